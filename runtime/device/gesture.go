@@ -1,0 +1,42 @@
+package device
+
+import (
+	"image"
+	"time"
+)
+
+// Tap puts the pointer down at a point and lifts it.
+type Tap struct {
+	At image.Point
+	// Hold is how long a long press rests; zero for a plain tap.
+	Hold time.Duration
+	// Earlier counts the taps just before this one in the same series, so that
+	// a browser can make a double click of the second.
+	Earlier int
+}
+
+// Pan is a straight one-finger motion. The engine has checked that both ends
+// lie in the viewport.
+type Pan struct {
+	Origin   image.Point
+	Delta    image.Point
+	Duration time.Duration
+	Profile  Profile
+	// Scroll says that only the effect matters: the content under Origin moves
+	// by Delta. A driver that can do that directly need not drag.
+	Scroll bool
+}
+
+// End is where the finger lifts.
+func (p Pan) End() image.Point { return p.Origin.Add(p.Delta) }
+
+// Profile says how a pan spends its duration.
+type Profile int
+
+const (
+	// TimedPan spreads the motion over the duration.
+	TimedPan Profile = iota
+	// EndpointHold moves fast and rests at the end for the duration. Only iOS
+	// tells it from TimedPan.
+	EndpointHold
+)

@@ -1,0 +1,88 @@
+package device
+
+import (
+	"image"
+	"iter"
+)
+
+// MaxCaptureBytes limits one hierarchy as it comes over the wire.
+const MaxCaptureBytes = 32 << 20
+
+// Screen is one capture. Nobody changes it after Capture returns.
+type Screen struct {
+	Platform Platform
+	Viewport image.Rectangle
+	Root     *Node
+	Bytes    int // size on the wire
+}
+
+// Node is one element, in whole viewport units: pixels on Android, points on
+// iOS, CSS pixels on the web. The tree holds elements that are out of sight
+// too, so that the engine can scroll to them and explain a miss.
+type Node struct {
+	Type  string // class, element type or tag
+	Role  Role
+	IDs   []string // every identifying attribute, the most telling first
+	Text  string
+	Hint  string
+	Label string // accessibility text
+
+	// Bounds is the whole element, as far as the platform tells.
+	Bounds image.Rectangle
+	// Shown is the part of Bounds inside the viewport and, on the web, inside
+	// every ancestor that clips the element.
+	Shown image.Rectangle
+	// Hidden marks an element that its style hides.
+	Hidden bool
+
+	Clickable, Enabled, Focused, Checked, Selected Flag
+
+	Password   bool
+	Scrollable bool
+	CSS        []string // the queries given to Capture that match
+
+	Children []*Node
+}
+
+// All yields n and its descendants in pre-order.
+func (n *Node) All() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) { n.walk(yield) }
+}
+
+func (n *Node) walk(yield func(*Node) bool) bool {
+	if !yield(n) {
+		return false
+	}
+	for _, child := range n.Children {
+		if !child.walk(yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// Role is what the iOS wrapper and interactive-bounds rules need to know of a type.
+type Role uint8
+
+const (
+	Plain   Role = iota
+	Control      // button, link, switch or any kind of text field
+	Cell
+)
+
+// Flag is a state that a platform may not report.
+type Flag uint8
+
+const (
+	Unknown Flag = iota
+	False
+	True
+)
+
+// FlagOf returns True or False.
+func FlagOf(b bool) Flag {
+	if b {
+		return True
+	}
+	return False
+}
