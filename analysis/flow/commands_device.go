@@ -1,0 +1,139 @@
+package flow
+
+import (
+	"errors"
+	"strings"
+
+	"maestro-tools/analysis/syntax"
+)
+
+type SetLocationArgs struct{ Latitude, Longitude Value[float64] }
+
+var SetLocation = define(Spec{
+	Name: "setLocation", Doc: "Sets where the device believes it is.",
+	Example: "- setLocation:\n    latitude: 52.37\n    longitude: 4.89",
+}, command(text,
+	req("latitude", decimal, func(a *SetLocationArgs) *Value[float64] { return &a.Latitude }, "Degrees north."),
+	req("longitude", decimal, func(a *SetLocationArgs) *Value[float64] { return &a.Longitude }, "Degrees east."),
+).codec())
+
+// Place is a point on the globe, in degrees.
+type Place struct{ Latitude, Longitude float64 }
+
+type TravelArgs struct {
+	Points []Literal[Place]
+	Speed  Literal[float64]
+}
+
+var Travel = define(Spec{
+	Name: "travel", Doc: "Moves the device's location along a route.",
+	Example: "- travel:\n    points:\n      - 52.3700,4.8900\n      - 52.3702,4.8901\n    speed: 20",
+}, command(text,
+	req("points", listOf(place), func(a *TravelArgs) *[]Literal[Place] { return &a.Points }, "The route, each point as `latitude,longitude`."),
+	opt("speed", number, func(a *TravelArgs) *Literal[float64] { return &a.Speed }, "Metres a second.").or("4"),
+).codec())
+
+var place = codec[Literal[Place]]{word.shape, func(d *decoder, n *syntax.Node) Literal[Place] {
+	north, east, _ := strings.Cut(n.Value, ",")
+	latitude, badLatitude := parseNumber(north)
+	longitude, badLongitude := parseNumber(east)
+	if badLatitude != nil || badLongitude != nil {
+		d.wrongType(n, "places written as `latitude,longitude`")
+	}
+	return Literal[Place]{n.Span, Place{latitude, longitude}}
+}}
+
+type SetOrientationArgs struct {
+	// Orientation evaluates to "PORTRAIT", "LANDSCAPE_LEFT", "LANDSCAPE_RIGHT" or "UPSIDE_DOWN".
+	Orientation Value[string]
+}
+
+var orientations = choices{
+	values: []string{"PORTRAIT", "LANDSCAPE_LEFT", "LANDSCAPE_RIGHT", "UPSIDE_DOWN"},
+	same: func(text string, _ int, value string) bool {
+		return strings.EqualFold(strings.ReplaceAll(text, "_", ""), strings.ReplaceAll(value, "_", ""))
+	},
+}
+
+var orientation = evaluated(Text, func(text string) (string, error) {
+	if value, ok := orientations.find(text); ok {
+		return value, nil
+	}
+	return "", errors.New("is not " + names(orientations.values, "or"))
+}).suggesting(orientations.values...)
+
+var SetOrientation = define(Spec{
+	Name: "setOrientation", Doc: "Turns the device.",
+	Example: "- setOrientation: LANDSCAPE_LEFT", mistaken: []string{"rotate"},
+}, newObject(
+	req("orientation", orientation, func(a *SetOrientationArgs) *Value[string] { return &a.Orientation }, "The way the device is held."),
+	label[SetOrientationArgs](text), optional[SetOrientationArgs](looseBoolean),
+).open().short(asWritten).codec())
+
+type SetAirplaneModeArgs struct {
+	// Value is "enabled" or "disabled".
+	Value Literal[string]
+}
+
+var SetAirplaneMode = define(Spec{
+	Name: "setAirplaneMode", Doc: "Takes the device off the network, or puts it back.",
+	Example: "- setAirplaneMode: enabled",
+}, func() codec[SetAirplaneModeArgs] {
+	type A = SetAirplaneModeArgs
+	modes := choices{values: []string{"enabled", "disabled"}, same: exactly,
+		mistaken: map[string]string{"true": "enabled", "on": "enabled", "false": "disabled", "off": "disabled"}}
+	o := newObject(
+		req("value", modes.codec(), func(a *A) *Literal[string] { return &a.Value }, "Whether airplane mode is on."),
+		label[A](verbatim), optional[A](looseBoolean),
+	).open().short(asWritten)
+	// Maestro takes a shorthand that only contains one of the words.
+	contained := choices{values: modes.values, same: func(text string, _ int, value string) bool { return strings.Contains(text, value) }}
+	return codec[A]{o.shape, func(d *decoder, n *syntax.Node) A {
+		if mode, ok := contained.find(n.Value); ok && mode != n.Value {
+			d.warnf(MisreadScalar, n.Span, "Maestro reads this as `%s`", mode).Fix("Write `"+mode+"`", n.Span.Replace(mode))
+			return A{Literal[string]{n.Span, mode}}
+		}
+		return o.read(d, n)
+	}}
+}())
+
+var ToggleAirplaneMode = define(Spec{
+	Name: "toggleAirplaneMode", Doc: "Switches airplane mode over.",
+	Example: "- toggleAirplaneMode", Bare: true,
+}, command[NoArgs](verbatim).codec())
+
+type AddMediaArgs struct{ Files []*Ref }
+
+var AddMedia = define(Spec{
+	Name: "addMedia", Doc: "Puts pictures or videos in the device's gallery.",
+	Example: "- addMedia:\n    - receipt.png",
+}, command(text,
+	req("files", listOf(path(MediaFile)), func(a *AddMediaArgs) *[]*Ref { return &a.Files }, "The files, from this flow's folder."),
+).short(asWritten).codec())
+
+type TakeScreenshotArgs struct {
+	Path   Value[string]
+	CropOn *Selector
+}
+
+var TakeScreenshot = define(Spec{
+	Name: "takeScreenshot", Doc: "Saves a picture of the screen among the run's artifacts.",
+	Example: "- takeScreenshot: basket", mistaken: []string{"screenshot"},
+}, command(verbatim,
+	req("path", text, func(a *TakeScreenshotArgs) *Value[string] { return &a.Path }, "The file's name; `.png` is added."),
+	opt("cropOn", selector.pointer(), func(a *TakeScreenshotArgs) **Selector { return &a.CropOn }, "Keeps this element only."),
+).short(stringsOnly).codec())
+
+type StartRecordingArgs struct{ Path Value[string] }
+
+var StartRecording = define(Spec{
+	Name: "startRecording", Doc: "Starts filming the screen.",
+	Example: "- startRecording: checkout",
+}, command(text,
+	req("path", text, func(a *StartRecordingArgs) *Value[string] { return &a.Path }, "The file's name; `.mp4` is added."),
+).short(stringsOnly).codec())
+
+var StopRecording = define(Spec{
+	Name: "stopRecording", Doc: "Stops filming and saves the video.",
+	Example: "- stopRecording", Bare: true,
+}, command[NoArgs](verbatim).codec())

@@ -1,0 +1,255 @@
+package flow
+
+import (
+	"slices"
+
+	"maestro-tools/analysis/source"
+	"maestro-tools/analysis/spelling"
+	"maestro-tools/analysis/syntax"
+)
+
+// field reads one key into an A.
+type field[A any] struct {
+	*Field
+	decode      func(d *decoder, into *A, key, n *syntax.Node)
+	scalars     scalars
+	rejectsNull bool
+}
+
+func opt[A, T any](name string, value codec[T], at func(*A) *T, doc string) field[A] {
+	return field[A]{
+		Field:  &Field{Name: name, Doc: doc, Shape: value.shape},
+		decode: func(d *decoder, into *A, key, n *syntax.Node) { *at(into) = decode(d, value, key, n) },
+	}
+}
+
+func req[A, T any](name string, value codec[T], at func(*A) *T, doc string) field[A] {
+	f := opt(name, value, at, doc)
+	f.Required = true
+	return f
+}
+
+// unused is a field that must parse but that no run here reads.
+func unused[A, T any](name string, value codec[T], doc string) field[A] {
+	return opt(name, value, func(*A) *T { return new(T) }, doc)
+}
+
+func (f field[A]) or(fallback string) field[A] { f.Default = fallback; return f }
+func (f field[A]) alias(name string) field[A]  { f.Alias = name; return f }
+func (f field[A]) ignored(why string) field[A] { f.Ignored = why; return f }
+func (f field[A]) reads(s scalars) field[A]    { f.scalars = s; return f }
+func (f field[A]) notNull() field[A]           { f.rejectsNull = true; return f }
+
+// object reads a map of known keys into an A.
+type object[A any] struct {
+	shape            *Shape
+	fields           []field[A]
+	shorthandScalars scalars
+	// advice says what to do about a key that people expect here.
+	advice map[string]string
+	checks []func(d *decoder, value *A, n *syntax.Node)
+}
+
+func newObject[A any](fields ...field[A]) *object[A] {
+	return (&object[A]{shape: &Shape{Kind: Object}}).add(fields...)
+}
+
+func (o *object[A]) add(fields ...field[A]) *object[A] {
+	for _, f := range fields {
+		o.fields, o.shape.Fields = append(o.fields, f), append(o.shape.Fields, f.Field)
+	}
+	return o
+}
+
+// short lets a value that is not a map fill the first field.
+func (o *object[A]) short(s scalars) *object[A] {
+	o.shape.Shorthand, o.shorthandScalars = o.shape.Fields[0], s
+	return o
+}
+
+// open makes an unknown key a warning: Maestro ignores it here.
+func (o *object[A]) open() *object[A] { o.shape.Open = true; return o }
+
+func (o *object[A]) advise(advice map[string]string) *object[A] { o.advice = advice; return o }
+
+// check adds a rule about several fields. It sees maps and shorthands, but no
+// map that lost entries to a syntax error.
+func (o *object[A]) check(rule func(d *decoder, value *A, n *syntax.Node)) *object[A] {
+	o.checks = append(o.checks, rule)
+	return o
+}
+
+func (o *object[A]) codec() codec[A] { return codec[A]{o.shape, o.read} }
+
+// pointer is a codec whose value is nil when the key is absent.
+func (o *object[A]) pointer() codec[*A] {
+	return codec[*A]{o.shape, func(d *decoder, n *syntax.Node) (value *A) {
+		d.nest(Object, n, func() { value = new(o.read(d, n)) })
+		return value
+	}}
+}
+
+func (o *object[A]) read(d *decoder, n *syntax.Node) (value A) {
+	switch shorthand := o.shape.Shorthand; {
+	case n.Kind == syntax.Map:
+		if !o.readMap(d, &value, n) {
+			return value
+		}
+	case shorthand != nil && (n.IsScalar() || shorthand.Shape.Kind == List):
+		o.fields[0].read(d, &value, d.slot.Key, n, o.shorthandScalars)
+	case shorthand != nil:
+		d.wrongType(n, "its `"+shorthand.Name+"`, or a map")
+		return value
+	default:
+		keys := o.shape.fieldNames()
+		d.wrongType(n, "a map of keys such as "+names(keys[:min(len(keys), 3)], "or"))
+		return value
+	}
+	for _, check := range o.checks {
+		check(d, &value, n)
+	}
+	return value
+}
+
+func (f field[A]) read(d *decoder, into *A, key, n *syntax.Node, s scalars) {
+	outer := d.field
+	d.field = f.Field
+	if n.Kind == syntax.Null && !f.rejectsNull {
+		d.record(f.Shape, key, n)
+	} else {
+		s.check(d, key, n)
+		f.decode(d, into, key, n)
+	}
+	d.field = outer
+}
+
+// readMap is false if the map is too broken for its keys to be judged together.
+func (o *object[A]) readMap(d *decoder, value *A, n *syntax.Node) (whole bool) {
+	whole = !n.Damaged
+	slot := d.slot
+	given := make([]*syntax.Node, len(o.fields))
+	for _, pair := range d.pairs(n, o.canonical) {
+		i := o.shape.index(pair.Key.Value)
+		if i < 0 {
+			whole = !o.unknown(d, n, pair) && whole
+			continue
+		}
+		f := o.fields[i]
+		if f.Ignored != "" {
+			d.warnf(IgnoredKey, pair.Key.Span, "`%s` has no effect here: %s", f.Name, f.Ignored).
+				Offer("Remove `"+f.Name+"`", removal(n, pair))
+		}
+		given[i] = pair.Value
+		f.read(d, value, pair.Key, pair.Value, f.scalars)
+		d.slot = slot
+	}
+	for i, f := range o.fields {
+		if whole && f.Required && (given[i] == nil || given[i].Kind == syntax.Null) {
+			d.errorf(MissingKey, d.head(), "`%s` needs `%s`", d.subject, f.Name)
+		}
+	}
+	return whole
+}
+
+func (o *object[A]) canonical(key string) string {
+	if f := o.shape.Field(key); f != nil {
+		return f.Name
+	}
+	return key
+}
+
+// unknown reports a key that is no field. It is true if the error it gave may
+// explain a missing key too.
+func (o *object[A]) unknown(d *decoder, n *syntax.Node, pair syntax.Pair) bool {
+	key := source.Short(pair.Key.Value)
+	var report *source.Diagnostic
+	if o.shape.Open {
+		report = d.warnf(IgnoredKey, pair.Key.Span, "Maestro ignores the unknown key `%s` in %s", key, o.place(d))
+	} else {
+		report = d.errorf(UnknownKey, pair.Key.Span, "unknown key `%s` in %s", key, o.place(d))
+	}
+	allowed := o.shape.fieldNames()
+	absent := slices.DeleteFunc(slices.Clone(allowed), func(name string) bool {
+		_, given := n.Pair(name)
+		return given || len(n.Pairs) > 100
+	})
+	if advice, ok := o.advice[key]; ok {
+		report.Message += "; " + advice
+	} else if meant, ok := spelling.Guess(key, absent); ok {
+		report.Suggest(pair.Key.Span, meant)
+		return !o.shape.Open
+	} else if Lookup(key) != nil && d.step != nil {
+		report.Message += "; it is a command, so it starts a list item of its own"
+	} else {
+		report.Message += "; it takes " + names(allowed, "and")
+	}
+	report.Offer("Remove `"+key+"`", removal(n, pair))
+	return false
+}
+
+func (o *object[A]) place(d *decoder) string {
+	if d.subject == "" {
+		return "the " + o.shape.Name
+	}
+	return "`" + d.subject + "`"
+}
+
+// has is true if the map gives the key a value, even a wrong one.
+func has(n *syntax.Node, key string) bool {
+	pair, ok := n.Pair(key)
+	return ok && pair.Value.Kind != syntax.Null
+}
+
+// listOf reads a list.
+func listOf[T any](item codec[T]) codec[[]T] {
+	shape := &Shape{Kind: List, Elem: item.shape}
+	return codec[[]T]{shape, func(d *decoder, n *syntax.Node) (items []T) {
+		if n.Kind != syntax.List {
+			if report := d.wrongType(n, "a list"); n.IsScalar() && n.Style != syntax.Block {
+				report.Offer("Make it a list", n.Span.Replace("["+n.Replace(n.Value)+"]"))
+			}
+		}
+		for _, node := range n.Items {
+			items = append(items, decode(d, item, nil, node))
+		}
+		return items
+	}}
+}
+
+// oneOrMore reads a list, or a lone item in its place.
+func oneOrMore[T any](item codec[T]) codec[[]T] {
+	list := listOf(item)
+	list.shape.Single = true
+	return codec[[]T]{list.shape, func(d *decoder, n *syntax.Node) []T {
+		if n.IsScalar() {
+			return []T{decode(d, item, d.slot.Key, n)}
+		}
+		return list.read(d, n)
+	}}
+}
+
+// Entry is one key of a map whose keys the author chooses.
+type Entry[T any] struct {
+	Name  Literal[string]
+	Value T
+}
+
+// mapOf reads entries in order; of a repeated key only the last stays.
+func mapOf[T any](value codec[T], usualKeys ...string) codec[[]Entry[T]] {
+	shape := &Shape{Kind: Map, Elem: value.shape, Keys: usualKeys}
+	return codec[[]Entry[T]]{shape, func(d *decoder, n *syntax.Node) []Entry[T] {
+		if n.Kind != syntax.Map {
+			d.wrongType(n, "a map of `name: value` lines")
+		}
+		entries, index := []Entry[T]{}, map[string]int{}
+		for _, pair := range d.pairs(n, func(key string) string { return key }) {
+			entry := Entry[T]{Literal[string]{pair.Key.Span, pair.Key.Value}, decode(d, value, pair.Key, pair.Value)}
+			if i, repeated := index[entry.Name.Value]; repeated {
+				entries[i] = entry
+			} else {
+				index[entry.Name.Value], entries = len(entries), append(entries, entry)
+			}
+		}
+		return entries
+	}}
+}

@@ -1,0 +1,187 @@
+package flow
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"maestro-tools/analysis/source"
+	"maestro-tools/analysis/spelling"
+	"maestro-tools/analysis/syntax"
+)
+
+// commands finds the catalogue when it runs, so that block commands can be part of it.
+var commands = codec[[]*Step]{&Shape{Kind: Commands}, func(d *decoder, n *syntax.Node) (steps []*Step) {
+	if n.Kind != syntax.List {
+		d.wrongType(n, "a list of commands, each on a line that starts with `- `")
+		return nil
+	}
+	d.nest(Commands, n, func() {
+		parent, field := d.step, d.field
+		steps = make([]*Step, len(n.Items))
+		for i, item := range n.Items {
+			steps[i] = &Step{Span: item.Span, Name: item.Span.Head(), Node: item, Parent: parent}
+			d.step, d.field = steps[i], nil
+			d.readStep(item)
+		}
+		if d.step, d.field = parent, field; parent != nil {
+			parent.Children = steps
+		}
+	})
+	return steps
+}}
+
+func (d *decoder) readStep(n *syntax.Node) {
+	switch {
+	case n.Kind == syntax.Broken:
+	case n.Kind == syntax.String:
+		d.readBare(n)
+	case n.Kind == syntax.Map && len(n.Pairs) > 0:
+		d.readKeyed(n)
+	case n.Kind == syntax.Null:
+		d.errorf(UnknownCommand, d.File.Line(d.File.LineAt(n.Span.Start)), "this list item is empty; write a command, or remove it")
+	default:
+		d.errorf(UnknownCommand, n.Span, "`%s` is not a command; write one such as `- tapOn: Sign in`", source.Short(n.Span.Text()))
+	}
+}
+
+// start makes the step one of command, with no arguments yet.
+func (d *decoder) start(command *Command, name *syntax.Node) {
+	d.step.Command, d.step.Name, d.step.Optional = command, name.Span, command.AI
+	d.step.Args = command.decode(d, name, nil)
+}
+
+func (d *decoder) readBare(n *syntax.Node) {
+	name := n.Value
+	if name == "hide keyboard" {
+		name = "hideKeyboard"
+	}
+	command := Lookup(name)
+	if command == nil {
+		d.unknownCommand(n)
+		return
+	}
+	if d.start(command, n); !command.Bare {
+		d.needsValue(command, n)
+	}
+}
+
+func (d *decoder) needsValue(command *Command, name *syntax.Node) {
+	d.errorf(MissingArgument, name.Span, "`%s` needs a value, as in `%s`", command.Name, oneLine(command.Example))
+}
+
+// oneLine shortens an example to the command and its first key.
+func oneLine(example string) string {
+	lines := strings.Split(strings.TrimPrefix(example, "- "), "\n")
+	if len(lines) == 1 {
+		return lines[0]
+	}
+	return lines[0] + " {" + strings.TrimSpace(lines[1]) + ", …}"
+}
+
+func (d *decoder) readKeyed(n *syntax.Node) {
+	at := max(slices.IndexFunc(n.Pairs, func(p syntax.Pair) bool { return Lookup(p.Key.Value) != nil }), 0)
+	pair := n.Pairs[at]
+	command := Lookup(pair.Key.Value)
+	if command == nil {
+		if pair.Key.Kind != syntax.Broken {
+			d.unknownCommand(pair.Key)
+		}
+		return
+	}
+	d.start(command, pair.Key)
+	for i := range n.Pairs {
+		// Keys that slipped out together are mended together.
+		if i != at && d.misplaced(command, n, at, i) {
+			break
+		}
+	}
+	if pair.Value.Kind != syntax.Null {
+		// `action` has made the step another command's by now.
+		if args := command.decode(d, pair.Key, pair.Value); d.step.Command == command {
+			d.step.Args = args
+		}
+		return
+	}
+	d.record(command.Shape, pair.Key, pair.Value)
+	switch {
+	case len(n.Pairs) > 1 || n.Damaged:
+	case command.Bare:
+		d.errorf(MissingArgument, pair.Key.Span, "`%s:` has nothing after its colon; remove the colon, or add keys under it", command.Name).
+			Fix("Remove the colon", pair.Span().Replace(command.Name))
+	default:
+		d.needsValue(command, pair.Key)
+	}
+}
+
+// misplaced reports the i-th key of a step whose command is at another index.
+// It is true if the report covers the keys after it too.
+func (d *decoder) misplaced(command *Command, n *syntax.Node, at, i int) bool {
+	own, key := n.Pairs[at], n.Pairs[i].Key
+	name, rest := source.Short(key.Value), key.Span.To(n.Span)
+	mendable := at == 0 && i == 1 && n.Style == syntax.Plain
+	column := d.File.Position(own.Key.Span.Start, source.Bytes).Column
+	shift := column - d.File.Position(key.Span.Start, source.Bytes).Column
+
+	if Lookup(name) != nil && command.Shape.Field(name) == nil {
+		report := d.errorf(MisplacedKey, key.Span, "`%s` is a second command in one list item; start it with `- `", name)
+		if mendable && len(n.Pairs) == 2 && shift == 0 && column >= len("- ") {
+			report.Fix("Start a new item", d.File.Span(key.Span.Start-len("- "), key.Span.Start).Replace("- "))
+		}
+		return false
+	}
+	report := d.errorf(MisplacedKey, key.Span, "`%s` must be indented under `%s`", name, command.Name)
+	var edits []source.Edit
+	switch shorthand := command.Shape.Shorthand; {
+	case own.Value.IsScalar() && shorthand != nil:
+		report.Message += ", with the value moved to `" + shorthand.Name + ":`"
+		line := ":" + d.File.Newline() + strings.Repeat(" ", column+2) + shorthand.Name + ": "
+		edits = []source.Edit{own.Key.Span.Tail().To(own.Value.Span.Head()).Replace(line)}
+		mendable = mendable && own.Value.Span.FirstLine() == own.Value.Span
+		shift += 2
+	case own.Value.Kind == syntax.Map && own.Value.Style == syntax.Plain:
+		shift += d.File.Position(own.Value.Span.Start, source.Bytes).Column - column
+	default:
+		mendable = mendable && own.Value.Kind == syntax.Null
+		shift += 2
+	}
+	if mendable && !slices.ContainsFunc(n.Pairs[1:], func(p syntax.Pair) bool { return command.Shape.Field(p.Key.Value) == nil }) {
+		report.Fix("Indent under `"+command.Name+"`", append(edits, syntax.Indent(rest, shift)...)...)
+		return true
+	}
+	return false
+}
+
+// laterCommands are in Maestro's source, but not in the release we follow.
+var laterCommands = []string{"setDarkMode", "toggleDarkMode", "assertDarkMode", "assertLightMode"}
+
+func (d *decoder) unknownCommand(name *syntax.Node) {
+	d.step.Name = name.Span
+	text := name.Value
+	report := d.errorf(UnknownCommand, name.Span, "unknown command `%s`", source.Short(text))
+
+	if end := strings.IndexAny(text, ": "); end > 0 && Lookup(text[:end]) != nil && name.Style == syntax.Plain {
+		after := name.Span.Start + end
+		report.Message = "`" + text[:end] + "` needs a colon and a space before its value"
+		report.Fix("Write `"+text[:end]+": `", d.File.Span(after, after+1).Replace(": "))
+		return
+	}
+	if slices.Contains(laterCommands, text) {
+		report.Message += "; Maestro 2.8.0 does not have it"
+		return
+	}
+	var known []string
+	for _, name := range slices.Sorted(maps.Keys(catalogue)) {
+		if command := catalogue[name]; slices.Contains(command.mistaken, strings.ToLower(text)) {
+			report.Message += "; use `" + name + "`, as in `" + oneLine(command.Example) + "`"
+			return
+		} else if !command.ParseOnly {
+			known = append(known, name)
+		}
+	}
+	if meant, ok := spelling.Guess(text, known); ok {
+		report.Suggest(name.Span, meant)
+	} else if parent := d.step.Parent; parent != nil && parent.Command.Shape.Field(text) != nil {
+		report.Message += "; as a key of `" + parent.Command.Name + "` it takes no `- `, and stands level with `commands`"
+	}
+}

@@ -1,0 +1,94 @@
+// Package js reads JavaScript without running it: its syntax errors, and the
+// outside names that it reads and assigns.
+package js
+
+import (
+	"errors"
+
+	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/parser"
+)
+
+// Program is parsed code.
+type Program struct {
+	tree *ast.Program
+}
+
+// SyntaxError is the first fault in some code.
+type SyntaxError struct {
+	Offset  int
+	Message string
+}
+
+// Parse reads a script, or the content of a `${...}`.
+func Parse(code string) (program *Program, fault *SyntaxError) {
+	defer func() {
+		if recover() != nil {
+			program, fault = nil, &SyntaxError{Message: "the code cannot be parsed"}
+		}
+	}()
+	tree, err := parser.ParseFile(nil, "", code, parser.IgnoreRegExpErrors, parser.WithDisableSourceMaps)
+	var faults parser.ErrorList
+	if errors.As(err, &faults) {
+		first := faults[0]
+		return nil, &SyntaxError{min(max(first.Offset, 0), len(code)), first.Message}
+	} else if err != nil {
+		return nil, &SyntaxError{Message: err.Error()}
+	}
+	return &Program{tree}, nil
+}
+
+// expression is nil unless the whole program is one expression.
+func (p *Program) expression() ast.Expression {
+	if len(p.tree.Body) == 1 {
+		if statement, ok := p.tree.Body[0].(*ast.ExpressionStatement); ok {
+			return statement.Expression
+		}
+	}
+	return nil
+}
+
+// Path returns the names in code that is only a variable or a constant path
+// from one, such as `output.list[0]`, and nil for any other code.
+func (p *Program) Path() []string {
+	var names []string
+	for _, segment := range path(p.expression()) {
+		names = append(names, segment.Name)
+	}
+	return names
+}
+
+// Segment is one name in a path, with its byte offsets in the code.
+type Segment struct {
+	Name       string
+	Start, End int
+}
+
+func segment(id *ast.Identifier) Segment {
+	name := id.Name.String()
+	return Segment{name, int(id.Idx) - 1, int(id.Idx) - 1 + len(name)}
+}
+
+func path(e ast.Expression) []Segment {
+	var left ast.Expression
+	var last Segment
+	switch e := e.(type) {
+	case *ast.Identifier:
+		return []Segment{segment(e)}
+	case *ast.DotExpression:
+		left, last = e.Left, segment(&e.Identifier)
+	case *ast.BracketExpression:
+		switch member := e.Member.(type) {
+		case *ast.StringLiteral:
+			left, last = e.Left, Segment{member.Value.String(), int(member.Idx), int(member.Idx1()) - 2}
+		case *ast.NumberLiteral:
+			left, last = e.Left, Segment{member.Literal, int(member.Idx) - 1, int(member.Idx1()) - 1}
+		}
+	}
+	if left != nil {
+		if segments := path(left); segments != nil {
+			return append(segments, last)
+		}
+	}
+	return nil
+}

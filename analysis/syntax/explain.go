@@ -1,0 +1,134 @@
+package syntax
+
+import (
+	"errors"
+	"regexp"
+	"strconv"
+	"strings"
+
+	goccy "github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/parser"
+
+	"maestro-tools/analysis/source"
+)
+
+var (
+	errorLine     = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+	unknownAnchor = regexp.MustCompile(`unknown anchor '(.*)' referenced`)
+	tabIndent     = regexp.MustCompile(`(?m)^ *\t[ \t]*`)
+	controlChar   = regexp.MustCompile(`[\x00-\x08\x0B\x0C\x0E-\x1F\x7F-\x84\x86-\x9F\x{FFFE}\x{FFFF}]`)
+	// keyAndValue splits a line into what leads up to the value, and the value.
+	keyAndValue  = regexp.MustCompile(`^\s*(?:- +)?[\w.]+: +(\S.*?)\s*$`)
+	missingColon = regexp.MustCompile(`^\s*- +(\w+)[ \t]*(?:#.*)?\r?\n(?:\s*#.*\n)*\s+\w+:`)
+)
+
+// explain reports why yaml.v3 refused some lines, in a flow author's terms if
+// the mistake is a known one.
+func explain(list *source.Diagnostics, lines source.Span, err error) {
+	text, reason := lines.Text(), err.Error()
+	at := func(start, end int) source.Span { return lines.File.Span(lines.Start+start, lines.Start+end) }
+
+	if strings.Contains(reason, "exceeded max depth") {
+		tooDeep(list, lines.FirstLine())
+	} else if m := unknownAnchor.FindStringSubmatch(reason); m != nil {
+		start := max(strings.Index(text, "*"+m[1]), 0)
+		aliasUsed(list, at(start, start+len("*")+len(m[1])))
+	} else if m := controlChar.FindStringIndex(text); m != nil {
+		list.Add(source.Error, SyntaxError, at(m[0], m[1]), "a flow cannot hold the control character %+q", text[m[0]:m[1]]).
+			Offer("Remove it", at(m[0], m[1]).Replace(""))
+	} else if m := tabIndent.FindStringIndex(text); m != nil {
+		spaces := strings.ReplaceAll(text[m[0]:m[1]], "\t", "    ")
+		list.Add(source.Error, SyntaxError, at(m[0], m[1]), "indent with spaces, not tabs").
+			Fix("Indent with spaces", at(m[0], m[1]).Replace(spaces))
+	} else if m := missingColon.FindStringSubmatchIndex(text); m != nil {
+		name := at(m[2], m[3])
+		list.Add(source.Error, SyntaxError, name, "`%s` needs a `:` before the keys under it", name.Text()).
+			Fix("Add `:`", name.Tail().Replace(":"))
+	} else if m := keyAndValue.FindStringSubmatchIndex(lines.FirstLine().Text()); m == nil || !explainValue(list, at(m[2], m[3]), reason) {
+		span, message := locate(lines, reason)
+		list.Add(source.Error, SyntaxError, span, "this is not valid YAML: %s", message)
+	}
+}
+
+// explainValue knows the ways in which a value on one line goes wrong.
+func explainValue(list *source.Diagnostics, value source.Span, reason string) bool {
+	text := value.Text()
+	quoted := text[0] == '"' || text[0] == '\''
+	report := func(format string, args ...any) *source.Diagnostic {
+		return list.Add(source.Error, SyntaxError, value, format, args...)
+	}
+	switch {
+	case quoted && strings.Contains(reason, "unexpected end of stream"):
+		report("the quote `%c` is never closed", text[0]).Offer("Close the quote", value.Tail().Replace(text[:1]))
+	case text[0] == '"' && strings.Contains(reason, "invalid Unicode character escape"):
+		report("write a character above U+FFFF as itself, or as `\\U` and eight digits")
+	case text[0] == '"' && (strings.Contains(reason, "escape character") || strings.Contains(reason, "hexdecimal")):
+		d := report("a backslash starts an escape inside double quotes; use single quotes, or double the backslash")
+		if len(text) > 1 && strings.HasSuffix(text, `"`) {
+			d.Offer("Use single quotes", value.Replace(Quote(text[1:len(text)-1])))
+		}
+	case quoted || strings.HasPrefix(text, "{") && !strings.Contains(text, "${"):
+		return false
+	case text[0] == '{' || text[0] == '[' && strings.Contains(text, "${"):
+		report("`${...}` must be quoted inside `{ }` and `[ ]`")
+	case strings.ContainsAny(text[:1], "*&!|>%@`[],") || startsWith(text, "-") || startsWith(text, "?"):
+		report("a value that starts with `%c` must be quoted", text[0]).Offer("Quote the value", value.Replace(Quote(text)))
+	case strings.Contains(text, ": ") || strings.HasSuffix(text, ":"):
+		report("a value that holds `: ` or ends in `:` must be quoted").Offer("Quote the value", value.Replace(Quote(text)))
+	default:
+		return false
+	}
+	return true
+}
+
+// locate asks goccy, which knows the column. yaml.v3 gives at best a line.
+func locate(lines source.Span, reason string) (source.Span, string) {
+	file := lines.File
+	first, last := file.LineAt(lines.Start), file.LineAt(max(lines.End-1, lines.Start))
+	rest := func(line, column int) source.Span {
+		line = min(first+max(line-1, 0), last)
+		return file.Span(file.Offset(source.Position{Line: line, Column: column - 1}, source.Characters), file.Line(line).End)
+	}
+	if fault := secondOpinion(lines.Text()); fault != nil {
+		position := fault.GetToken().Position
+		return rest(position.Line, position.Column), fault.GetMessage()
+	}
+	reason, _, _ = strings.Cut(reason, "\n")
+	line := 1
+	if m := errorLine.FindStringSubmatch(reason); m != nil {
+		line, _ = strconv.Atoi(m[1])
+		reason = reason[len(m[0]):]
+	}
+	return rest(line, 1), reason
+}
+
+// maxOpinionBytes bounds goccy, which is quadratic in width and depth.
+const maxOpinionBytes = 2 << 10
+
+func secondOpinion(text string) (fault goccy.Error) {
+	defer func() {
+		if recover() != nil {
+			fault = nil
+		}
+	}()
+	if len(text) > maxOpinionBytes {
+		return nil
+	}
+	_, err := parser.ParseBytes([]byte(strings.ReplaceAll(text, "\r\n", "\n")), 0, parser.AllowDuplicateMapKey())
+	if !errors.As(err, &fault) || fault.GetToken() == nil {
+		return nil
+	}
+	return fault
+}
+
+func tooDeep(list *source.Diagnostics, span source.Span) {
+	if n := len(*list); n == 0 || (*list)[n-1].Code != LimitExceeded {
+		list.Add(source.Error, LimitExceeded, span, "this is nested deeper than the limit of %d levels", MaxNesting)
+	}
+}
+
+func aliasUsed(list *source.Diagnostics, span source.Span) {
+	list.Add(source.Error, AliasUsed, span,
+		"Maestro does not resolve aliases and would read `%s` as the text `%s`; share a value through `env`, or quote the text",
+		source.Short(span.Text()), source.Short(span.Text()[1:]))
+}
