@@ -58,7 +58,7 @@ func (d *decoder) record(shape *Shape, key, n *syntax.Node) {
 // nest runs read one level deeper in blocks or in selectors, unless that passes the limit.
 func (d *decoder) nest(kind Kind, n *syntax.Node, read func()) {
 	if d.depths[kind] > syntax.MaxNesting {
-		d.errorf(syntax.LimitExceeded, n.Span, "this is nested deeper than the limit of %d levels", syntax.MaxNesting)
+		d.errorf(source.LimitExceeded, n.Span, "this is nested deeper than the limit of %d levels", syntax.MaxNesting)
 		return
 	}
 	d.depths[kind]++

@@ -8,9 +8,6 @@ import (
 	"sync"
 )
 
-// MaxFileBytes limits a flow, a script or a settings file.
-const MaxFileBytes = 4 << 20
-
 const byteOrderMark = "\uFEFF"
 
 // File is a text as it was saved, with its byte order mark and line ends.

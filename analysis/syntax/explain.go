@@ -122,8 +122,8 @@ func secondOpinion(text string) (fault goccy.Error) {
 }
 
 func tooDeep(list *source.Diagnostics, span source.Span) {
-	if n := len(*list); n == 0 || (*list)[n-1].Code != LimitExceeded {
-		list.Add(source.Error, LimitExceeded, span, "this is nested deeper than the limit of %d levels", MaxNesting)
+	if n := len(*list); n == 0 || (*list)[n-1].Code != source.LimitExceeded {
+		list.Add(source.Error, source.LimitExceeded, span, "this is nested deeper than the limit of %d levels", MaxNesting)
 	}
 }
 

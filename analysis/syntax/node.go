@@ -10,10 +10,8 @@ import (
 
 // The codes of this package's diagnostics.
 const (
-	SyntaxError   source.Code = "yaml-syntax"
-	AliasUsed     source.Code = "yaml-alias"
-	NotText       source.Code = "not-utf8"
-	LimitExceeded source.Code = "limit-exceeded"
+	SyntaxError source.Code = "yaml-syntax"
+	AliasUsed   source.Code = "yaml-alias"
 )
 
 // MaxNesting limits how deep commands, selectors and includes nest.

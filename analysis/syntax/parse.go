@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
 
@@ -16,7 +15,7 @@ import (
 // follows a map with no `---` between them starts a document without a Marker.
 // The diagnostic is for a file that cannot be read at all.
 func Parse(file *source.File, limit int) ([]*Document, *source.Diagnostic) {
-	if d := unreadable(file); d != nil {
+	if d := file.Unreadable(); d != nil {
 		return nil, d
 	}
 	var documents []*Document
@@ -24,19 +23,6 @@ func Parse(file *source.File, limit int) ([]*Document, *source.Diagnostic) {
 		documents = append(documents, read(doc)...)
 	}
 	return documents, nil
-}
-
-func unreadable(file *source.File) *source.Diagnostic {
-	var list source.Diagnostics
-	if len(file.Text) > source.MaxFileBytes {
-		return list.Add(source.Error, LimitExceeded, file.Span(0, 0), "the file is larger than the limit of %d MiB", source.MaxFileBytes>>20)
-	}
-	for i, r := range file.Text {
-		if r == 0 || r == utf8.RuneError && !strings.HasPrefix(file.Text[i:], string(utf8.RuneError)) {
-			return list.Add(source.Error, NotText, file.Span(i, i), "the file is not UTF-8 text; save it as UTF-8")
-		}
-	}
-	return nil
 }
 
 // split cuts the file at its `---` lines, which no scalar can hold.

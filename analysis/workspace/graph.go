@@ -1,0 +1,79 @@
+package workspace
+
+import (
+	"maps"
+	"slices"
+
+	"maestro-tools/analysis/flow"
+)
+
+// The include graph holds the flows read so far, so scan a folder before asking
+// who calls a file in it.
+
+// Call is a step that names a file.
+type Call struct {
+	Flow *flow.Flow
+	Slot *flow.Slot
+}
+
+// Callers returns the steps that name path, in order of file and position.
+func (w *Workspace) Callers(path string) []Call {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	var calls []Call
+	for _, caller := range slices.Sorted(maps.Keys(w.callers[path])) {
+		f := w.entries[caller].flow
+		for slot := range f.Refs() {
+			if slot.Ref.Path == path {
+				calls = append(calls, Call{f, slot})
+			}
+		}
+	}
+	return calls
+}
+
+// Above returns the flows that lead to any of paths, directly or not, nearest first.
+func (w *Workspace) Above(paths ...string) []*flow.Flow {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	var above []*flow.Flow
+	seen := map[string]bool{}
+	for queue := slices.Clone(paths); len(queue) > 0; queue = queue[1:] {
+		for _, caller := range slices.Sorted(maps.Keys(w.callers[queue[0]])) {
+			if !seen[caller] {
+				seen[caller] = true
+				above, queue = append(above, w.entries[caller].flow), append(queue, caller)
+			}
+		}
+	}
+	return above
+}
+
+// Reach returns flows and then every flow that they include, directly or not, each once.
+func (w *Workspace) Reach(flows ...*flow.Flow) []*flow.Flow {
+	var all []*flow.Flow
+	seen := map[string]bool{}
+	add := func(f *flow.Flow) {
+		if f != nil && !seen[f.File.Path] {
+			seen[f.File.Path], all = true, append(all, f)
+		}
+	}
+	for _, f := range flows {
+		add(f)
+	}
+	for i := 0; i < len(all); i++ {
+		for slot := range all[i].Refs() {
+			add(w.Included(slot))
+		}
+	}
+	return all
+}
+
+// Included returns the flow that a slot names, and nil if it names none that can be read.
+func (w *Workspace) Included(slot *flow.Slot) *flow.Flow {
+	if slot.Ref == nil || slot.Shape.Role != flow.FlowFile {
+		return nil
+	}
+	f, _ := w.Flow(slot.Ref.Path)
+	return f
+}
