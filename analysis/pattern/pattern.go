@@ -1,0 +1,113 @@
+// Package pattern matches selector text as Maestro does: a Java regular
+// expression that must cover the whole value, ignoring case, with `.` matching
+// line ends. A pattern that Java rejects is literal text.
+package pattern
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/dlclark/regexp2/v2"
+)
+
+// Deadline limits one match.
+const Deadline = time.Second
+
+// Pattern is safe for concurrent use.
+type Pattern struct {
+	source  string
+	literal string          // what is sought when regex is nil
+	regex   *regexp2.Regexp // nil for plain text
+	limit   error           // why nothing can be matched
+}
+
+// Compile never fails: what Java rejects is literal text, and a pattern past a
+// limit gives its error when it is matched.
+func Compile(source string) *Pattern {
+	p := &Pattern{source: source, literal: source}
+	if !strings.ContainsAny(source, special) {
+		return p
+	}
+	translated, fault := translate(source)
+	switch {
+	case fault != nil && fault.Unsupported:
+		p.limit = fault
+	case fault != nil:
+	case translated.plain:
+		p.literal = translated.text
+	default:
+		if p.regex, p.limit = regexp2.Compile(translated.regex); p.limit == nil {
+			p.regex.MatchTimeout = Deadline
+		}
+	}
+	return p
+}
+
+// Literal returns the one text that the pattern stands for, if it has no live syntax.
+func (p *Pattern) Literal() (string, bool) { return p.literal, p.regex == nil && p.limit == nil }
+
+// Match reports whether the pattern covers value or is equal to it. It fails
+// if that cannot be decided by the deadline.
+func (p *Pattern) Match(value string) (bool, error) {
+	switch {
+	case value == p.source:
+		return true, nil
+	case p.limit != nil:
+		return false, fmt.Errorf("the pattern %.80q cannot be used: %w", p.source, p.limit)
+	case p.regex == nil:
+		return equalFold(p.literal, value), nil
+	}
+	matched, err := p.regex.MatchString(value)
+	if err != nil {
+		// The library's message quotes the whole value, which may be a secret.
+		return false, fmt.Errorf("the pattern %.80q backtracks too much to be matched within the limit of %v; avoid a repetition inside another, as in `(a+)+`", p.source, Deadline)
+	}
+	return matched, nil
+}
+
+// SyntaxError says why Java rejects a pattern.
+type SyntaxError struct {
+	Offset  int // in bytes
+	Message string
+	// Unsupported marks a pattern that Java may accept but that is past a limit
+	// of ours. Matching it is an error; it is not taken as literal text.
+	Unsupported bool
+}
+
+func (e *SyntaxError) Error() string { return e.Message }
+
+// Check is nil if source is a valid pattern.
+func Check(source string) *SyntaxError {
+	if !strings.ContainsAny(source, special) {
+		return nil
+	}
+	_, fault := translate(source)
+	return fault
+}
+
+const special = `\.[{()*+?^$|`
+
+// Quote returns a pattern that matches text and, case aside, nothing else.
+func Quote(text string) string {
+	var b strings.Builder
+	for _, r := range text {
+		if strings.ContainsRune(special, r) {
+			b.WriteByte('\\')
+		}
+		b.WriteRune(r)
+	}
+	return b.String()
+}
+
+// Readable returns the most readable pattern for text: the text itself, which
+// matches by equality, unless as a pattern it would match much else. It never
+// holds `${`.
+func Readable(text string) string {
+	if fault := Check(text); strings.Contains(text, "${") || fault != nil && fault.Unsupported {
+		return Quote(text)
+	} else if fault == nil && (strings.ContainsAny(text, `\[{*+|`) || strings.Trim(text, ".") == "") {
+		return Quote(text)
+	}
+	return text
+}
