@@ -5,6 +5,7 @@ package pattern
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
@@ -17,8 +18,9 @@ const Deadline = time.Second
 // Pattern is safe for concurrent use.
 type Pattern struct {
 	source  string
-	literal string          // what is sought when regex is nil
-	regex   *regexp2.Regexp // nil for plain text
+	literal string // what is sought when there is no regex
+	linear  *regexp.Regexp
+	regex   *regexp2.Regexp // for what linear cannot express
 	limit   error           // why nothing can be matched
 }
 
@@ -37,7 +39,10 @@ func Compile(source string) *Pattern {
 	case translated.plain:
 		p.literal = translated.text
 	default:
-		if p.regex, p.limit = regexp2.Compile(translated.regex); p.limit == nil {
+		// Most patterns need no backtracking, and so no deadline.
+		if linear, err := regexp.Compile(translated.regex); err == nil {
+			p.linear = linear
+		} else if p.regex, p.limit = regexp2.Compile(translated.regex); p.limit == nil {
 			p.regex.MatchTimeout = Deadline
 		}
 	}
@@ -45,7 +50,9 @@ func Compile(source string) *Pattern {
 }
 
 // Literal returns the one text that the pattern stands for, if it has no live syntax.
-func (p *Pattern) Literal() (string, bool) { return p.literal, p.regex == nil && p.limit == nil }
+func (p *Pattern) Literal() (string, bool) {
+	return p.literal, p.linear == nil && p.regex == nil && p.limit == nil
+}
 
 // Match reports whether the pattern covers value or is equal to it. It fails
 // if that cannot be decided by the deadline.
@@ -55,6 +62,8 @@ func (p *Pattern) Match(value string) (bool, error) {
 		return true, nil
 	case p.limit != nil:
 		return false, fmt.Errorf("the pattern %.80q cannot be used: %w", p.source, p.limit)
+	case p.linear != nil:
+		return p.linear.MatchString(value), nil
 	case p.regex == nil:
 		return equalFold(p.literal, value), nil
 	}

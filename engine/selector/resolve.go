@@ -1,0 +1,225 @@
+package selector
+
+import (
+	"cmp"
+	"image"
+	"slices"
+	"strings"
+	"time"
+
+	"maestro-tools/analysis/pattern"
+	"maestro-tools/runtime/device"
+)
+
+// resolver answers queries on one tree. It remembers what it has worked out,
+// so that each part of a query costs one pass.
+type resolver struct {
+	*tree
+	patterns map[string]*pattern.Pattern
+	deepests map[string][]int
+	holders  map[*Query][]bool
+	spent    time.Duration
+	err      error
+}
+
+func newResolver(t *tree) *resolver {
+	return &resolver{tree: t, patterns: map[string]*pattern.Pattern{}, deepests: map[string][]int{}, holders: map[*Query][]bool{}}
+}
+
+// scope is the subtree that a query sees. Inside `containsDescendants` Maestro
+// offers only its root as a candidate, though own fields still search below it.
+type scope struct {
+	root     int
+	rootOnly bool
+}
+
+// find returns the matches, the one to act on first.
+func (r *resolver) find(q *Query) []int {
+	if len(r.elements) == 0 {
+		return nil
+	}
+	var within scope
+	if q.ChildOf != nil {
+		parents := r.find(q.ChildOf)
+		if len(parents) == 0 {
+			return nil
+		}
+		within.root = parents[0]
+	}
+	found := r.matches(q, within)
+	if q.Index != nil {
+		return found
+	}
+	found = slices.Clone(r.distinct(r.unwrap(q, found, within)))
+	slices.SortStableFunc(found, func(a, b int) int { return cmp.Compare(r.elements[b].Clickable, r.elements[a].Clickable) })
+	return found
+}
+
+// matches is in tree order. It ignores `childOf`, as Maestro does inside a relation.
+func (r *resolver) matches(q *Query, s scope) []int {
+	found := r.candidates(q, s)
+	for _, link := range q.relations() {
+		if link.key == "childOf" || len(found) == 0 {
+			continue
+		}
+		if s.rootOnly {
+			if found[0] != s.root {
+				return nil
+			}
+			found = found[:1]
+		}
+		found = keep(found, r.related(link, s))
+	}
+	if q.Index == nil {
+		return found
+	}
+	found = r.byPosition(r.distinct(r.unwrap(q, found, s)))
+	at := *q.Index
+	if at < 0 {
+		at += len(found)
+	}
+	if at < 0 || at >= len(found) {
+		return nil
+	}
+	return found[at : at+1]
+}
+
+func (r *resolver) candidates(q *Query, s scope) []int {
+	end := r.elements[s.root].end
+	if all, asked := r.deepest(q); asked {
+		from, _ := slices.BinarySearch(all, s.root)
+		to, _ := slices.BinarySearch(all, end)
+		return all[from:to]
+	}
+	if s.rootOnly {
+		end = s.root + 1
+	}
+	var all []int
+	for i := s.root; i < end; i++ {
+		if !r.elements[i].absent {
+			all = append(all, i)
+		}
+	}
+	return all
+}
+
+// deepest lists the elements that pass q's own fields while no descendant does.
+func (r *resolver) deepest(q *Query) (found []int, asked bool) {
+	own := q.own()
+	if q.Width == nil && q.Height == nil {
+		own.Tolerance = 0
+	}
+	key := strings.Join(own.fields(), "\n")
+	found, known := r.deepests[key]
+	if known || key == "" {
+		return found, known
+	}
+	last := len(r.elements)
+	for i := last - 1; i >= 0; i-- {
+		if last >= r.elements[i].end && r.passes(q, i) {
+			found, last = append(found, i), i
+		}
+	}
+	slices.Reverse(found)
+	r.deepests[key] = found
+	return found, true
+}
+
+// related returns the test that an element must pass for one relation.
+func (r *resolver) related(link relation, s scope) func(int) bool {
+	if link.key == "containsDescendants" {
+		holds := r.holding(link.other)
+		return func(i int) bool { return holds[i] }
+	}
+	others := r.matches(link.other, s)
+	if link.key == "containsChild" {
+		wanted := map[uint64]bool{}
+		for _, i := range others {
+			wanted[r.identity(i)] = true
+		}
+		return func(i int) bool {
+			for child := i + 1; child < r.elements[i].end; child = r.elements[child].end {
+				if wanted[r.identity(child)] {
+					return true
+				}
+			}
+			return false
+		}
+	}
+	// To be past any anchor is to be past the least advanced one.
+	advance := func(i int) int { return sides[link.key](r.elements[i].Bounds.Min) }
+	if others = keep(others, r.placed); others == nil {
+		return func(int) bool { return false }
+	}
+	least := advance(slices.MinFunc(others, func(a, b int) int { return cmp.Compare(advance(a), advance(b)) }))
+	return func(i int) bool { return r.placed(i) && advance(i) > least }
+}
+
+// sides say how far a corner lies in each direction.
+var sides = map[string]func(image.Point) int{
+	"below":   func(p image.Point) int { return p.Y },
+	"above":   func(p image.Point) int { return -p.Y },
+	"rightOf": func(p image.Point) int { return p.X },
+	"leftOf":  func(p image.Point) int { return -p.X },
+}
+
+// holding marks the elements with a strict descendant at which q matches.
+func (r *resolver) holding(q *Query) []bool {
+	holds := r.holders[q]
+	if holds == nil {
+		holds = make([]bool, len(r.elements))
+		for i := len(holds) - 1; i > 0; i-- {
+			if parent := r.elements[i].parent; !holds[parent] {
+				holds[parent] = holds[i] || len(r.matches(q, scope{i, true})) > 0
+			}
+		}
+		r.holders[q] = holds
+	}
+	return holds
+}
+
+// byPosition is the order that `index` counts in.
+func (r *resolver) byPosition(list []int) []int {
+	return slices.SortedStableFunc(slices.Values(list), func(a, b int) int {
+		if !r.placed(a) || !r.placed(b) {
+			return cmp.Compare(b, a) // the bare root goes last
+		}
+		p, q := r.elements[a].Bounds.Min, r.elements[b].Bounds.Min
+		return cmp.Or(cmp.Compare(p.Y, q.Y), cmp.Compare(p.X, q.X))
+	})
+}
+
+// Match is an element that a query picks.
+type Match struct {
+	Node *device.Node
+	// Target is the area that a tap aims at: the interactive bounds on iOS,
+	// and elsewhere the part of the element that is shown.
+	Target image.Rectangle
+	// Fraction is how much of the element is in sight, from 0 to 1.
+	Fraction float64
+	// Atomic says that a plain tap may be bound to the live element: on iOS, a
+	// lone literal id or text has this one match, whose centre is Target's.
+	Atomic bool
+}
+
+// Point is where a tap lands.
+func (m Match) Point() image.Point { return centre(m.Target) }
+
+func centre(r image.Rectangle) image.Point { return r.Min.Add(r.Size().Div(2)) }
+
+// Find returns the visible elements that q matches, the one to act on first.
+// It fails only if a pattern is past a limit.
+func Find(screen *device.Screen, q *Query) ([]Match, error) {
+	r := newResolver(visibleTree(screen))
+	found := r.find(q)
+	if r.err != nil || len(found) == 0 || !r.placed(found[0]) {
+		return nil, r.err
+	}
+	var matches []Match
+	for _, i := range keep(found, r.placed) {
+		n := r.elements[i].Node
+		matches = append(matches, Match{Node: n, Target: r.target(i), Fraction: r.fraction(i)})
+	}
+	matches[0].Atomic = len(found) == 1 && r.atomic(q, found[0])
+	return matches, nil
+}
