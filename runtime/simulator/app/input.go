@@ -1,0 +1,94 @@
+package app
+
+import (
+	"image"
+	"time"
+)
+
+const longPress = 500 * time.Millisecond
+
+// Tap touches a point for the time of hold. A tap outside a field ends its focus.
+func (a *App) Tap(at image.Point, hold time.Duration) {
+	a.inFront(func(p *process) {
+		p.focus = ""
+		if hit := a.render().at(at); hit != nil {
+			hit.tapped(hold)
+		}
+	})
+}
+
+// Pan drags a finger. It scrolls the list if it starts there, and hides the keyboard.
+func (a *App) Pan(from, to image.Point) {
+	a.inFront(func(p *process) {
+		p.focus = ""
+		if p.screen() == list && from.In(listBounds) {
+			p.scrolled = min(max(p.scrolled+from.Y-to.Y, 0), items*rowHeight-listBounds.Dy())
+		}
+	})
+}
+
+// Focused returns the id and the real text of the field that has the focus.
+// The keyboard is shown while id is not empty.
+func (a *App) Focused() (id, text string) {
+	a.inFront(func(p *process) { id, text = p.focus, p.fields[p.focus] })
+	return id, text
+}
+
+// Field returns the real text of a field.
+func (a *App) Field(id string) (text string) {
+	a.inFront(func(p *process) { text = p.fields[id] })
+	return text
+}
+
+// Type adds text to the focused field, if there is one.
+func (a *App) Type(text string) { a.edit(func(old string) string { return old + text }) }
+
+// SetText replaces the focused field's text.
+func (a *App) SetText(text string) { a.edit(func(string) string { return text }) }
+
+// Erase removes characters from the end of the focused field.
+func (a *App) Erase(characters int) {
+	a.edit(func(old string) string {
+		runes := []rune(old)
+		return string(runes[:max(len(runes)-characters, 0)])
+	})
+}
+
+func (a *App) edit(change func(string) string) {
+	a.inFront(func(p *process) {
+		if p.focus != "" {
+			p.fields[p.focus] = change(p.fields[p.focus])
+		}
+	})
+}
+
+// Enter signs in, if a field has the focus.
+func (a *App) Enter() {
+	a.inFront(func(p *process) {
+		if p.focus != "" {
+			p.focus = ""
+			a.signIn()
+		}
+	})
+}
+
+// Back is Android's key: it hides the keyboard, else leaves the screen, else the app.
+func (a *App) Back() {
+	a.inFront(func(p *process) {
+		switch {
+		case p.focus != "":
+			p.focus = ""
+		case p.screen() != home:
+			p.leave()
+		default:
+			p.background = true
+		}
+	})
+}
+
+func (a *App) signIn() {
+	a.stored.status = "Wrong password"
+	if a.process.fields["password"] == Password {
+		a.stored.status = "Hello, " + a.process.fields["username"]
+	}
+}

@@ -1,0 +1,74 @@
+package webdriver
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+)
+
+// Code is a W3C error code.
+type Code string
+
+const (
+	InvalidSession      Code = "invalid session id"
+	InvalidArgument     Code = "invalid argument"
+	InvalidElementState Code = "invalid element state"
+	NoSuchElement       Code = "no such element"
+	NoSuchAlert         Code = "no such alert"
+	StaleElement        Code = "stale element reference"
+	UnknownCommand      Code = "unknown command"
+	UnknownError        Code = "unknown error"
+)
+
+// Error is a failure that the server reported. Code is empty if the reply was
+// not WebDriver's, as from a proxy.
+type Error struct {
+	Status  int    `json:"-"`
+	Code    Code   `json:"error"`
+	Message string `json:"message"`
+}
+
+func (e *Error) Error() string {
+	return cmp.Or(e.Message, string(e.Code), fmt.Sprintf("HTTP %d %s", e.Status, http.StatusText(e.Status)))
+}
+
+// Is reports whether err is an Error with that code.
+func Is(err error, code Code) bool {
+	failure, ok := errors.AsType[*Error](err)
+	return ok && failure.Code == code
+}
+
+// NoReplyError says that no whole reply came. The command may or may not have run.
+type NoReplyError struct {
+	Command string
+	Timeout time.Duration // the deadline that passed; zero if the connection failed
+	Cause   error
+}
+
+func (e *NoReplyError) Error() string {
+	if e.Timeout > 0 {
+		return fmt.Sprintf("no reply to %s within %s", e.Command, e.Timeout)
+	}
+	return fmt.Sprintf("no reply to %s: %v", e.Command, e.Cause)
+}
+
+func (e *NoReplyError) Unwrap() error { return e.Cause }
+
+func (c *Client) serverError(status int, value json.RawMessage) error {
+	failure := &Error{Status: status}
+	_ = json.Unmarshal(value, failure) // any other body leaves the status to speak
+	if c.user != nil {
+		// A server may quote the credentials that it rejects.
+		password, _ := c.user.Password()
+		for _, secret := range []string{c.Authorization(), c.user.String(), password, c.user.Username()} {
+			if secret != "" {
+				failure.Message = strings.ReplaceAll(failure.Message, secret, "***")
+			}
+		}
+	}
+	return failure
+}
