@@ -4,3 +4,5 @@ GOBUILD = CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X main.version=$(VER
 .PHONY: build
 build:
 	$(GOBUILD) -o bin/ ./cmd/...
+
+-include $(wildcard */*.mk */*/*.mk)
