@@ -1,0 +1,185 @@
+package script
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"maestro-tools/analysis/source"
+)
+
+func run(t *testing.T, c *Context, code string, variables map[string]string) error {
+	return c.Run(t.Context(), source.NewFile("s.js", code), variables)
+}
+
+func expect(t *testing.T, c *Context, variables map[string]string, cases ...[2]string) {
+	t.Helper()
+	for _, test := range cases {
+		got, err := c.Eval(t.Context(), test[0], variables)
+		if err != nil {
+			got = "! " + err.Error()
+		}
+		if !regexp.MustCompile(`^(?s:` + test[1] + `)$`).MatchString(got) {
+			t.Errorf("%s = %q, want %s", test[0], got, test[1])
+		}
+	}
+}
+
+func TestExpressionsShareOnlyOutput(t *testing.T) {
+	c := New(Options{Platform: "ios"})
+	expect(t, c, map[string]string{"USER": "ann", "output": "hidden"}, [][2]string{
+		{"USER + 1", "ann1"}, {"NOPE", "undefined"}, {"NOPE || 'x'", "x"}, {"maestro.platform", "ios"},
+		{"var a = 1; const b = 2; stray = 3; USER = 'bob'; output.n = a + b + stray", "6"},
+		{"[typeof a, typeof b, typeof stray, USER, output.n]", "undefined,undefined,undefined,ann,6"},
+		{"json('{\"a\":[1]}').a[0]", "1"}, {"relativePoint(0.131, 0.5)", "14%,50%"},
+		{"1 +", "! SyntaxError.*"}, {"null.x", "! TypeError.*"}, {"throw {code: 1}", `! {"code":1}`},
+		{"({toString() { throw new Error('no') }})", "! Error: no"},
+		{"[[1, [2]], 3].flat(Infinity).join('-') + 'a'.repeat(2) + new Uint8Array(2).length", "1-2-3aa2"},
+	}...)
+}
+
+func TestLookup(t *testing.T) {
+	c := New(Options{Platform: "web"})
+	check := func(want map[string]string) {
+		for path, want := range want {
+			if got, ok := c.Lookup(strings.Split(path, ".")); ok != (want != "?") || ok && got != want {
+				t.Errorf("%s = %q, %v; want %q", path, got, ok, want)
+			}
+		}
+	}
+	check(map[string]string{"maestro.platform": "web", "maestro.copiedText": "?"})
+	c.SetCopiedText("hi")
+	if c.Output(); c.machine != nil {
+		t.Error("an interpreter was made although no code ran")
+	}
+	for range 2 {
+		if err := run(t, c, "const a = {b: B, none: null, empty: ''}; output.a = a; output.list = [7]", map[string]string{"B": "x"}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	check(map[string]string{
+		"output.a.b": "x", "output.a.none": "null", "output.a.empty": "", "output.list.0": "7", "output.list.length": "1",
+		"output.list.1": "?", "output.a.none.x": "?", "output.constructor": "?", "JSON": "?", "maestro.copiedText": "hi",
+	})
+	expect(t, c, nil, [2]string{"B", "undefined"})
+}
+
+func TestErrorsNameTheLineAndCharacter(t *testing.T) {
+	for code, want := range map[string]string{
+		"'é😀'; throw new Error('x')":               "s.js:1:13: Error: x",
+		"\ufeff// c\r\n\r\n'é'; throw 'x'":         "s.js:3:6: x",
+		"#!/bin/node\nlet a = ;":                   "s.js:2:9: SyntaxError",
+		"\nlet a; let a":                           "s.js:2:12: SyntaxError",
+		"\n\njson('{')":                            "s.js:3:5: SyntaxError",
+		"function f() {\n f() }\nf()":              "calls nest deeper",
+		"\n'x'.repeat(2**32)":                      "s.js:2:11: RangeError",
+		"const a = []; a.push(a); a.flat(1/0)":     "RangeError",
+		"const a = []; a.push(a); a.join(); a.b.c": "Error",
+		"new Array(2**32-1).fill(0)":               "RangeError",
+		"new Float64Array(2**31)":                  "RangeError",
+		"faker.pokemon().name()":                   "faker has no provider `pokemon` here; it has address",
+		"faker.name().nick()":                      "faker.name() has no method `nick`",
+	} {
+		if err := run(t, New(Options{}), code, nil); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: %v, want %s", code, err, want)
+		}
+	}
+}
+
+func TestEndlessScriptsEnd(t *testing.T) {
+	c := New(Options{Timeout: 50 * time.Millisecond})
+	if err := run(t, c, "for (;;) try { for (;;); } catch (e) {}", nil); err == nil || !strings.Contains(err.Error(), "limit of 50 ms") {
+		t.Errorf("timeout: %v", err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	c = New(Options{Log: func(string) { cancel() }})
+	if _, err := c.Eval(ctx, "console.log(); for (;;);", nil); !errors.Is(err, context.Canceled) {
+		t.Errorf("cancel: %v", err)
+	}
+	c.heapLimit = 16 << 20
+	expect(t, c, nil, [2]string{"const a = []; for (;;) a.push('x'.repeat(9999))", "! .*limit of 16 MiB"}, [2]string{"1 + 1", "2"})
+}
+
+func TestOutputSnapshotAndConsole(t *testing.T) {
+	var got []string
+	c := New(Options{Log: func(line string) { got = append(got, line) }})
+	err := run(t, c, `console.log('a', 1, {b: [2]}); output.huge = Array(200000).fill(null)
+		output.users = [{password: 'p', 'a b': true, get bad() { throw 1 }}]; output.self = output`, nil)
+	for leaf := range c.Output().Leaves() {
+		got = append(got, leaf.Path+"="+leaf.Text)
+	}
+	if want := []string{`a 1 {"b":[2]}`, "output.users[0].password=p", `output.users[0]["a b"]=true`}; err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestHTTP(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch r.URL.Path {
+		case "/endless":
+			for chunk := make([]byte, 1<<20); r.Context().Err() == nil; {
+				w.Write(chunk)
+			}
+		case "/silent":
+			cancel()
+			<-r.Context().Done()
+		case "/form":
+			if _, file, err := r.FormFile("f"); err == nil {
+				fmt.Fprint(w, r.FormValue("n"), " ", file.Filename, " ", file.Size, " ", file.Header.Get("Content-Type"))
+			}
+		default:
+			body, _ := io.ReadAll(r.Body)
+			w.Header()["X-Two"] = []string{"a", "b"}
+			w.WriteHeader(http.StatusTeapot)
+			fmt.Fprintf(w, "%s %s%s%s", r.Method, r.Header.Get("K"), body, r.URL.Query().Get("q"))
+		}
+	}))
+	defer server.Close()
+	c, variables, dir := New(Options{}), map[string]string{"U": server.URL}, t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "a b.txt"), []byte("abc"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	upload := `output.r = http.post(U + '/form', {multipartForm: {n: 1, f: {filePath: 'a b.txt', mediaType: 'text/plain'}}}).body`
+	if err := c.Run(ctx, source.NewFile(filepath.Join(dir, "s.js"), upload), variables); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, c, variables, [][2]string{
+		{"output.r", "1 a b.txt 3 text/plain"},
+		{"const r = http.get(U + '?q=é b'); [r.ok, r.status, r.headers['x-two'], r.body]", "false,418,a,b,GET é b"},
+		{"http.request(U, {method: 'PATCH', headers: {K: 1}, body: 'é'}).body", "PATCH 1é"},
+		{"try { http.get('nonsense') } catch (e) { String(e) }", "Error: http.get: .*"},
+		{"http.get(U + '/endless')", "! .*limit of 32 MiB"},
+	}...)
+	if _, err := c.Eval(ctx, "http.get(U + '/silent')", variables); !errors.Is(err, context.Canceled) {
+		t.Errorf("cancel: %v", err)
+	}
+}
+
+func TestFakeValues(t *testing.T) {
+	c := New(Options{})
+	for name, methods := range providers {
+		for method := range methods {
+			expect(t, c, nil, [2]string{fmt.Sprintf("faker.%s().%s(2, 3)", name, method), "[^!].*"})
+		}
+	}
+	expect(t, c, nil, [][2]string{
+		{"faker.number().numberBetween(4, 5)", "4"}, {"faker.bothify('##-??')", `\d\d-[a-z]{2}`},
+		{`faker.expression("#{number.numberBetween '1' '10'} #{Name.first_name}")`, `\d \pL.*`},
+		{"faker.internet().password(9, 9, true)", `[A-Z]\d[a-z]{7}`},
+	}...)
+	if got := RandomNumber(30) + " " + RandomNumber(1) + " " + RandomText(0); !regexp.MustCompile(`^[1-9]\d{29} [1-9] [a-z]{8}$`).MatchString(got) {
+		t.Error(got)
+	}
+}
