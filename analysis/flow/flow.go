@@ -42,6 +42,11 @@ type Slot struct {
 	Ref *Ref
 }
 
+// IsEnvEntry is true for the value of one variable in an `env`; Key is then its name.
+func (s *Slot) IsEnvEntry() bool {
+	return s.Field != nil && s.Field.Shape.Role == Variables && s.Shape != s.Field.Shape && s.Key != nil
+}
+
 // Ref is a file that a step names.
 type Ref struct {
 	Span source.Span

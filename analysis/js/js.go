@@ -38,6 +38,9 @@ func Parse(code string) (program *Program, fault *SyntaxError) {
 	return &Program{tree}, nil
 }
 
+// IsExpression is false for statements, which have no value to assign.
+func (p *Program) IsExpression() bool { return p.expression() != nil }
+
 // expression is nil unless the whole program is one expression.
 func (p *Program) expression() ast.Expression {
 	if len(p.tree.Body) == 1 {

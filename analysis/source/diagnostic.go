@@ -133,3 +133,28 @@ func Short(text string) string {
 	}
 	return text
 }
+
+// Mend applies the safe fixes of one file's sorted diagnostics, bar those on
+// lines that an earlier one changes. It returns the new text and how many it applied.
+func (list Diagnostics) Mend() (text string, applied int) {
+	var edits []Edit
+	done := -1
+	for _, d := range list {
+		i := slices.IndexFunc(d.Fixes, func(f Fix) bool { return f.Safe })
+		if i < 0 {
+			continue
+		}
+		file, first, last := d.Span.File, len(d.Span.File.Text), 0
+		for _, e := range d.Fixes[i].Edits {
+			first, last = min(first, e.Span.Start), max(last, e.Span.End)
+		}
+		if file.LineAt(first) > done {
+			edits, done = append(edits, d.Fixes[i].Edits...), file.LineAt(last)
+			applied++
+		}
+	}
+	if applied == 0 {
+		return "", 0
+	}
+	return edits[0].Span.File.Apply(edits), applied
+}

@@ -37,6 +37,14 @@ func (n *Node) Locator() func(start, end int) source.Span {
 	return func(start, end int) source.Span { return file.Span(starts[start], max(starts[start], ends[end])) }
 }
 
+// Content is a scalar's span without its quotes.
+func (n *Node) Content() source.Span {
+	if n.Style == SingleQuoted || n.Style == DoubleQuoted {
+		return n.Span.File.Span(n.Span.Start+1, n.Span.End-1)
+	}
+	return n.Span
+}
+
 func scalarEnd(text string, n *Node) int {
 	start := n.Span.Start
 	if n.Style == Plain && strings.HasPrefix(text[start:], n.Value) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/syntax"
 )
 
 // The include graph holds the flows read so far, so scan a folder before asking
@@ -22,31 +23,44 @@ func (w *Workspace) Callers(path string) []Call {
 	defer w.mu.Unlock()
 	var calls []Call
 	for _, caller := range slices.Sorted(maps.Keys(w.callers[path])) {
-		f := w.entries[caller].flow
-		for slot := range f.Refs() {
-			if slot.Ref.Path == path {
-				calls = append(calls, Call{f, slot})
-			}
-		}
+		calls = append(calls, w.callers[path][caller]...)
 	}
 	return calls
 }
 
 // Above returns the flows that lead to any of paths, directly or not, nearest first.
+// It goes no higher than includes may nest.
 func (w *Workspace) Above(paths ...string) []*flow.Flow {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	var above []*flow.Flow
 	seen := map[string]bool{}
-	for queue := slices.Clone(paths); len(queue) > 0; queue = queue[1:] {
-		for _, caller := range slices.Sorted(maps.Keys(w.callers[queue[0]])) {
-			if !seen[caller] {
-				seen[caller] = true
-				above, queue = append(above, w.entries[caller].flow), append(queue, caller)
+	for range syntax.MaxNesting + 1 {
+		var next []string
+		for _, path := range paths {
+			for _, caller := range slices.Sorted(maps.Keys(w.callers[path])) {
+				if !seen[caller] {
+					seen[caller] = true
+					above, next = append(above, w.entries[caller].flow), append(next, caller)
+				}
 			}
 		}
+		paths = next
 	}
 	return above
+}
+
+// Flows returns every flow read so far, by path.
+func (w *Workspace) Flows() []*flow.Flow {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	var flows []*flow.Flow
+	for _, path := range slices.Sorted(maps.Keys(w.entries)) {
+		if f := w.entries[path].flow; f != nil {
+			flows = append(flows, f)
+		}
+	}
+	return flows
 }
 
 // Reach returns flows and then every flow that they include, directly or not, each once.

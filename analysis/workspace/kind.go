@@ -68,12 +68,8 @@ func isConfigName(path string) bool {
 func (w *Workspace) role(path string) flow.Role {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for caller := range w.callers[path] {
-		for slot := range w.entries[caller].flow.Refs() {
-			if slot.Ref.Path == path {
-				return slot.Shape.Role
-			}
-		}
+	for _, calls := range w.callers[path] {
+		return calls[0].Slot.Shape.Role
 	}
 	return flow.NoRole
 }

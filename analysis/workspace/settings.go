@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -41,6 +40,9 @@ type Settings struct {
 	Browser  string             `toml:"browser"`
 	Rules    map[string]string  `toml:"rules"`
 	Profiles map[string]Profile `toml:"profiles"`
+
+	places []Place
+	spans  map[string]source.Span
 }
 
 // Profile is a named set of defaults for a run.
@@ -102,11 +104,12 @@ func parseSettings(file *source.File) *Settings {
 		s.Diagnostics = source.Diagnostics{fault}
 		return s
 	}
+	s.locate()
 	err := toml.NewDecoder(strings.NewReader(file.Text[file.Start():])).DisallowUnknownFields().Decode(s)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		for _, fault := range unknown.Errors {
 			key := fault.Key()[len(fault.Key())-1]
-			span := s.find(key, s.lineOf(&fault).Start)
+			span := s.Key(fault.Key()...)
 			report := s.Diagnostics.Add(source.Warning, flow.IgnoredKey, span, "the unknown setting `%s` is ignored", source.Short(key))
 			if meant, ok := spelling.Guess(key, settingNames); ok && span.Text() == key {
 				report.Suggest(span, meant)
@@ -146,23 +149,23 @@ func (s *Settings) invalid(span source.Span, format string, args ...any) {
 }
 
 func (s *Settings) validate() {
-	oneOf := func(key, value string, allowed ...string) bool {
+	oneOf := func(path []string, value string, allowed ...string) bool {
 		if value == "" || slices.Contains(allowed, value) {
 			return true
 		}
-		s.invalid(s.find(value, s.Locate(key).End), "`%s` takes one of \"%s\"", source.Short(key), strings.Join(allowed, `", "`))
+		s.invalid(s.Value(path...), "`%s` takes one of \"%s\"", source.Short(path[len(path)-1]), strings.Join(allowed, `", "`))
 		return false
 	}
-	if !oneOf("expressions", string(s.Expressions), string(flow.LookupMode), string(flow.JavaScriptMode)) {
+	if !oneOf([]string{"expressions"}, string(s.Expressions), string(flow.LookupMode), string(flow.JavaScriptMode)) {
 		s.Expressions = ""
 	}
 	for _, code := range slices.Sorted(maps.Keys(s.Rules)) {
-		if !oneOf(code, s.Rules[code], "off", string(source.Hint), string(source.Warning), string(source.Error)) {
+		if !oneOf([]string{"rules", code}, s.Rules[code], "off", string(source.Hint), string(source.Warning), string(source.Error)) {
 			delete(s.Rules, code)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Profiles)) {
-		oneOf("platform", s.Profiles[name].Platform, "android", "ios", "web")
+		oneOf([]string{"profiles", name, "platform"}, s.Profiles[name].Platform, "android", "ios", "web")
 	}
 	folder := filepath.Dir(s.File.Path)
 	if s.Serve != "" && !filepath.IsAbs(s.Serve) {
@@ -171,17 +174,4 @@ func (s *Settings) validate() {
 	if strings.ContainsAny(s.Browser, `/\`) && !filepath.IsAbs(s.Browser) {
 		s.Browser = filepath.Join(folder, s.Browser)
 	}
-}
-
-// Locate finds the first mention of a key or name outside comments, or else the file's start.
-func (s *Settings) Locate(word string) source.Span { return s.find(word, 0) }
-
-func (s *Settings) find(word string, from int) source.Span {
-	mention, err := regexp.Compile(`(?m)^[^#\n]*?(?:^|[^\w\n#-])(` + regexp.QuoteMeta(word) + `)(?:[^\w-]|$)`)
-	if err == nil {
-		if m := mention.FindStringSubmatchIndex(s.File.Text[from:]); m != nil {
-			return s.File.Span(from+m[2], from+m[3])
-		}
-	}
-	return s.File.Span(from, from)
 }

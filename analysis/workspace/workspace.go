@@ -27,8 +27,8 @@ type Workspace struct {
 	version  int
 	buffers  map[string]*source.File
 	entries  map[string]*entry
-	callers  map[string]map[string]bool // for each named file, the flows that name it
-	settings map[string]*Settings       // by folder
+	callers  map[string]map[string][]Call // for each named file, the steps that name it, by flow
+	settings map[string]*Settings         // by folder
 }
 
 // entry is all that has been worked out from one version of a file.
@@ -56,7 +56,7 @@ func New(mode flow.Mode) *Workspace {
 		mode:     mode,
 		buffers:  map[string]*source.File{},
 		entries:  map[string]*entry{},
-		callers:  map[string]map[string]bool{},
+		callers:  map[string]map[string][]Call{},
 		settings: map[string]*Settings{},
 	}
 }
@@ -208,9 +208,10 @@ func (w *Workspace) adopt(e *entry, f *flow.Flow) {
 	e.flow = f
 	for slot := range f.Refs() {
 		if w.callers[slot.Ref.Path] == nil {
-			w.callers[slot.Ref.Path] = map[string]bool{}
+			w.callers[slot.Ref.Path] = map[string][]Call{}
 		}
-		w.callers[slot.Ref.Path][f.File.Path] = true
+		calls := w.callers[slot.Ref.Path]
+		calls[f.File.Path] = append(calls[f.File.Path], Call{f, slot})
 	}
 }
 

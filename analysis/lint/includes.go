@@ -1,0 +1,89 @@
+package lint
+
+import (
+	"slices"
+
+	"maestro-tools/analysis/source"
+	"maestro-tools/analysis/syntax"
+	"maestro-tools/analysis/workspace"
+)
+
+var includeCycle = &Rule{
+	Code: "include-cycle", Severity: source.Error, blocks: true,
+	Doc: "A flow includes itself, directly or through others. Maestro reads every subflow before it runs anything, " +
+		"so it overflows its stack even if a `when` would end the recursion. Use `repeat` or `retry` for a loop.",
+	Example: steps("- runFlow: menu.yaml") + "-- menu.yaml --\n" + steps("- runFlow: flow.yaml"),
+	run: func(p *pass) {
+		if p.flow == nil {
+			return
+		}
+		n := p.graph.node(p.flow)
+		for _, e := range n.edges {
+			if e.to == n {
+				p.report(e.slot.Ref.Span, "the flow includes itself; use `repeat` or `retry` for a loop")
+			} else if e.to.cycle == n.cycle {
+				d := p.report(e.slot.Ref.Span, "`%s` leads back to this flow, so the includes never end; remove one of them", source.Short(e.slot.Node.Value))
+				for _, slot := range way(e.to, n) {
+					d.Note(slot.Ref.Span, "includes `%s`", source.Short(slot.Node.Value))
+				}
+			}
+		}
+	},
+}
+
+var includeDepth = &Rule{
+	Code: "include-depth", Severity: source.Error, blocks: true,
+	Doc: "Subflows may include each other 64 levels deep.",
+	run: func(p *pass) {
+		if p.flow == nil {
+			return
+		}
+		// Flows further up have a broken include.
+		for _, e := range p.graph.node(p.flow).edges {
+			if e.to.depth == syntax.MaxNesting {
+				p.report(e.slot.Ref.Span, "from here the includes nest deeper than the limit of %d levels", syntax.MaxNesting)
+			}
+		}
+	},
+}
+
+var brokenInclude = &Rule{
+	Code: "broken-include", Severity: source.Error,
+	Doc:     "A subflow or script has an error, or includes one that has, so this flow cannot run either. The note leads to the first such error.",
+	Example: steps("- runFlow: sign-in.yaml") + "-- sign-in.yaml --\n" + steps("- tapOn"),
+	run: func(p *pass) {
+		for slot, kind := range p.includes() {
+			if cause := p.causeIn(slot.Ref.Path, kind); cause != nil {
+				what := "has an error"
+				if cause.Span.File.Path != slot.Ref.Path {
+					what = "includes a file that has an error"
+				}
+				p.report(slot.Ref.Span, "`%s` %s: %s", source.Short(slot.Node.Value), what, cause.Message).Note(cause.Span, "the error is here")
+			}
+		}
+	},
+}
+
+// causeIn returns the first error in or below a file that p's flow includes. It
+// stays out of p's own cycle, which has its own report.
+func (p *pass) causeIn(path string, kind workspace.Kind) *source.Diagnostic {
+	if p.graph.node(p.flow); p.graph.inCycle(p.file.Path, path) {
+		return nil
+	}
+	key := judged{path, p.settings}
+	if cause, ok := p.causes[key]; ok {
+		return cause
+	}
+	p.causes[key] = nil
+	included := p.open(path, kind, p.settings)
+	own := slices.Concat(included.adjust(errorsIn(included.parsed)), included.blocking())
+	own.Sort()
+	cause := own.FirstError()
+	for slot, kind := range included.includes() {
+		if cause == nil {
+			cause = included.causeIn(slot.Ref.Path, kind)
+		}
+	}
+	p.causes[key] = cause
+	return cause
+}

@@ -1,0 +1,131 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/lint"
+	"maestro-tools/analysis/source"
+	"maestro-tools/analysis/workspace"
+	"maestro-tools/cmd/maestro-ls/internal/findings"
+)
+
+type checkFlags struct {
+	format, expressions string
+	fix, hints          bool
+}
+
+func checkCommand() *cobra.Command {
+	var flags checkFlags
+	command := &cobra.Command{
+		Use:   "check [flags] [PATH...]",
+		Short: "Find mistakes in flows",
+		Long: `Check flows, with their subflows, scripts, config.yaml and maestro-run.toml.
+
+In a folder (by default this one) it takes every Maestro file, hidden folders
+included, and leaves alone other YAML, node_modules and what .gitignore names.
+A file that you name is always checked.
+
+Exit status: 0 if there is no error (warnings do not count), 1 if there is one,
+2 for wrong usage.`,
+		Example: `  maestro-ls check .maestro
+  maestro-ls check --expressions javascript --fix flows/sign-in.yaml
+  maestro-ls check --format sarif . > maestro.sarif`,
+		RunE: func(command *cobra.Command, paths []string) error { return check(command, flags, paths) },
+	}
+	command.Flags().StringVar(&flags.format, "format", "text", "the `FORMAT` of the output: text, json, sarif or github")
+	command.Flags().StringVar(&flags.expressions, "expressions", "", "the `MODE` of ${...}: lookup or javascript (default: as maestro-run.toml says, or lookup)")
+	command.Flags().BoolVar(&flags.fix, "fix", false, "apply the fixes that need no judgement, then report what is left")
+	command.Flags().BoolVar(&flags.hints, "hints", false, "show hints in text and github output too")
+	for flag, values := range map[string][]string{"format": {"text", "json", "sarif", "github"}, "expressions": {"lookup", "javascript"}} {
+		_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
+	}
+	return command
+}
+
+func check(command *cobra.Command, flags checkFlags, paths []string) error {
+	write, mode := findings.Formats[flags.format], flow.Mode(flags.expressions)
+	if write == nil {
+		return fmt.Errorf("--format takes text, json, sarif or github, not %q", flags.format)
+	} else if mode != "" && mode != flow.LookupMode && mode != flow.JavaScriptMode {
+		return fmt.Errorf("--expressions takes lookup or javascript, not %q", mode)
+	}
+	if len(paths) == 0 {
+		paths = []string{"."}
+	}
+	ws := workspace.New(mode)
+	files, err := gather(ws, paths)
+	if err != nil {
+		return err
+	}
+	linter := lint.New(ws)
+	report := findings.Report{Files: len(files), Hints: flags.hints, Colour: wantsColour(command.OutOrStdout()), Version: buildVersion()}
+	var unwritten error
+	if flags.fix {
+		report.Fixed, unwritten = fix(ws, linter, files)
+	}
+	for _, path := range files {
+		report.Diagnostics = append(report.Diagnostics, linter.Check(path)...)
+	}
+	out := bufio.NewWriter(command.OutOrStdout())
+	if err := errors.Join(write(out, report), out.Flush(), unwritten); err != nil {
+		command.PrintErrln("maestro-ls:", err)
+		return exit(exitErrors)
+	} else if report.Diagnostics.FirstError() != nil {
+		return exit(exitErrors)
+	}
+	return nil
+}
+
+// gather returns the files that paths name or hold, with all that those reach and their settings.
+func gather(ws *workspace.Workspace, paths []string) ([]string, error) {
+	var files, named []string
+	for _, name := range paths {
+		path, err := filepath.Abs(name)
+		if err != nil {
+			return nil, err
+		}
+		switch info, err := os.Stat(path); {
+		case err != nil:
+			return nil, fmt.Errorf("%s: %w", source.DisplayPath(path), errors.Unwrap(err))
+		case info.IsDir():
+			files = append(files, ws.Scan(path)...)
+		default:
+			named = append(named, path)
+		}
+	}
+	var flows []*flow.Flow
+	for _, path := range named {
+		if ws.NamedKind(path) == workspace.FlowFile {
+			if f, err := ws.Flow(path); err == nil {
+				flows = append(flows, f)
+			}
+		}
+	}
+	files = slices.Concat(files, named, ws.Files(flows...))
+
+	// Callers define a subflow's variables, so read those that were not asked about too.
+	scanned := map[string]bool{}
+	for _, path := range files {
+		if settings := ws.SettingsIn(filepath.Dir(path)).File; settings != nil && !scanned[settings.Path] {
+			scanned[settings.Path], files = true, append(files, settings.Path)
+			ws.Scan(filepath.Dir(settings.Path))
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files), nil
+}
+
+func wantsColour(out io.Writer) bool {
+	file, ok := out.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+}

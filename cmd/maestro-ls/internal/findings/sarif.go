@@ -1,0 +1,60 @@
+package findings
+
+import (
+	"io"
+	"net/url"
+	"strings"
+
+	"maestro-tools/analysis/lint"
+	"maestro-tools/analysis/source"
+)
+
+type object = map[string]any
+
+var sarifLevels = map[source.Severity]string{source.Error: "error", source.Warning: "warning", source.Hint: "note"}
+
+// sarif writes SARIF 2.1.0.
+func sarif(w io.Writer, r Report) error {
+	var rules []object
+	index := map[source.Code]int{}
+	for i, rule := range lint.Rules() {
+		index[rule.Code] = i
+		sentence, _, _ := strings.Cut(rule.Doc, ". ")
+		rules = append(rules, object{
+			"id":                   rule.Code,
+			"shortDescription":     object{"text": strings.TrimSuffix(sentence, ".") + "."},
+			"fullDescription":      object{"text": rule.Doc},
+			"help":                 object{"text": rule.Doc, "markdown": lint.Explain(rule.Code)},
+			"defaultConfiguration": object{"level": sarifLevels[rule.Severity]},
+		})
+	}
+	results := []object{}
+	for _, d := range r.Diagnostics {
+		related := []object{}
+		for i, note := range d.Notes {
+			related = append(related, object{"id": i + 1, "physicalLocation": location(note.Span), "message": object{"text": note.Message}})
+		}
+		results = append(results, object{
+			"ruleId": d.Code, "ruleIndex": index[d.Code], "level": sarifLevels[d.Severity], "message": object{"text": d.Message},
+			"locations": []object{{"physicalLocation": location(d.Span)}}, "relatedLocations": related,
+		})
+	}
+	return encode(w, object{
+		"$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+		"version": "2.1.0",
+		"runs": []object{{
+			"tool":       object{"driver": object{"name": "maestro-ls", "version": r.Version, "rules": rules}},
+			"columnKind": "unicodeCodePoints",
+			"results":    results,
+		}},
+	})
+}
+
+func location(span source.Span) object {
+	line, column := span.LineColumn()
+	endLine, endColumn := span.Tail().LineColumn()
+	return object{
+		"artifactLocation": object{"uri": (&url.URL{Path: source.DisplayPath(span.File.Path)}).String()},
+		"region":           object{"startLine": line, "startColumn": column, "endLine": endLine, "endColumn": endColumn},
+	}
+}
