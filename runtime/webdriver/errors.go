@@ -42,6 +42,12 @@ func Is(err error, code Code) bool {
 	return ok && failure.Code == code
 }
 
+// Reported reports whether err is an Error, so that the server is known to have answered.
+func Reported(err error) bool {
+	_, ok := errors.AsType[*Error](err)
+	return ok
+}
+
 // NoReplyError says that no whole reply came. The command may or may not have run.
 type NoReplyError struct {
 	Command string

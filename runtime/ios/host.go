@@ -1,0 +1,73 @@
+package ios
+
+import (
+	"context"
+
+	"maestro-tools/runtime/device"
+)
+
+// host does the work that needs no screen. Callers have checked bundle ids and links.
+type host interface {
+	install(ctx context.Context, file string) error
+	launch(ctx context.Context, app string, arguments []string) error
+	stop(ctx context.Context, app string) error
+	clearState(ctx context.Context, app string) error
+	clearKeychain(ctx context.Context) error
+	// privacy is asked of simulators only.
+	privacy(ctx context.Context, app string, change privacyChange) error
+	openURL(ctx context.Context, url string) error
+	setLocation(ctx context.Context, latitude, longitude float64) error
+	clearLocation(ctx context.Context) error
+	addMedia(ctx context.Context, files []string) error
+	record(ctx context.Context, file string) (stop func(context.Context) error, err error)
+	log(ctx context.Context) (string, error)
+}
+
+// agentHost does as much as the agent can do alone. Other hosts build on it.
+type agentHost struct {
+	agent *agent
+	where string // ends the sentence "cannot do that ..."
+}
+
+func (h agentHost) cannot(what string) error { return device.Refused("cannot %s %s", what, h.where) }
+
+func (h agentHost) launch(ctx context.Context, app string, arguments []string) error {
+	if err := h.agent.send(ctx, launchApp, fields{"bundleId": app, "arguments": arguments}, nil); err != nil {
+		return refusal(err, "launch "+app)
+	}
+	// XCTest's failures to launch do not all reach the reply.
+	alive, err := h.agent.isRunning(ctx, app)
+	if err == nil && !alive {
+		return device.Refused("cannot launch %s: it is not installed, or it ended at once", app)
+	}
+	return err
+}
+
+func (h agentHost) stop(ctx context.Context, app string) error {
+	return refusal(h.agent.send(ctx, terminateApp, fields{"bundleId": app}, nil), "stop "+app)
+}
+
+func (h agentHost) openURL(ctx context.Context, url string) error {
+	return refusal(h.agent.send(ctx, openURL, fields{"url": url}, nil), "open the link")
+}
+
+func (h agentHost) setLocation(ctx context.Context, latitude, longitude float64) error {
+	return refusal(h.agent.send(ctx, setLocation, fields{"latitude": latitude, "longitude": longitude}, nil), "set the location")
+}
+
+func (h agentHost) clearLocation(ctx context.Context) error {
+	return h.agent.check(ctx, h.agent.session.Delete(ctx, setLocation.route))
+}
+
+// privacy leaves the permission to be given when its alert shows.
+func (h agentHost) privacy(context.Context, string, privacyChange) error { return nil }
+
+func (h agentHost) log(context.Context) (string, error)      { return "", nil }
+func (h agentHost) install(context.Context, string) error    { return h.cannot("install an app") }
+func (h agentHost) clearState(context.Context, string) error { return h.cannot("clear an app's state") }
+func (h agentHost) clearKeychain(context.Context) error      { return h.cannot("clear the keychain") }
+func (h agentHost) addMedia(context.Context, []string) error { return h.cannot("add media") }
+
+func (h agentHost) record(context.Context, string) (func(context.Context) error, error) {
+	return nil, device.NoEffect("the screen cannot be recorded %s", h.where)
+}

@@ -1,0 +1,103 @@
+package ios
+
+import (
+	"archive/zip"
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"howett.net/plist"
+
+	"maestro-tools/runtime/device"
+)
+
+// phone is the host of a physical device.
+type phone struct {
+	agentHost
+	cable  cable
+	syslog *process
+	builds map[string]string // the file that each app was installed from
+}
+
+func (d *iphone) startOnPhone(ctx context.Context, cable cable) error {
+	port, err := freePort()
+	if err != nil {
+		return err
+	}
+	forward, err := cable.forward(port)
+	if err != nil {
+		return err
+	}
+	d.onClose(forward.stop)
+	runner, err := cable.runAgent(ctx)
+	if err != nil {
+		return err
+	}
+	if err := d.await(ctx, runner, port); err != nil {
+		return fmt.Errorf("%w\nThe iPhone must be unlocked and in Developer Mode, with the developer image mounted "+
+			"(`ios image auto`) and, from iOS 17, `ios tunnel start` running", err)
+	}
+	syslog, err := cable.syslog()
+	if err != nil {
+		return err
+	}
+	d.onClose(syslog.stop)
+	d.host = &phone{agentHost{d.agent, "on a physical iPhone"}, cable, syslog, map[string]string{}}
+	return nil
+}
+
+func (p *phone) install(ctx context.Context, file string) error {
+	path, err := filepath.Abs(file)
+	if err != nil {
+		return err
+	}
+	app, err := readBundleID(path)
+	if err != nil {
+		return device.Refused("cannot install %s, which is no .ipa file or .app folder: %v", file, err)
+	}
+	if err := p.cable.install(ctx, path); err != nil {
+		return toolRefusal(err, "install "+file)
+	}
+	p.builds[app] = path
+	return nil
+}
+
+func (p *phone) clearState(ctx context.Context, app string) error {
+	build, ok := p.builds[app]
+	if !ok {
+		return device.Refused("a physical iPhone clears the state of %s only by reinstalling it; give its build with --app", app)
+	}
+	// An interruption must not leave the phone without the app.
+	ctx = context.WithoutCancel(ctx)
+	if err := p.cable.uninstall(ctx, app); err != nil {
+		return toolRefusal(err, "uninstall "+app)
+	}
+	return p.install(ctx, build)
+}
+
+func (p *phone) log(context.Context) (string, error) { return p.syslog.output.take(), nil }
+
+// readBundleID reads the id from an .app folder or an .ipa file.
+func readBundleID(build string) (string, error) {
+	files, name := os.DirFS(build), "Info.plist"
+	if filepath.Ext(build) != ".app" {
+		archive, err := zip.OpenReader(build)
+		if err != nil {
+			return "", err
+		}
+		defer archive.Close()
+		files = archive
+		if found, _ := fs.Glob(files, "Payload/*.app/Info.plist"); len(found) > 0 {
+			name = found[0]
+		}
+	}
+	data, err := fs.ReadFile(files, name)
+	if err != nil {
+		return "", err
+	}
+	var info struct{ CFBundleIdentifier string }
+	_, err = plist.Unmarshal(data, &info)
+	return info.CFBundleIdentifier, err
+}
