@@ -1,0 +1,73 @@
+package lsp
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"maestro-tools/analysis/source"
+)
+
+// actionSources lists what offers code actions for a selection.
+var actionSources = []struct {
+	kind  protocol.CodeActionKind
+	offer func(s *server, selection source.Span) []*protocol.CodeAction
+}{
+	{protocol.CodeActionKindQuickFix, (*server).quickFixes},
+}
+
+func (s *server) codeActionProvider() protocol.CodeActionProvider {
+	if !s.client.codeActions {
+		return protocol.Boolean(true)
+	}
+	options := &protocol.CodeActionOptions{}
+	for _, source := range actionSources {
+		options.CodeActionKinds = append(options.CodeActionKinds, source.kind)
+	}
+	return options
+}
+
+func (s *server) codeAction(_ context.Context, params *protocol.CodeActionParams) ([]*protocol.CodeAction, error) {
+	actions := []*protocol.CodeAction{}
+	file := s.file(params.TextDocument.URI)
+	if file == nil {
+		return actions, nil
+	}
+	for _, source := range actionSources {
+		if wanted(source.kind, params.Context.Only) {
+			for _, action := range source.offer(s, s.client.span(file, params.Range)) {
+				action.Kind = &source.kind
+				actions = append(actions, action)
+			}
+		}
+	}
+	return actions, nil
+}
+
+func wanted(kind protocol.CodeActionKind, only []protocol.CodeActionKind) bool {
+	return len(only) == 0 || slices.ContainsFunc(only, func(family protocol.CodeActionKind) bool {
+		return strings.HasPrefix(string(kind)+".", string(family)+".")
+	})
+}
+
+// quickFixes mends the findings on the selected lines.
+func (s *server) quickFixes(selection source.Span) (actions []*protocol.CodeAction) {
+	file := selection.File
+	lines := file.Line(file.LineAt(selection.Start)).To(file.Line(file.LineAt(selection.End)))
+	for _, d := range s.findings(file.Path) {
+		if d.Span.Start > lines.End || d.Span.End < lines.Start {
+			continue
+		}
+		for _, fix := range d.Fixes {
+			if edit := s.workspaceEdit(fix.Edits, fix.Creates...); edit != nil {
+				actions = append(actions, &protocol.CodeAction{
+					Title: fix.Title, Edit: edit, IsPreferred: &fix.Safe,
+					Diagnostics: []protocol.Diagnostic{s.client.diagnostic(d)},
+				})
+			}
+		}
+	}
+	return actions
+}

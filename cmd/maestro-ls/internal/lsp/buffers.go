@@ -1,0 +1,61 @@
+package lsp
+
+import (
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"maestro-tools/analysis/source"
+	"maestro-tools/analysis/workspace"
+)
+
+func (s *server) didOpen(params *protocol.DidOpenTextDocumentParams) {
+	if path, ok := pathOf(params.TextDocument.URI); ok {
+		s.open[path] = params.TextDocument.Version
+		s.change(path, func() { s.ws.SetBuffer(path, params.TextDocument.Text) })
+	}
+}
+
+func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) {
+	path, _ := pathOf(params.TextDocument.URI)
+	if !s.isOpen(path) {
+		return
+	}
+	file, _ := s.ws.File(path)
+	text := file.Text
+	for _, change := range params.ContentChanges {
+		switch change := change.(type) {
+		case *protocol.TextDocumentContentChangeWholeDocument:
+			text = change.Text
+		case *protocol.TextDocumentContentChangePartial:
+			file = source.NewFile(path, text)
+			text = file.Apply([]source.Edit{s.client.span(file, change.Range).Replace(change.Text)})
+		}
+	}
+	s.open[path] = params.TextDocument.Version
+	s.change(path, func() { s.ws.SetBuffer(path, text) })
+}
+
+func (s *server) didClose(params *protocol.DidCloseTextDocumentParams) {
+	if path, _ := pathOf(params.TextDocument.URI); s.isOpen(path) {
+		delete(s.open, path)
+		s.change(path, func() {
+			s.ws.CloseBuffer(path)
+			s.track(path)
+		})
+	}
+}
+
+func (s *server) isOpen(path string) bool {
+	_, ok := s.open[path]
+	return ok
+}
+
+// file returns the text of a document, and nil if it is not one of Maestro's.
+func (s *server) file(u uri.URI) *source.File {
+	path, ok := pathOf(u)
+	if !ok || s.ws.Kind(path) == workspace.Foreign {
+		return nil
+	}
+	file, _ := s.ws.File(path)
+	return file
+}

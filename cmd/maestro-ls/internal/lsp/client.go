@@ -1,0 +1,67 @@
+package lsp
+
+import (
+	"slices"
+
+	"go.lsp.dev/protocol"
+
+	"maestro-tools/analysis/source"
+)
+
+// client is what the editor has said it can do. It never changes after `initialize`.
+type client struct {
+	encoding protocol.PositionEncodingKind
+	unit     source.Unit
+
+	relatedInformation, ruleLinks        bool
+	snippets, markdownItems, indentModes bool
+	markdownHover, nestedSymbols         bool
+	codeActions, prepareRename           bool
+	versionedEdits, createsFiles         bool
+	watchesFiles, refreshesLenses        bool
+	showsDocuments, progress             bool
+}
+
+var units = map[protocol.PositionEncodingKind]source.Unit{
+	protocol.PositionEncodingKindUTF8:  source.Bytes,
+	protocol.PositionEncodingKindUTF16: source.UTF16,
+	protocol.PositionEncodingKindUTF32: source.Characters,
+}
+
+func newClient(can protocol.ClientCapabilities) client {
+	text, workspace, window := orZero(can.TextDocument), orZero(can.Workspace), orZero(can.Window)
+	diagnostics, item, edit := orZero(text.PublishDiagnostics), orZero(orZero(text.Completion).CompletionItem), orZero(workspace.WorkspaceEdit)
+	c := client{
+		encoding:           protocol.PositionEncodingKindUTF16,
+		relatedInformation: orZero(diagnostics.RelatedInformation),
+		ruleLinks:          orZero(diagnostics.CodeDescriptionSupport),
+		snippets:           orZero(item.SnippetSupport),
+		markdownItems:      slices.Contains(item.DocumentationFormat, protocol.MarkupKindMarkdown),
+		indentModes:        slices.Contains(item.InsertTextModeSupport.ValueSet, protocol.InsertTextModeAsIs),
+		markdownHover:      slices.Contains(orZero(text.Hover).ContentFormat, protocol.MarkupKindMarkdown),
+		nestedSymbols:      orZero(orZero(text.DocumentSymbol).HierarchicalDocumentSymbolSupport),
+		codeActions:        orZero(text.CodeAction).CodeActionLiteralSupport.CodeActionKind.ValueSet != nil,
+		prepareRename:      orZero(orZero(text.Rename).PrepareSupport),
+		versionedEdits:     orZero(edit.DocumentChanges),
+		createsFiles:       slices.Contains(edit.ResourceOperations, protocol.ResourceOperationKindCreate),
+		watchesFiles:       orZero(orZero(workspace.DidChangeWatchedFiles).DynamicRegistration),
+		refreshesLenses:    orZero(orZero(workspace.CodeLens).RefreshSupport),
+		showsDocuments:     orZero(window.ShowDocument).Support,
+		progress:           orZero(window.WorkDoneProgress),
+	}
+	for _, encoding := range orZero(can.General).PositionEncodings {
+		if _, known := units[encoding]; known {
+			c.encoding = encoding
+			break
+		}
+	}
+	c.unit = units[c.encoding]
+	return c
+}
+
+func orZero[T any](pointer *T) (value T) {
+	if pointer != nil {
+		value = *pointer
+	}
+	return value
+}

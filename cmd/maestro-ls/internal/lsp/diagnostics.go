@@ -1,0 +1,140 @@
+package lsp
+
+import (
+	"bytes"
+	"slices"
+	"time"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"maestro-tools/analysis/source"
+	"maestro-tools/analysis/workspace"
+)
+
+// diagnostics keeps the client's view of every file up to date.
+type diagnostics struct {
+	// edited and affected are the files to check, the edited ones first.
+	edited, affected []string
+	waiting          map[string]bool
+	scheduled        bool
+	// published is what the client shows, for each file that has findings.
+	published map[string][]byte
+}
+
+func newDiagnostics(ws *workspace.Workspace) diagnostics {
+	return diagnostics{waiting: map[string]bool{}, published: map[string][]byte{}}
+}
+
+// recheck publishes the diagnostics of some files soon, if they have changed.
+func (s *server) recheck(paths ...string) {
+	for _, path := range paths {
+		if !s.waiting[path] {
+			s.waiting[path], s.affected = true, append(s.affected, path)
+		}
+	}
+	s.schedule()
+}
+
+// recheckFirst is for the file that has itself changed.
+func (s *server) recheckFirst(path string) {
+	if !s.isOpen(path) {
+		s.recheck(path)
+	} else if !slices.Contains(s.edited, path) {
+		s.edited = append(s.edited, path)
+		s.schedule()
+	}
+}
+
+// schedule puts the checking behind the messages that have already come, so a
+// burst of edits is checked once, with no timer.
+func (s *server) schedule() {
+	if !s.scheduled && len(s.edited)+len(s.affected) > 0 {
+		s.scheduled = true
+		s.later(s.checkSome)
+	}
+}
+
+// slice is how long checking goes on before messages get their turn again.
+const slice = 5 * time.Millisecond
+
+func (s *server) checkSome() {
+	defer s.schedule()
+	s.scheduled = false
+	if s.phase != serving {
+		s.edited, s.affected = nil, nil
+	}
+	for len(s.edited) > 0 {
+		path := s.edited[0]
+		s.edited = s.edited[1:]
+		delete(s.waiting, path)
+		s.publish(path, true)
+	}
+	for start := time.Now(); len(s.affected) > 0 && time.Since(start) < slice; {
+		path := s.affected[0]
+		if s.affected = s.affected[1:]; s.waiting[path] {
+			delete(s.waiting, path)
+			s.publish(path, false)
+		}
+	}
+}
+
+// findings returns what is wrong with one of Maestro's files.
+func (s *server) findings(path string) source.Diagnostics {
+	if f := s.flow(path); f != nil {
+		return f.Diagnostics
+	}
+	return nil
+}
+
+// publish says nothing of a file that is not Maestro's, except to take back what it said before.
+func (s *server) publish(path string, edited bool) {
+	var found source.Diagnostics
+	ours := s.follows(path) && s.ws.Kind(path) != workspace.Foreign
+	if ours {
+		found = s.findings(path)
+		s.watchAround(path)
+	} else if !s.isOpen(path) {
+		// It must not count as anyone's caller.
+		s.ws.CloseBuffer(path)
+	}
+
+	params := &protocol.PublishDiagnosticsParams{URI: uri.File(path), Diagnostics: each(found, s.client.diagnostic)}
+	var shown []byte
+	if len(found) > 0 {
+		shown = raw(params.Diagnostics)
+	}
+	if bytes.Equal(shown, s.published[path]) && !(ours && edited) {
+		return
+	}
+	if s.published[path] = shown; shown == nil {
+		delete(s.published, path)
+	}
+	if version, ok := s.open[path]; ok {
+		params.Version.Set(version)
+	}
+	s.notify(protocol.MethodTextDocumentPublishDiagnostics, params)
+}
+
+var severities = map[source.Severity]protocol.DiagnosticSeverity{
+	source.Error:   protocol.DiagnosticSeverityError,
+	source.Warning: protocol.DiagnosticSeverityWarning,
+	source.Hint:    protocol.DiagnosticSeverityHint,
+}
+
+func (c *client) diagnostic(d *source.Diagnostic) protocol.Diagnostic {
+	result := protocol.Diagnostic{
+		Range:    c.rangeOf(d.Span),
+		Severity: severities[d.Severity],
+		Code:     protocol.String(d.Code),
+		Source:   protocol.NewOptional("maestro"),
+		Message:  protocol.String(d.Message),
+	}
+	if c.relatedInformation {
+		for _, note := range d.Notes {
+			related := protocol.DiagnosticRelatedInformation{Location: c.location(note.Span), Message: note.Message}
+			result.RelatedInformation = append(result.RelatedInformation, related)
+		}
+	}
+	return result
+}

@@ -1,0 +1,83 @@
+package lsp
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+)
+
+type phase int
+
+const (
+	starting phase = iota // before `initialize`
+	serving
+	stopping // after `shutdown`
+)
+
+// admit is nil if the method is allowed in this phase.
+func (s *server) admit(method string) error {
+	switch {
+	case method == protocol.MethodExit:
+	case s.phase == starting && method != protocol.MethodInitialize:
+		return jsonrpc2.NewError(jsonrpc2.ServerNotInitialized, "the server has not been initialized")
+	case s.phase == serving && method == protocol.MethodInitialize:
+		return jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server is already initialized")
+	case s.phase == stopping:
+		return jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server is shutting down")
+	}
+	return nil
+}
+
+func (s *server) initialize(_ context.Context, params *protocol.InitializeParams) (*protocol.InitializeResult, error) {
+	s.phase, s.client = serving, newClient(params.Capabilities)
+	folders, _ := params.WorkspaceFolders.Get()
+	//lint:ignore SA1019 A client that knows no workspace folders sends only this.
+	if root := params.RootURI; len(folders) == 0 && root != nil {
+		folders = []protocol.WorkspaceFolder{{URI: *root}}
+	}
+	for _, folder := range folders {
+		if path, ok := pathOf(folder.URI); ok {
+			s.roots[path] = true
+		}
+	}
+	return &protocol.InitializeResult{
+		Capabilities: s.capabilities(),
+		ServerInfo:   protocol.ServerInfo{Name: "maestro-ls", Version: protocol.NewOptional(s.version)},
+	}, nil
+}
+
+func (s *server) capabilities() protocol.ServerCapabilities {
+	anyFile := protocol.FileOperationRegistrationOptions{Filters: []protocol.FileOperationFilter{
+		{Scheme: new("file"), Pattern: protocol.FileOperationPattern{Glob: "**/*"}},
+	}}
+	return protocol.ServerCapabilities{
+		PositionEncoding: s.client.encoding,
+		// Flows are small, and a whole text cannot drift from the editor's.
+		TextDocumentSync:       &protocol.TextDocumentSyncOptions{OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindFull)},
+		CodeActionProvider:     s.codeActionProvider(),
+		CodeLensProvider:       &protocol.CodeLensOptions{},
+		ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: slices.Sorted(maps.Keys(commands))},
+		Workspace: &protocol.WorkspaceOptions{
+			WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: protocol.Boolean(true)},
+			FileOperations:   &protocol.FileOperationOptions{DidRename: anyFile},
+		},
+	}
+}
+
+func (s *server) initialized(*none) {
+	s.startWatching()
+	for root := range s.roots {
+		s.scan(root)
+	}
+}
+
+func (s *server) shutdown(context.Context, *none) (any, error) {
+	s.phase = stopping
+	s.release()
+	return nil, nil
+}
+
+func (s *server) exit(*none) { s.stop() }

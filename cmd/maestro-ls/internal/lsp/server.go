@@ -1,0 +1,127 @@
+// Package lsp is the language server. It turns the protocol's messages into
+// questions for the analysis packages, and their answers into the protocol's.
+//
+// Messages take turns, in the order in which they came: see turns.go. The
+// server's state belongs to whoever has the turn, so it needs no lock.
+package lsp
+
+import (
+	"context"
+	"io"
+	"sync"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+
+	"maestro-tools/analysis/workspace"
+)
+
+type server struct {
+	version string
+	conn    jsonrpc2.Conn
+	// ctx lasts as long as the server. Work that outlives a message uses it.
+	ctx  context.Context
+	stop context.CancelFunc
+
+	turns turns
+	// cancels holds a context.CancelFunc for each unanswered request.
+	cancels sync.Map
+
+	phase  phase
+	client client
+
+	ws *workspace.Workspace
+	// open holds the version of each file that the editor has open.
+	open map[string]int32
+	folders
+	diagnostics
+	lensesStale bool
+}
+
+// methods lists all that the server handles.
+var methods = map[string]handler{
+	protocol.MethodInitialize:  request((*server).initialize),
+	protocol.MethodInitialized: notification((*server).initialized),
+	protocol.MethodShutdown:    request((*server).shutdown),
+	protocol.MethodExit:        notification((*server).exit),
+
+	protocol.MethodTextDocumentDidOpen:   notification((*server).didOpen),
+	protocol.MethodTextDocumentDidChange: notification((*server).didChange),
+	protocol.MethodTextDocumentDidClose:  notification((*server).didClose),
+
+	protocol.MethodWorkspaceDidChangeWorkspaceFolders: notification((*server).didChangeFolders),
+	protocol.MethodWorkspaceDidChangeWatchedFiles:     notification((*server).didChangeWatchedFiles),
+	protocol.MethodWorkspaceDidRenameFiles:            notification((*server).didRenameFiles),
+
+	protocol.MethodTextDocumentCodeAction:  request((*server).codeAction),
+	protocol.MethodTextDocumentCodeLens:    request((*server).codeLens),
+	protocol.MethodWorkspaceExecuteCommand: request((*server).executeCommand),
+}
+
+// Serve speaks the protocol until the client says `exit` or goes away, or ctx
+// ends. The exit code is 0 only if the client asked for `shutdown` first.
+func Serve(ctx context.Context, in io.Reader, out io.Writer, version string) (exitCode int) {
+	return newServer(version).serve(ctx, in, out, methods)
+}
+
+func newServer(version string) *server {
+	s := &server{version: version, ws: workspace.New(""), open: map[string]int32{}}
+	s.folders, s.diagnostics = newFolders(), newDiagnostics(s.ws)
+	return s
+}
+
+func (s *server) serve(ctx context.Context, in io.Reader, out io.Writer, methods map[string]handler) (exitCode int) {
+	s.ctx, s.stop = context.WithCancel(ctx)
+	defer s.stop()
+	s.conn = jsonrpc2.NewConn(jsonrpc2.NewStream(&stdio{in, out, s}), jsonrpc2.WithCodec(codec{}))
+	s.conn.Go(context.WithoutCancel(ctx), func(ctx context.Context, message *jsonrpc2.Request) (any, error) {
+		return s.receive(ctx, message, methods[message.Method()])
+	})
+	select {
+	case <-s.ctx.Done():
+	case <-s.conn.Done():
+		s.stop()
+	}
+
+	last := s.turns.join()
+	last.wait()
+	defer last.end()
+	s.release()
+	if s.phase != stopping {
+		return 1
+	}
+	return 0
+}
+
+// release lets go of all that the server holds outside its own memory.
+func (s *server) release() {
+	s.stopWatching()
+}
+
+// stdio is the connection's transport.
+type stdio struct {
+	in io.Reader
+	io.Writer
+	server *server
+}
+
+// Read stops the server when the input ends, once the messages before the end
+// have had their turns. The connection alone would wait for any long request.
+func (t *stdio) Read(p []byte) (int, error) {
+	n, err := t.in.Read(p)
+	if err != nil && n == 0 {
+		last := t.server.turns.join()
+		last.wait()
+		last.end()
+		t.server.stop()
+	}
+	return n, err
+}
+
+func (*stdio) Close() error { return nil }
+
+// codec knows the protocol's union types.
+type codec struct{}
+
+func (codec) Marshal(v any) ([]byte, error)      { return protocol.Marshal(v) }
+func (codec) Unmarshal(data []byte, v any) error { return protocol.Unmarshal(data, v) }
