@@ -1,0 +1,105 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/source"
+	"maestro-tools/engine/event"
+	"maestro-tools/engine/hierarchy"
+	"maestro-tools/engine/selector"
+	"maestro-tools/runtime/device"
+)
+
+// artifactName turns a name from a flow into a path within the artifact folder.
+func (r *run) artifactName(folder string, authored flow.Value[string], extension string) (string, error) {
+	name, err := eval(r, authored)
+	if err != nil {
+		return "", err
+	}
+	if strings.TrimSpace(name) == "" || strings.HasSuffix(name, "/") || !filepath.IsLocal(name) || filepath.Clean(name) == "." {
+		return "", failf("%q is not the name of a file inside the run's artifact folder", name)
+	}
+	return filepath.Join(folder, r.Secrets.MaskName(name)+extension), nil
+}
+
+// artifactPath makes room for an artifact. Failing to only warns: it says nothing of the app.
+func (r *run) artifactPath(name string) (string, bool) {
+	path := filepath.Join(r.ArtifactDir, name)
+	return path, r.stored(os.MkdirAll(filepath.Dir(path), 0o755))
+}
+
+func (r *run) stored(err error) bool {
+	if err != nil {
+		r.vars.log(event.Warning, fmt.Sprintf("an artifact could not be saved: %v", err))
+	}
+	return err == nil
+}
+
+func (r *run) save(kind event.ArtifactKind, name string, content []byte) {
+	if path, ok := r.artifactPath(name); ok && r.stored(os.WriteFile(path, content, 0o644)) {
+		r.attach(kind, path)
+	}
+}
+
+// attach gives an artifact to the current step, or to the flow.
+func (r *run) attach(kind event.ArtifactKind, path string) {
+	path, _ = filepath.Abs(path)
+	if shown := source.DisplayPath(path); !strings.HasPrefix(shown, "../") {
+		path = shown
+	}
+	list := &r.artifacts
+	if r.current != nil {
+		list = &r.current.artifacts
+	}
+	*list = append(*list, event.Artifact{Kind: kind, Path: path})
+}
+
+// explain adds what helps to understand a step's own failure. Only one that
+// ends the flow is worth asking the device for more.
+func (r *run) explain(end *event.Event, err error) {
+	began := time.Now()
+	var screen *device.Screen
+	if miss, ok := errors.AsType[*testFailure](err); ok && miss.screen != nil {
+		screen = r.Secrets.MaskScreen(miss.screen)
+		end.NearMisses = selector.NearMisses(screen, r.Secrets.MaskQuery(miss.query))
+		end.Viewport = new(hierarchy.Bounds(screen.Viewport))
+	}
+	if end.Status == event.Failed && r.endsFlow(err) && !is[*device.LostError](err) && !r.screen.lost {
+		r.keepEvidence(screen)
+		r.flushLogs()
+	}
+	r.metrics.FailureMs += milliseconds(time.Since(began))
+}
+
+// keepEvidence saves what the device will give of a screenshot, the hierarchy and its log.
+func (r *run) keepEvidence(screen *device.Screen) {
+	ctx, cancel := context.WithTimeout(r.ctx, cleanUpTimeout)
+	defer cancel()
+	stem := fmt.Sprintf("failure-step-%d", r.current.id)
+	if !slices.ContainsFunc(r.current.artifacts, func(a event.Artifact) bool { return a.Kind == event.Screenshot }) {
+		r.metrics.FailureScreenshots++
+		if png, err := r.dev.Screenshot(ctx); err == nil {
+			r.save(event.Screenshot, stem+".png", png)
+		}
+	}
+	if screen == nil {
+		r.metrics.FailureCaptures++
+		if captured, err := r.dev.Capture(ctx, nil); err == nil {
+			screen = r.Secrets.MaskScreen(captured)
+		}
+	}
+	if screen != nil {
+		r.save(event.Hierarchy, stem+".json", hierarchy.JSON(screen, nil))
+	}
+	if log, err := r.dev.Log(ctx); err == nil {
+		r.save(event.DeviceLog, stem+".log", []byte(r.Secrets.Mask(log)))
+	}
+}

@@ -1,0 +1,133 @@
+// Package engine runs one flow on one device. It owns all policy: variables,
+// conditions, waiting and settling. A driver supplies primitives only.
+package engine
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/source"
+	"maestro-tools/engine/event"
+	"maestro-tools/engine/secret"
+	"maestro-tools/runtime/device"
+)
+
+// Library gives the files that steps name.
+type Library interface {
+	Flow(path string) (*flow.Flow, error)
+	File(path string) (*source.File, error)
+}
+
+// Timeouts left at zero are zero, bar Script.
+type Timeouts struct {
+	Lookup   time.Duration
+	Optional time.Duration // for optional targets and for conditions
+	Script   time.Duration
+}
+
+// Options configure one attempt at a flow.
+type Options struct {
+	Library Library
+	Mode    flow.Mode
+	// Env holds the variables from outside the flow. Its values are text, never expressions.
+	Env map[string]string
+	// Given names those of Env that the user typed, and would not expect a header to override.
+	Given    []string
+	Timeouts Timeouts
+	// Secrets may be shared by many flows. Nil starts an empty set.
+	Secrets *secret.Set
+	// ArtifactDir is created when something is written to it.
+	ArtifactDir string
+
+	Observer        event.Observer
+	FlowID, RetryOf int
+	// Startup is how long the device took to open, if that was for this flow.
+	Startup time.Duration
+
+	// Start, if set, is the top-level step to begin at. The hooks still run.
+	Start *flow.Step
+	// Only, if set, is the one step to run, at any depth, with no hooks.
+	Only *flow.Step
+	// OpenFirst launches the flow's app before any step, for a part of a flow on a blank browser.
+	OpenFirst bool
+	// Carry lends its `output` and copied text to this run.
+	Carry *Variables
+	Hook  Hook
+}
+
+// Result is how a flow ended. The events have the rest.
+type Result struct {
+	Status event.Status
+	// Lost says that the device can run no more flows.
+	Lost bool
+	// Variables are those of the flow's top level.
+	Variables *Variables
+}
+
+// run is the execution context of one flow: its variables, and what is known of the screen.
+type run struct {
+	Options
+	ctx      context.Context
+	dev      device.Device
+	platform device.Platform
+	vars     *Variables
+	screen   *watch
+	metrics  metrics
+
+	current *frame // the innermost step that is running
+	stepIDs int
+	texts   map[*flow.Step]stepText
+	// includes holds the flows that are running, outermost first.
+	includes []*flow.Flow
+	hook     string
+	// catchers counts the enclosing steps that would take in a test failure.
+	catchers int
+	// lastInteraction is what lookup timeouts count from.
+	lastInteraction time.Time
+
+	artifacts     []event.Artifact // those of no step
+	recording     *recording
+	passwordField bool // the last tap was on one
+	shadowed      map[source.Span]bool
+}
+
+// Run runs a flow that is free of errors, and reports it from flowStart to flowEnd.
+func Run(ctx context.Context, dev device.Device, f *flow.Flow, options Options) Result {
+	began := time.Now()
+	r := &run{
+		Options: options, ctx: ctx, dev: dev, platform: dev.Info().Platform, lastInteraction: began,
+		texts: map[*flow.Step]stepText{}, shadowed: map[source.Span]bool{},
+	}
+	r.Secrets = cmp.Or(r.Secrets, secret.NewSet())
+	r.vars = newVariables(r.platform, &r.Options)
+	r.screen = newWatch(dev, &r.metrics)
+
+	r.includes = []*flow.Flow{f}
+	err := r.defineHeader(f)
+	r.startFlow(f)
+	if err == nil {
+		err = r.rootFlow(f)
+	}
+	r.endRecording()
+	return r.endFlow(f, err, time.Since(began))
+}
+
+func (r *run) rootFlow(f *flow.Flow) error {
+	if r.OpenFirst {
+		if err := r.launchApp(&flow.LaunchAppArgs{}); err != nil {
+			return err
+		}
+	}
+	if r.Only != nil {
+		return r.steps([]*flow.Step{r.Only}, 0)
+	}
+	first := 0
+	for i, step := range f.Steps {
+		if step == r.Start {
+			first = i
+		}
+	}
+	return r.withHooks(f, first)
+}

@@ -1,0 +1,119 @@
+package engine
+
+import (
+	"errors"
+	"time"
+
+	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/source"
+	"maestro-tools/engine/event"
+	"maestro-tools/runtime/device"
+)
+
+// emit is the one way out for text, so no secret gets past it. An observer
+// that panics changes nothing.
+func (r *run) emit(e event.Event) {
+	if r.Observer == nil {
+		return
+	}
+	e.V, e.Time, e.FlowID = event.Version, time.Now(), r.FlowID
+	e = r.Secrets.MaskEvent(e)
+	defer func() { _ = recover() }()
+	r.Observer(e)
+}
+
+func (r *run) emitStep(kind event.Kind, e event.Event) {
+	f := r.current
+	text, known := r.texts[f.step]
+	if !known {
+		text = describe(f.step)
+		r.texts[f.step] = text
+	}
+	e.Kind, e.StepID, e.Position, e.Stack, e.Hook = kind, f.id, position(f.step.Span), f.stack, f.hook
+	e.Command, e.Title, e.Source = f.step.Command.Name, text.title, text.source
+	if f.parent != nil {
+		e.ParentID = f.parent.id
+	}
+	r.emit(e)
+}
+
+// announce sends the current step's stepStart, once.
+func (r *run) announce() {
+	if f := r.current; f != nil && !f.announced {
+		f.announced = true
+		r.emitStep(event.StepStart, event.Event{})
+	}
+}
+
+// flushLogs sends what scripts have printed. It is held until they end, when
+// it is known which values they made secrets.
+func (r *run) flushLogs() {
+	for _, line := range r.vars.takeLogs() {
+		if f := r.current; f != nil {
+			line.StepID, line.Position = f.id, position(f.step.Span)
+		}
+		r.emit(line)
+	}
+}
+
+// FlowStart is the event that opens f's record, as far as it is known without running f.
+func FlowStart(f *flow.Flow) event.Event {
+	start := event.Event{Kind: event.FlowStart, Name: f.Name(), Position: event.Position{File: source.DisplayPath(f.File.Path)}}
+	for _, tag := range f.Header.Tags {
+		start.Tags = append(start.Tags, tag.Value)
+	}
+	for _, property := range f.Header.Properties {
+		if start.Properties == nil {
+			start.Properties = map[string]string{}
+		}
+		start.Properties[property.Name.Value] = property.Value.Authored()
+	}
+	return start
+}
+
+// startFlow leaves a name or property that cannot be evaluated as it was written.
+func (r *run) startFlow(f *flow.Flow) {
+	start := FlowStart(f)
+	if name, err := eval(r, f.Header.Name); err == nil && name != "" {
+		start.Name = name
+	}
+	for _, property := range f.Header.Properties {
+		if value, err := eval(r, property.Value); err == nil {
+			start.Properties[property.Name.Value] = value
+		}
+	}
+	start.RetryOf, start.Device = r.RetryOf, DeviceOf(r.dev.Info())
+	r.emit(start)
+	r.flushLogs()
+}
+
+// DeviceOf names a device for events.
+func DeviceOf(info device.Info) *event.Device {
+	return &event.Device{ID: info.ID, Name: info.Name, Platform: string(info.Platform), Helper: info.Helper, HelperVersion: info.HelperVersion}
+}
+
+func (r *run) endFlow(f *flow.Flow, err error, took time.Duration) Result {
+	r.flushLogs()
+	end := event.Event{Kind: event.FlowEnd, Status: event.Passed, DurationMs: new(milliseconds(took)), Metrics: r.metrics.summary(r.Startup), Artifacts: r.artifacts}
+	if err != nil {
+		end.Status, end.Message = event.Failed, err.Error()
+		end.Position = position(f.File.Span(f.File.Start(), f.File.Start()))
+		if located, ok := errors.AsType[*stepError](err); ok {
+			end.Position, end.Stack = located.at, located.stack
+		} else if value, ok := errors.AsType[*flow.EvalError](err); ok {
+			end.Position = position(value.Span)
+		}
+		if r.ctx.Err() != nil {
+			end.Message, end.Interrupted = errInterrupted.Error(), true
+		}
+	}
+	r.emit(end)
+	return Result{Status: end.Status, Lost: r.screen.lost || is[*device.LostError](err), Variables: r.vars}
+}
+
+func position(span source.Span) event.Position {
+	line, column := span.LineColumn()
+	return event.Position{File: source.DisplayPath(span.File.Path), Line: line, Column: column}
+}
+
+func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }

@@ -1,0 +1,109 @@
+package engine
+
+import (
+	"image"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// The defaults of Timeouts.
+const (
+	DefaultTimeout         = 17 * time.Second
+	DefaultOptionalTimeout = 7 * time.Second
+	DefaultScriptTimeout   = 5 * time.Minute
+)
+
+// These are exported because the conformance tests hold them against Maestro's.
+const (
+	MaxRetries          = 3
+	DefaultRetries      = 1
+	DefaultEraseCount   = 50
+	DefaultRandomLength = 8
+
+	DefaultSwipeDuration = 400 * time.Millisecond
+	LongPress            = 3 * time.Second
+	DefaultTapGap        = 100 * time.Millisecond
+
+	DefaultScrollTimeout    = 20 * time.Second
+	DefaultScrollSpeed      = 40
+	DefaultScrollVisibility = 100 // percent
+	MaxCentringChecks       = 5
+
+	DefaultAnimationTimeout = 15 * time.Second
+	// StillThreshold is the difference, in percent, up to which two screenshots are alike.
+	StillThreshold             = 0.005
+	DefaultScreenshotThreshold = 95.0 // percent of pixels that must match
+
+	ShortestRecording  = 3 * time.Second
+	DefaultTravelSpeed = 4.0 // metres a second
+	TravelSteps        = 50  // on each leg
+)
+
+// Waiting.
+const (
+	PollInterval = 200 * time.Millisecond
+	SettleBudget = 10 * PollInterval
+	// shortestPoll keeps a screen that never stops changing from being captured back to back.
+	shortestPoll = 16 * time.Millisecond
+
+	uncoverChecks   = 10
+	uncoverInterval = time.Second
+	// cleanUpTimeout bounds what is still done for a flow that failed or was stopped.
+	cleanUpTimeout = 5 * time.Second
+)
+
+// Gestures. Places are percentages of the viewport.
+const (
+	shortestPan       = 16 * time.Millisecond
+	longestPan        = 10 * time.Second
+	iosScrollDuration = 333 * time.Millisecond
+
+	// A swipe from an element or in a container ends at one of these.
+	nearEdge, farEdge = 10, 90
+	// edgeMargin, in units, keeps a sideways swipe off the system's back gesture.
+	edgeMargin = 8
+
+	// Centring begins once this much of the element shows, and ends within a
+	// fifth of the screen from its middle.
+	centringFraction = 0.1
+	centringMargin   = 5
+)
+
+// swipePresets holds the ends of a swipe by direction alone. The sideways ones stay inside the page.
+var swipePresets = map[string][2]image.Point{
+	"LEFT":  {{85, 50}, {15, 50}},
+	"RIGHT": {{15, 50}, {85, 50}},
+	"UP":    {{50, 50}, {50, 10}},
+	"DOWN":  {{50, 20}, {50, 90}},
+}
+
+var (
+	iosSwipeUp = [2]image.Point{{50, 90}, {50, 10}}
+	webScroll  = [2]image.Point{{50, 50}, {50, 0}}
+)
+
+// Limits on what one step may ask for.
+const maxCharacters = 100_000
+
+// scrollDuration is how long one swipe of `scrollUntilVisible` lasts.
+func scrollDuration(speed int) time.Duration {
+	if speed > 100 {
+		return 40 * time.Millisecond
+	}
+	return time.Duration(10*(100-max(speed, -1000))+1) * time.Millisecond
+}
+
+var decimalNumber = regexp.MustCompile(`^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$`)
+
+// Truthy is the truthiness table: false is blank, `false` in any case, exactly
+// `undefined` or `null`, or a number equal to zero.
+func Truthy(text string) bool {
+	trimmed := strings.TrimSpace(text)
+	if trimmed == "" || strings.EqualFold(text, "false") || text == "undefined" || text == "null" {
+		return false
+	}
+	number, _ := strconv.ParseFloat(trimmed, 64)
+	return number != 0 || !decimalNumber.MatchString(trimmed)
+}

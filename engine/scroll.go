@@ -1,0 +1,127 @@
+package engine
+
+import (
+	"fmt"
+	"image"
+	"time"
+
+	"maestro-tools/analysis/flow"
+	"maestro-tools/engine/selector"
+	"maestro-tools/runtime/device"
+)
+
+func (r *run) scroll(*flow.NoArgs) error {
+	viewport, err := r.viewport()
+	if err != nil {
+		return err
+	}
+	ends, duration := swipePresets["UP"], DefaultSwipeDuration
+	switch r.platform {
+	case device.IOS:
+		duration = iosScrollDuration
+	case device.Web:
+		ends = webScroll
+	}
+	pan, err := planPan(viewport, percentOf(viewport, ends[0]), percentOf(viewport, ends[1]), duration)
+	if err != nil {
+		return err
+	}
+	pan.Scroll = true
+	return r.mutate(SettleBudget, func() error { return r.dev.Pan(r.ctx, pan) })
+}
+
+// The finger moves away from where the content lies.
+var opposite = map[string]string{"UP": "DOWN", "DOWN": "UP", "LEFT": "RIGHT", "RIGHT": "LEFT"}
+
+// search is a `scrollUntilVisible` with its values evaluated.
+type search struct {
+	query     *selector.Query
+	direction string
+	percent   int
+	centring  int // the checks that are left
+	timeout   time.Duration
+	swipe     time.Duration
+}
+
+func (r *run) newSearch(a *flow.ScrollUntilVisibleArgs) (*search, error) {
+	s := &search{direction: a.Direction.Or("DOWN"), percent: a.VisibilityPercentage.Or(DefaultScrollVisibility)}
+	if a.CenterElement.Value {
+		s.centring = MaxCentringChecks
+	}
+	speed, err := evalOr(r, a.Speed, DefaultScrollSpeed)
+	if err != nil {
+		return nil, err
+	}
+	s.swipe = scrollDuration(speed)
+	if s.timeout, err = evalOr(r, a.Timeout, DefaultScrollTimeout); err != nil {
+		return nil, err
+	} else if s.timeout < 0 {
+		s.timeout = DefaultScrollTimeout
+	}
+	s.query, err = r.query(a.Element)
+	return s, err
+}
+
+func (r *run) scrollUntilVisible(a *flow.ScrollUntilVisibleArgs) error {
+	s, err := r.newSearch(a)
+	if err != nil {
+		return err
+	}
+	css := s.query.CSSQueries()
+	if err := r.settle(css...); err != nil {
+		return err
+	}
+	deadline := time.Now().Add(s.timeout)
+	for {
+		element, err := r.match(s.query, true)
+		if err != nil || s.done(element) {
+			return err
+		}
+		left := time.Until(deadline)
+		if left <= 0 {
+			return s.failure(element)
+		}
+		pan, err := s.pan(element.in.Screen)
+		if err != nil {
+			return err
+		}
+		budget := min(settleBudget(a.WaitToSettleTimeoutMs), max(left-pan.Duration, PollInterval))
+		if err := r.mutateAndSettle(budget, func() error { return r.dev.Pan(r.ctx, pan) }, css...); err != nil {
+			return err
+		}
+	}
+}
+
+func (s *search) done(element found) bool {
+	if element.Node == nil {
+		return false
+	}
+	shown := element.Fraction*100 >= float64(s.percent)-1e-9
+	if s.centring == 0 || element.Fraction <= centringFraction {
+		return shown
+	}
+	s.centring--
+	viewport := element.in.Viewport
+	off, margin := centre(element.Node.Bounds).Sub(centre(viewport)), viewport.Size().Div(centringMargin)
+	return map[string]bool{
+		"DOWN": off.Y < margin.Y, "UP": off.Y > -margin.Y, "RIGHT": off.X < margin.X, "LEFT": off.X > -margin.X,
+	}[s.direction]
+}
+
+// pan swipes in the container that the element is in, or is most likely to be in.
+func (s *search) pan(screen *device.Screen) (device.Pan, error) {
+	area, ok := selector.ScrollArea(screen, s.query, s.direction == "UP" || s.direction == "DOWN")
+	if area = area.Intersect(screen.Viewport); !ok || area == (image.Rectangle{}) {
+		area = screen.Viewport
+	}
+	pan, err := planPan(screen.Viewport, centre(area), towardsEdge(area, centre(area), opposite[s.direction]), s.swipe)
+	pan.Scroll = true
+	return pan, err
+}
+
+func (s *search) failure(element found) error {
+	if element.Node != nil {
+		return failf("after scrolling for %s, %.0f%% of `%s` is in view, and `visibilityPercentage` is %d", s.timeout, 100*element.Fraction, s.query, s.percent)
+	}
+	return &testFailure{fmt.Sprintf("after scrolling for %s, nothing on the screen matches `%s`", s.timeout, s.query), element.in.Screen, s.query}
+}

@@ -1,0 +1,102 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"maestro-tools/analysis/flow"
+	"maestro-tools/runtime/device"
+)
+
+func (r *run) setLocation(a *flow.SetLocationArgs) error {
+	latitude, err := eval(r, a.Latitude)
+	if err != nil {
+		return err
+	}
+	longitude, err := eval(r, a.Longitude)
+	if err != nil {
+		return err
+	}
+	return r.mutate(noSettle, func() error { return r.moveTo(flow.Place{Latitude: latitude, Longitude: longitude}) })
+}
+
+func (r *run) moveTo(p flow.Place) error {
+	if math.Abs(p.Latitude) > 90 || math.Abs(p.Longitude) > 180 {
+		return fmt.Errorf("%g,%g is not on the globe: a latitude is within ±90 and a longitude within ±180", p.Latitude, p.Longitude)
+	}
+	return r.dev.SetLocation(r.ctx, p.Latitude, p.Longitude)
+}
+
+func (r *run) travel(a *flow.TravelArgs) error {
+	speed := a.Speed.Or(DefaultTravelSpeed)
+	if speed <= 0 {
+		return errors.New("`speed` must be more than 0")
+	}
+	return r.mutate(noSettle, func() (err error) {
+		for i := 0; i < len(a.Points) && err == nil; i++ {
+			if i == 0 {
+				err = r.moveTo(a.Points[0].Value)
+			} else {
+				err = r.travelLeg(a.Points[i-1].Value, a.Points[i].Value, speed)
+			}
+		}
+		return err
+	})
+}
+
+func (r *run) travelLeg(from, to flow.Place, speed float64) error {
+	began, seconds := time.Now(), min(metres(from, to)/speed, math.MaxInt32)
+	for step := 1; step <= TravelSteps; step++ {
+		share := float64(step) / TravelSteps
+		if err := sleep(r.ctx, time.Duration(share*seconds*float64(time.Second))-time.Since(began)); err != nil {
+			return err
+		}
+		between := func(a, b float64) float64 { return a*(1-share) + b*share }
+		if err := r.moveTo(flow.Place{Latitude: between(from.Latitude, to.Latitude), Longitude: between(from.Longitude, to.Longitude)}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// metres is the great-circle distance.
+func metres(a, b flow.Place) float64 {
+	const earthRadius, radian = 6_371_000, math.Pi / 180
+	haversine := func(degrees float64) float64 { return (1 - math.Cos(degrees*radian)) / 2 }
+	h := haversine(b.Latitude-a.Latitude) + math.Cos(a.Latitude*radian)*math.Cos(b.Latitude*radian)*haversine(b.Longitude-a.Longitude)
+	return 2 * earthRadius * math.Asin(math.Sqrt(min(max(h, 0), 1)))
+}
+
+func (r *run) setOrientation(a *flow.SetOrientationArgs) error {
+	orientation, err := eval(r, a.Orientation)
+	if err != nil {
+		return err
+	}
+	return r.mutate(SettleBudget, func() error { return r.dev.SetOrientation(r.ctx, device.Orientation(orientation)) })
+}
+
+func (r *run) setAirplaneMode(a *flow.SetAirplaneModeArgs) error {
+	return r.mutate(noSettle, func() error { return r.dev.SetAirplaneMode(r.ctx, a.Value.Value == "enabled") })
+}
+
+func (r *run) toggleAirplaneMode(*flow.NoArgs) error {
+	return r.mutate(noSettle, func() error {
+		on, err := r.dev.AirplaneMode(r.ctx)
+		if err != nil {
+			return err
+		}
+		return r.dev.SetAirplaneMode(r.ctx, !on)
+	})
+}
+
+func (r *run) addMedia(a *flow.AddMediaArgs) error {
+	var files []string
+	for _, file := range a.Files {
+		if file != nil {
+			files = append(files, file.Path)
+		}
+	}
+	return r.mutate(noSettle, func() error { return r.dev.AddMedia(r.ctx, files) })
+}
