@@ -102,3 +102,16 @@ var EvalScript = define(Spec{
 	Name: "evalScript", Doc: "Evaluates a line of JavaScript; it needs `expressions = \"javascript\"`.",
 	Example: "- evalScript: ${output.count = 0}",
 }, looseCommand("script", text.as(Script), verbatim, "The code, inside `${...}`.", looseBoolean).codec())
+
+// Env returns the variables that a step gives to what it runs.
+func (s *Step) Env() Env {
+	switch args := s.Args.(type) {
+	case *RunFlowArgs:
+		return args.Env
+	case *RetryArgs:
+		return args.Env
+	case *RunScriptArgs:
+		return args.Env
+	}
+	return nil
+}

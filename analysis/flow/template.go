@@ -63,7 +63,10 @@ func (p *Placeholder) Locate(start, end int) source.Span {
 }
 
 // Outside is the text with its placeholders left out.
-func (t *Template) Outside() string { return strings.Join(t.literals, "") }
+func (t *Template) Outside() string { return t.With("") }
+
+// With is the text with value in place of each placeholder.
+func (t *Template) With(value string) string { return strings.Join(t.literals, value) }
 
 func (t *Template) isConstant() bool { return len(t.Placeholders) == 0 }
 

@@ -55,8 +55,7 @@ var javaScriptSyntax = &Rule{
 	Example: steps("- inputText: ${first name}"),
 	run: func(p *pass) {
 		if p.script != nil && p.script.Fault != nil {
-			at := min(p.file.Start()+p.script.Fault.Offset, len(p.file.Text))
-			p.report(p.file.Span(at, len(p.file.Text)), "this is not valid JavaScript: %s", p.script.Fault.Message)
+			p.report(p.script.Locate(p.script.Fault.Offset, len(p.file.Text)), "this is not valid JavaScript: %s", p.script.Fault.Message)
 		}
 		for _, t := range p.templates() {
 			for _, ph := range t.Placeholders {

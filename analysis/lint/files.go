@@ -51,8 +51,7 @@ func (p *pass) checkFile(slot *flow.Slot) {
 	default:
 		d := p.report(span, "`%s` does not exist", name)
 		if meant, ok := p.nearFile(slot.Node.Value); ok {
-			d.Message += "; did you mean `" + meant + "`?"
-			d.Offer("Change to `"+meant+"`", span.Replace(slot.Node.Replace(meant)))
+			suggest(d, meant, span.Replace(slot.Node.Replace(meant)))
 		} else if !filepath.IsAbs(slot.Node.Value) {
 			d.Message += "; a path starts from this file's folder"
 		}

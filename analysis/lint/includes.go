@@ -76,7 +76,7 @@ func (p *pass) causeIn(path string, kind workspace.Kind) *source.Diagnostic {
 	}
 	p.causes[key] = nil
 	included := p.open(path, kind, p.settings)
-	own := slices.Concat(included.adjust(errorsIn(included.parsed)), included.blocking())
+	own := slices.Concat(included.adjust(included.errors), included.blocking())
 	own.Sort()
 	cause := own.FirstError()
 	for slot, kind := range included.includes() {

@@ -29,7 +29,6 @@ type memo struct {
 	graph   *graph
 	causes  map[judged]*source.Diagnostic
 	folders map[string][]string
-	passed  map[string]map[string]*variables.Mention
 }
 
 // judged is a file as part of a run that has these settings.
@@ -50,7 +49,7 @@ func (l *Linter) Variables() *variables.Index { return l.variables }
 func (l *Linter) lock() func() {
 	l.mu.Lock()
 	if version := l.ws.Version(); version != l.version {
-		l.memo = memo{version, newGraph(l.ws), map[judged]*source.Diagnostic{}, map[string][]string{}, map[string]map[string]*variables.Mention{}}
+		l.memo = memo{version, newGraph(l.ws), map[judged]*source.Diagnostic{}, map[string][]string{}}
 	}
 	return l.mu.Unlock
 }
@@ -75,7 +74,7 @@ func (l *Linter) Blocking(path string) source.Diagnostics {
 	includedAt := map[string]*flow.Ref{path: nil}
 	for ; len(queue) > 0; queue = queue[1:] {
 		p := queue[0]
-		own := slices.Concat(errorsIn(p.parsed), p.blocking())
+		own := slices.Concat(p.errors, p.blocking())
 		own.Sort()
 		for _, d := range own {
 			d := *d
@@ -126,5 +125,6 @@ func (l *Linter) open(path string, kind workspace.Kind, run *workspace.Settings)
 	case workspace.SettingsFile:
 		p.parsed = run.Diagnostics
 	}
+	p.errors = errorsIn(p.parsed)
 	return p
 }

@@ -2,8 +2,10 @@ package lint
 
 import (
 	"iter"
+	"slices"
 
 	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/js"
 	"maestro-tools/analysis/source"
 	"maestro-tools/analysis/workspace"
 )
@@ -22,15 +24,34 @@ type pass struct {
 	config *flow.Config
 	script *workspace.Script
 	yaml   *flow.Parsed
-	parsed source.Diagnostics
+	// parsed is what the parser found, in order, and errors is the errors among that.
+	parsed, errors source.Diagnostics
 
 	rule  *Rule
 	found source.Diagnostics
+
+	// unknown is worked out when a rule first needs it.
+	unknown []unknown
 }
 
 // report adds a diagnostic of the rule being run.
 func (p *pass) report(span source.Span, format string, args ...any) *source.Diagnostic {
 	return p.found.Add(p.rule.Severity, p.rule.Code, span.FirstLine(), format, args...)
+}
+
+// suggest ends a message with a guess, and offers it.
+func suggest(d *source.Diagnostic, meant string, edit source.Edit) {
+	d.Message += "; did you mean `" + meant + "`?"
+	d.Offer("Change to `"+meant+"`", edit)
+}
+
+// hasError is true if the parser found an error in a step, which a rule could only echo.
+func (p *pass) hasError(step *flow.Step) bool {
+	if step == nil {
+		return false
+	}
+	i, _ := slices.BinarySearchFunc(p.errors, step.Span.Start, func(d *source.Diagnostic, start int) int { return d.Span.Start - start })
+	return i < len(p.errors) && step.Span.Contains(p.errors[i].Span.Start)
 }
 
 func (p *pass) run(wanted func(*Rule) bool) source.Diagnostics {
@@ -93,6 +114,23 @@ func (p *pass) templates() iter.Seq2[*flow.Slot, *flow.Template] {
 		for _, slot := range p.slots() {
 			if slot.Template != nil && !yield(slot, slot.Template) {
 				return
+			}
+		}
+	}
+}
+
+// programs yields a script, or each `${...}` that parses, with the function that locates its bytes.
+func (p *pass) programs() iter.Seq2[*js.Program, func(start, end int) source.Span] {
+	return func(yield func(*js.Program, func(start, end int) source.Span) bool) {
+		if p.script != nil && p.script.Program != nil {
+			yield(p.script.Program, p.script.Locate)
+			return
+		}
+		for _, t := range p.templates() {
+			for _, ph := range t.Placeholders {
+				if ph.Program != nil && !yield(ph.Program, ph.Locate) {
+					return
+				}
 			}
 		}
 	}

@@ -28,8 +28,16 @@ func Rules() []*Rule {
 	return slices.Concat(grammarRules, []*Rule{
 		unreadableFile, missingFile, includeCycle, includeDepth, brokenInclude,
 		expressionInLookupMode, javaScriptSyntax,
+		constantCondition, scriptNotEvaluated, unclosedPlaceholder, missingBraces, notEvaluated, unknownPlatform,
+		undefinedVariable, outsideVariable, envReadsSibling, lostVariable, reservedVariable, overriddenVariable, omittedVariable,
+		commentCutsText, invalidPattern, emptySelector,
+		retryCount, endlessRepeat, permissionValue, unsupportedCommand, webViewHierarchy,
+		unmatchedGlob, unmatchedFlowName, unknownRule,
 	})
 }
 
 // steps is an example flow with the usual header.
 func steps(text string) string { return "appId: com.example.shop\n---\n" + text + "\n" }
+
+// inJavaScript starts an example whose flow needs that mode.
+const inJavaScript = "-- maestro-run.toml --\nexpressions = \"javascript\"\n-- flow.yaml --\n"

@@ -2,6 +2,7 @@
 package spelling
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -45,6 +46,23 @@ func Guess(word string, candidates []string) (string, bool) {
 	}
 	return best, best != ""
 }
+
+// IsSlip is stricter than Closest, for names that people choose: `USER_2` and
+// `USER_B` are other variables than `USER_1`, not slips for it.
+func IsSlip(word, name string) bool {
+	a, b := fold(word), fold(name)
+	switch {
+	case word == name || max(len(a), len(b)) > longest:
+		return false
+	case a == b:
+		return true
+	case min(len(a), len(b)) < 4 || numbering.ReplaceAllString(word, "") == numbering.ReplaceAllString(name, ""):
+		return false
+	}
+	return distance(a, b, 2) < 2
+}
+
+var numbering = regexp.MustCompile(`_?\d+|_[A-Za-z]$|\b[A-Za-z]_|[XYAB]$`)
 
 var separators = strings.NewReplacer("_", "", "-", "", " ", "")
 

@@ -118,10 +118,9 @@ func readFlow(parsed *flow.Flow) *file {
 }
 
 func readScript(script *workspace.Script) *file {
-	start := script.File.Start()
 	// An empty script stands in for one that the build writes.
-	f := &file{opaque: strings.TrimSpace(script.File.Text[start:]) == ""}
-	f.readCode(script.Program, nil, func(from, to int) source.Span { return script.File.Span(start+from, start+to) })
+	f := &file{opaque: strings.TrimSpace(script.File.Text[script.File.Start():]) == ""}
+	f.readCode(script.Program, nil, script.Locate)
 	return f
 }
 

@@ -17,6 +17,51 @@ type Call struct {
 	Slot *flow.Slot
 }
 
+// argument is a variable that is passed to a file.
+type argument struct{ path, name string }
+
+// adopt makes f an entry's flow, and part of the graph.
+func (w *Workspace) adopt(e *entry, f *flow.Flow) {
+	e.flow = f
+	for slot := range f.Refs() {
+		calls := inner(w.callers, slot.Ref.Path)
+		calls[f.File.Path] = append(calls[f.File.Path], Call{f, slot})
+		for _, variable := range slot.Step.Env() {
+			inner(w.passed, argument{slot.Ref.Path, variable.Name.Value})[f.File.Path] = true
+		}
+	}
+}
+
+func (w *Workspace) unlink(f *flow.Flow) {
+	for slot := range f.Refs() {
+		remove(w.callers, slot.Ref.Path, f.File.Path)
+		for _, variable := range slot.Step.Env() {
+			remove(w.passed, argument{slot.Ref.Path, variable.Name.Value}, f.File.Path)
+		}
+	}
+}
+
+func inner[K comparable, V any](outer map[K]map[string]V, key K) map[string]V {
+	if outer[key] == nil {
+		outer[key] = map[string]V{}
+	}
+	return outer[key]
+}
+
+func remove[K comparable, V any](outer map[K]map[string]V, key K, path string) {
+	if delete(outer[key], path); len(outer[key]) == 0 {
+		delete(outer, key)
+	}
+}
+
+// IsPassed is true if some step that names path has the variable in its `env`.
+// It costs the same however many steps do.
+func (w *Workspace) IsPassed(path, variable string) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.passed[argument{path, variable}] != nil
+}
+
 // Callers returns the steps that name path, in order of file and position.
 func (w *Workspace) Callers(path string) []Call {
 	w.mu.Lock()

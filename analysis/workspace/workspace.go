@@ -28,6 +28,7 @@ type Workspace struct {
 	buffers  map[string]*source.File
 	entries  map[string]*entry
 	callers  map[string]map[string][]Call // for each named file, the steps that name it, by flow
+	passed   map[argument]map[string]bool // the flows that pass a variable to a file
 	settings map[string]*Settings         // by folder
 }
 
@@ -50,6 +51,12 @@ type Script struct {
 	Fault   *js.SyntaxError
 }
 
+// Locate finds some bytes of the code in the file.
+func (s *Script) Locate(start, end int) source.Span {
+	first, last := s.File.Start(), len(s.File.Text)
+	return s.File.Span(min(first+start, last), min(first+end, last))
+}
+
 // New returns an empty workspace. A mode other than "" overrides every settings file's.
 func New(mode flow.Mode) *Workspace {
 	return &Workspace{
@@ -57,6 +64,7 @@ func New(mode flow.Mode) *Workspace {
 		buffers:  map[string]*source.File{},
 		entries:  map[string]*entry{},
 		callers:  map[string]map[string][]Call{},
+		passed:   map[argument]map[string]bool{},
 		settings: map[string]*Settings{},
 	}
 }
@@ -106,11 +114,7 @@ func (w *Workspace) Forget(path string) []string {
 func (w *Workspace) drop(path string) {
 	w.version++
 	if e := w.entries[path]; e != nil && e.flow != nil {
-		for slot := range e.flow.Refs() {
-			if delete(w.callers[slot.Ref.Path], path); len(w.callers[slot.Ref.Path]) == 0 {
-				delete(w.callers, slot.Ref.Path)
-			}
-		}
+		w.unlink(e.flow)
 	}
 	delete(w.entries, path)
 	if filepath.Base(path) == SettingsName {
@@ -202,17 +206,6 @@ func (w *Workspace) Flow(path string) (*flow.Flow, error) {
 		w.adopt(e, flow.Parse(e.file))
 	}
 	return e.flow, e.err
-}
-
-func (w *Workspace) adopt(e *entry, f *flow.Flow) {
-	e.flow = f
-	for slot := range f.Refs() {
-		if w.callers[slot.Ref.Path] == nil {
-			w.callers[slot.Ref.Path] = map[string][]Call{}
-		}
-		calls := w.callers[slot.Ref.Path]
-		calls[f.File.Path] = append(calls[f.File.Path], Call{f, slot})
-	}
 }
 
 // Config reads path as a workspace config.

@@ -55,7 +55,7 @@ its standard input and output. In a terminal or in CI, use "check".`,
 	}
 	root.SetVersionTemplate("maestro-ls {{.Version}}\n")
 	root.Flags().Bool("stdio", false, "serve an editor on standard input and output (the default)")
-	root.AddCommand(checkCommand())
+	root.AddCommand(checkCommand(), explainCommand())
 	return root
 }
 

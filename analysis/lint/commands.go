@@ -1,0 +1,142 @@
+package lint
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/source"
+	"maestro-tools/analysis/spelling"
+	"maestro-tools/analysis/syntax"
+)
+
+var unsupportedCommand = &Rule{
+	Code: "unsupported-command", Severity: source.Warning, blocks: true,
+	Doc: "The three AI commands need Maestro's cloud, so `maestro-run` cannot perform them. " +
+		"While one is optional, as it is by default, its step only warns. With `optional: false` this is an error.",
+	Example: steps("- assertWithAI: The basket shows two items"),
+	run: func(p *pass) {
+		for step := range p.steps() {
+			switch {
+			case step.Command == nil || !step.Command.AI:
+			case step.Optional:
+				p.report(step.Name, "`%s` needs Maestro's cloud; `maestro-run` warns and goes on without it", step.Command.Name)
+			default:
+				p.report(step.Name, "`%s` needs Maestro's cloud, so `maestro-run` would fail here; make it optional, or use another command",
+					step.Command.Name).Severity = source.Error
+			}
+		}
+	},
+}
+
+var webViewHierarchy = &Rule{
+	Code: "webview-hierarchy", Severity: source.Hint,
+	Doc:     "`maestro-run` reads Android WebViews through accessibility, so an element that only Chrome DevTools shows is not found.",
+	Example: "appId: com.example.shop\nandroidWebViewHierarchy: devtools\n---\n- launchApp\n",
+	run: func(p *pass) {
+		if p.flow != nil && p.flow.Header.WebViewHierarchy != nil && p.flow.Header.WebViewHierarchy.Value == "devtools" {
+			p.report(p.flow.Header.WebViewHierarchy.Span, "`maestro-run` reads WebViews through accessibility, not through DevTools")
+		}
+	},
+}
+
+const maxRetries = 3
+
+var retryCount = &Rule{
+	Code: "retry-count", Severity: source.Warning,
+	Doc:     "Maestro retries at most 3 times, whatever `maxRetries` says. Anything but a whole number counts as 1, and a negative number skips the commands.",
+	Example: steps("- retry:\n    maxRetries: 10\n    commands:\n      - tapOn: Reload"),
+	run: func(p *pass) {
+		for step := range p.steps() {
+			args := flow.Retry.Args(step)
+			if args == nil {
+				continue
+			}
+			count, constant := args.MaxRetries.Constant()
+			if !constant {
+				continue
+			}
+			span, text := args.MaxRetries.Template().Span, source.Short(args.MaxRetries.Authored())
+			switch _, err := strconv.ParseInt(text, 10, 32); {
+			case err != nil:
+				p.report(span, "Maestro counts `%s` as 1; write a whole number from 0 to %d", text, maxRetries)
+			case count < 0:
+				p.report(span, "with a negative `maxRetries` the commands never run, and the step passes")
+			case count > maxRetries:
+				p.report(span, "Maestro retries at most %d times, not %d", maxRetries, count).
+					Fix("Write `"+strconv.Itoa(maxRetries)+"`", span.Replace(strconv.Itoa(maxRetries)))
+			}
+		}
+	},
+}
+
+var endlessRepeat = &Rule{
+	Code: "endless-repeat", Severity: source.Warning,
+	Doc:     "A `repeat` with no `times` and no `while` that can become false ends only by failing the flow.",
+	Example: steps("- repeat:\n    commands:\n      - scroll"),
+	run: func(p *pass) {
+		for step := range p.steps() {
+			// An optional loop ends, and the flow goes on, when a step in it fails.
+			args := flow.Repeat.Args(step)
+			if args == nil || step.Optional || args.Times.IsSet() || p.hasError(step) {
+				continue
+			}
+			if while := args.While; while == nil {
+				p.report(step.Name, "this `repeat` never ends; give it `times` or `while`")
+			} else if text, _ := while.True.Constant(); while.Visible == nil && while.NotVisible == nil && (!while.True.IsSet() || text == "true") {
+				p.report(step.Name, "this `repeat` never ends, because its `while` cannot change; give it `times`, or test the screen or a variable")
+			}
+		}
+	},
+}
+
+// notCriteria holds a selector's keys that do not narrow it down.
+var notCriteria = strings.Fields("label optional tolerance repeat delay retryTapIfNoChange waitUntilVisible waitToSettleTimeoutMs start end")
+
+var emptySelector = &Rule{
+	Code: "empty-selector", Severity: source.Warning,
+	Doc:     "The selector says nothing about its element, so it matches any: an assertion always passes, and a tap lands anywhere.",
+	Example: steps("- assertVisible:\n    label: Order placed"),
+	run: func(p *pass) {
+		for _, slot := range p.slots() {
+			if slot.Shape.Field("containsChild") == nil || slot.Node.Kind != syntax.Map || p.hasError(slot.Step) {
+				continue
+			}
+			if !slices.ContainsFunc(slot.Node.Pairs, func(pair syntax.Pair) bool {
+				return !slices.Contains(notCriteria, pair.Key.Value) && (pair.Value.Kind != syntax.Null || cutOff(pair.Value).File != nil)
+			}) {
+				d := p.report(cmp.Or(slot.Key, slot.Node).Span, "this selector matches any element; give it a `text` or an `id`")
+				if label, ok := slot.Node.Pair("label"); ok && label.Value.IsScalar() {
+					d.Message += " (`label` only names the step)"
+					d.Offer("Change `label` to `text`", label.Key.Span.Replace("text"))
+				}
+			}
+		}
+	},
+}
+
+var permissionValue = &Rule{
+	Code: "permission-value", Severity: source.Warning,
+	Doc: "A permission is `allow`, `deny` or `unset`, in lower case, or one of the values that iOS has for it, such as `inuse`. " +
+		"On Android any other value revokes the permission.",
+	Example: steps("- launchApp:\n    permissions:\n      camera: true"),
+	run: func(p *pass) {
+		// These are the further values of an iOS simulator's permissions.
+		further := []string{"always", "inuse", "never", "limited", "critical", "YES", "NO"}
+		mistaken := map[string]string{"true": "allow", "grant": "allow", "granted": "allow", "allowed": "allow", "false": "deny", "denied": "deny"}
+		for slot, t := range p.templates() {
+			value := slot.Node.Value
+			if slot.Field == nil || slot.Field.Name != "permissions" || t.Placeholders != nil || slices.Contains(slot.Shape.Values, value) || slices.Contains(further, value) {
+				continue
+			}
+			d := p.report(t.Span, "`%s` is not `allow`, `deny` or `unset`, so Android revokes the permission", source.Short(value))
+			if meant, ok := mistaken[strings.ToLower(value)]; ok {
+				d.Suggest(t.Span, meant)
+			} else if meant, ok := spelling.Closest(value, slot.Shape.Values); ok {
+				d.Suggest(t.Span, meant)
+			}
+		}
+	},
+}

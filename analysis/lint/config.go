@@ -1,0 +1,146 @@
+package lint
+
+import (
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"maestro-tools/analysis/source"
+	"maestro-tools/analysis/spelling"
+	"maestro-tools/analysis/syntax"
+	"maestro-tools/analysis/workspace"
+)
+
+var unmatchedGlob = &Rule{
+	Code: "unmatched-glob", Severity: source.Warning,
+	Doc: "A glob in a config's `flows` matches no file, so the tests that it was meant for do not run. " +
+		"`*` stays in one folder and `**` crosses folders; `./` and a leading `!` are not understood.",
+	Example: "-- config.yaml --\nflows:\n  - \"*\"\n  - checkout\n-- checkout/pay.yaml --\n" + steps("- launchApp") + "-- flow.yaml --\n" + steps("- launchApp"),
+	run: func(p *pass) {
+		if p.config == nil || len(p.config.Flows) == 0 {
+			return
+		}
+		files := workspace.Candidates(filepath.Dir(p.file.Path))
+		matches := func(glob string) bool {
+			compiled, err := workspace.CompileGlob(glob)
+			return err == nil && slices.ContainsFunc(files, compiled.MatchString)
+		}
+		for _, glob := range p.config.Flows {
+			if !glob.IsSet() || matches(glob.Value) {
+				continue
+			}
+			text := source.Short(glob.Value)
+			if _, err := workspace.CompileGlob(glob.Value); err != nil {
+				p.report(glob.Span, "`%s` is not a glob: %v", text, err)
+			} else if strings.HasPrefix(text, "!") {
+				p.report(glob.Span, "`%s` excludes nothing, because Maestro 2.8.0 takes `!` as part of a name; list what should run, or use `excludeTags`", text)
+			} else {
+				d := p.report(glob.Span, "`%s` matches no flow under this folder", text)
+				guesses := globGuesses(glob.Value, files)
+				if i := slices.IndexFunc(guesses, matches); i >= 0 {
+					suggest(d, guesses[i], glob.Span.Replace(syntax.Scalar(guesses[i])))
+				}
+			}
+		}
+	},
+}
+
+func globGuesses(glob string, files []string) []string {
+	glob = strings.TrimPrefix(strings.TrimPrefix(strings.ReplaceAll(glob, `\`, "/"), "./"), "/")
+	near, _ := spelling.Closest(glob, files[:min(len(files), maxNames)])
+	return []string{
+		glob, strings.TrimSuffix(glob, "/") + "/*", strings.Replace(glob, "**/*", "**", 1), glob + ".yaml", glob + ".yml",
+		strings.NewReplacer(".yaml", ".yml", ".yml", ".yaml").Replace(glob), near,
+	}
+}
+
+var unmatchedFlowName = &Rule{
+	Code: "unmatched-flow-name", Severity: source.Warning,
+	Doc: "A name in `flowsOrder` is that of no flow that runs, so Maestro drops the order from there on, or refuses to start. " +
+		"A flow's name is its header's `name`, or else its file's name without the extension.",
+	Example: "-- config.yaml --\nexecutionOrder:\n  flowsOrder:\n    - flow.yaml\n-- flow.yaml --\n" + steps("- launchApp"),
+	run: func(p *pass) {
+		if p.config == nil || len(p.config.Order.Flows) == 0 {
+			return
+		}
+		runs, byFile := p.flowNames()
+		for _, name := range p.config.Order.Flows {
+			selected, exists := runs[name.Value]
+			if !name.IsSet() || selected {
+				continue
+			} else if exists {
+				p.report(name.Span, "`%s` does not run, because `flows` does not select its file; add a glob for it", source.Short(name.Value))
+				continue
+			}
+			d := p.report(name.Span, "no flow is named `%s`", source.Short(name.Value))
+			meant, ok := byFile[stem(filepath.Base(name.Value))]
+			if !ok {
+				meant, ok = spelling.Closest(name.Value, slices.Sorted(maps.Keys(runs)))
+			}
+			if ok {
+				suggest(d, meant, name.Span.Replace(syntax.Scalar(meant)))
+			}
+		}
+	},
+}
+
+// flowNames says of each name under a config whether its globs select a flow of
+// that name, and gives the name for each file's stem.
+func (p *pass) flowNames() (runs map[string]bool, byFile map[string]string) {
+	var globs []*regexp.Regexp
+	for _, glob := range p.config.Flows {
+		if compiled, err := workspace.CompileGlob(glob.Value); err == nil {
+			globs = append(globs, compiled)
+		}
+	}
+	runs, byFile = map[string]bool{}, map[string]string{}
+	folder := filepath.Dir(p.file.Path)
+	for _, file := range workspace.Candidates(folder) {
+		path := filepath.Join(folder, file)
+		if p.ws.Kind(path) != workspace.FlowFile {
+			continue
+		}
+		if f, err := p.ws.Flow(path); err == nil {
+			selected := len(p.config.Flows) == 0 && !strings.Contains(file, "/") ||
+				slices.ContainsFunc(globs, func(glob *regexp.Regexp) bool { return glob.MatchString(file) })
+			runs[f.Name()], byFile[stem(filepath.Base(file))] = runs[f.Name()] || selected, f.Name()
+		}
+	}
+	return runs, byFile
+}
+
+var unknownRule = &Rule{
+	Code: "unknown-rule", Severity: source.Warning,
+	Doc:     "A suppression comment or the `[rules]` table names no rule on this page, so it changes nothing.",
+	Example: steps("# maestro-ls: ignore missing-files\n- launchApp"),
+	run: func(p *pass) {
+		var named []source.Span
+		for _, d := range p.directives() {
+			if named = append(named, d.codes...); d.codes == nil {
+				p.report(d.span, "name the rules to ignore, as in `maestro-ls: ignore missing-file`")
+			}
+		}
+		if p.kind == workspace.SettingsFile {
+			for code := range p.settings.Rules {
+				named = append(named, p.settings.Key("rules", code))
+			}
+		}
+		for _, span := range named {
+			if slices.ContainsFunc(p.rules, func(r *Rule) bool { return string(r.Code) == span.Text() }) {
+				continue
+			}
+			var codes []string
+			for _, rule := range p.rules {
+				codes = append(codes, string(rule.Code))
+			}
+			d := p.report(span, "no rule is called `%s`", source.Short(span.Text()))
+			if meant, ok := spelling.Guess(span.Text(), codes); ok {
+				d.Suggest(span, meant)
+			} else if p.kind != workspace.SettingsFile {
+				d.Message += "; put ` -- ` before a reason"
+			}
+		}
+	},
+}
