@@ -46,6 +46,8 @@ type RunRequest struct {
 	// Step runs only the step at the FILE:LINE in Args, with no hooks, on the
 	// screen as it is and with the `output` of the run before.
 	Step bool
+	// Buffers holds, by absolute path, the editor's text of files, saved or not.
+	Buffers map[string]string
 }
 
 // RunReply is one line of the answer to a RunRequest. Only the last has a Result.

@@ -16,6 +16,7 @@ var actionSources = []struct {
 	offer func(s *server, selection source.Span) []*protocol.CodeAction
 }{
 	{protocol.CodeActionKindQuickFix, (*server).quickFixes},
+	{runActionKind, (*server).runActions},
 }
 
 func (s *server) codeActionProvider() protocol.CodeActionProvider {

@@ -82,7 +82,7 @@ func (s *server) checkSome() {
 // findings returns what is wrong with one of Maestro's files.
 func (s *server) findings(path string) source.Diagnostics {
 	if f := s.flow(path); f != nil {
-		return f.Diagnostics
+		return slices.Concat(f.Diagnostics, s.failures.Diagnostics(path))
 	}
 	return nil
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // lensSources lists what puts lenses in a flow.
-var lensSources = []func(s *server, f *flow.Flow) []protocol.CodeLens{}
+var lensSources = []func(s *server, f *flow.Flow) []protocol.CodeLens{(*server).runLenses}
 
 func (s *server) codeLens(_ context.Context, params *protocol.CodeLensParams) ([]protocol.CodeLens, error) {
 	lenses := []protocol.CodeLens{}
@@ -24,6 +24,7 @@ func (s *server) codeLens(_ context.Context, params *protocol.CodeLensParams) ([
 
 // refreshLenses tells the client that lenses have changed in files that it did not edit.
 func (s *server) refreshLenses() {
+	s.flowsChanged()
 	if s.client.refreshesLenses && !s.lensesStale {
 		s.lensesStale = true
 		s.later(func() {

@@ -33,6 +33,7 @@ func (s *server) admit(method string) error {
 
 func (s *server) initialize(_ context.Context, params *protocol.InitializeParams) (*protocol.InitializeResult, error) {
 	s.phase, s.client = serving, newClient(params.Capabilities)
+	s.configureRuns(params.InitializationOptions)
 	folders, _ := params.WorkspaceFolders.Get()
 	//lint:ignore SA1019 A client that knows no workspace folders sends only this.
 	if root := params.RootURI; len(folders) == 0 && root != nil {

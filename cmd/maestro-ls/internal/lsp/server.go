@@ -36,6 +36,7 @@ type server struct {
 	folders
 	diagnostics
 	lensesStale bool
+	running
 }
 
 // methods lists all that the server handles.
@@ -56,6 +57,17 @@ var methods = map[string]handler{
 	protocol.MethodTextDocumentCodeAction:  request((*server).codeAction),
 	protocol.MethodTextDocumentCodeLens:    request((*server).codeLens),
 	protocol.MethodWorkspaceExecuteCommand: request((*server).executeCommand),
+
+	protocol.MethodWorkspaceDidChangeConfiguration: notification((*server).didChangeConfiguration),
+	protocol.MethodWindowWorkDoneProgressCancel:    notification((*server).cancelProgress),
+
+	"maestro/flows":      request((*server).listFlows),
+	"maestro/devices":    request((*server).listDevices),
+	"maestro/profiles":   request((*server).listProfiles),
+	"maestro/screen":     request((*server).screenshot),
+	"maestro/match":      request((*server).match),
+	"maestro/pick":       request((*server).pick),
+	"maestro/debugEvent": request((*server).debugEvent),
 }
 
 // Serve speaks the protocol until the client says `exit` or goes away, or ctx
@@ -67,6 +79,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, version string) (ex
 func newServer(version string) *server {
 	s := &server{version: version, ws: workspace.New(""), open: map[string]int32{}}
 	s.folders, s.diagnostics = newFolders(), newDiagnostics(s.ws)
+	s.prepareRuns()
 	return s
 }
 
@@ -96,6 +109,7 @@ func (s *server) serve(ctx context.Context, in io.Reader, out io.Writer, methods
 // release lets go of all that the server holds outside its own memory.
 func (s *server) release() {
 	s.stopWatching()
+	s.runner.Close()
 }
 
 // stdio is the connection's transport.

@@ -1,0 +1,188 @@
+package lsp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/workspace"
+	"maestro-tools/cmd/maestro-ls/internal/runs"
+	"maestro-tools/engine/event"
+)
+
+// The commands, which docs/editor-runs.md describes.
+const (
+	runCommand     = "maestro.run"
+	runStepCommand = "maestro.runStep"
+	stopCommand    = "maestro.stop"
+	releaseCommand = "maestro.release"
+	openCommand    = "maestro.open"
+)
+
+type runArguments struct {
+	URIs  []uri.URI `json:"uris"`
+	Line  *int      `json:"line,omitzero"`
+	RunID string    `json:"runId,omitzero"`
+}
+
+type stepArguments struct {
+	URI   uri.URI `json:"uri"`
+	Line  int     `json:"line"`
+	RunID string  `json:"runId,omitzero"`
+}
+
+type openArguments struct {
+	URI uri.URI `json:"uri"`
+}
+
+type runResult struct {
+	Status event.Status `json:"status"`
+	Report uri.URI      `json:"report,omitzero"`
+	Error  string       `json:"error,omitzero"`
+}
+
+func (s *server) runFlows(ctx context.Context, args *runArguments) (*runResult, error) {
+	if len(args.URIs) == 0 || args.Line != nil && len(args.URIs) > 1 {
+		return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, "`uris` takes one flow or more, and only one with `line`")
+	}
+	flows, err := s.runnable(args.URIs...)
+	if err != nil {
+		return nil, err
+	}
+	request := s.runRequest(flows)
+	if args.Line != nil {
+		step := runs.StepOn(flows[0], *args.Line)
+		if step = topLevel(flows[0], step); step == nil {
+			return nil, refusal(fmt.Errorf("line %d is in none of the steps below `---`", *args.Line+1))
+		}
+		request.Line, _ = step.Span.LineColumn()
+	}
+	return s.run(ctx, args.RunID, flows, request), nil
+}
+
+func (s *server) runStep(ctx context.Context, args *stepArguments) (*runResult, error) {
+	flows, err := s.runnable(args.URI)
+	if err != nil {
+		return nil, err
+	}
+	step := runs.StepOn(flows[0], args.Line)
+	if step == nil {
+		return nil, refusal(fmt.Errorf("there is no step on line %d", args.Line+1))
+	}
+	request := s.runRequest(flows)
+	request.Step = true
+	request.Line, _ = step.Span.LineColumn()
+	return s.run(ctx, args.RunID, flows, request), nil
+}
+
+var errUntrusted = errors.New("nothing runs in a workspace that is not trusted")
+
+func (s *server) runnable(uris ...uri.URI) (flows []*flow.Flow, err error) {
+	if !s.trusted {
+		return nil, refusal(errUntrusted)
+	}
+	for _, u := range uris {
+		path, ok := pathOf(u)
+		if !ok || s.ws.Kind(path) != workspace.FlowFile {
+			return nil, refusal(fmt.Errorf("%s is not a flow", u))
+		}
+		f, err := s.ws.Flow(path)
+		if err != nil {
+			return nil, refusal(err)
+		}
+		flows = append(flows, f)
+	}
+	return flows, nil
+}
+
+// runRequest runs what the editor shows, saved or not, from the editor's folder.
+func (s *server) runRequest(flows []*flow.Flow) runs.Request {
+	request := runs.Request{Settings: s.settings, Dir: s.folderOf(flows[0].File.Path), Buffers: map[string]string{}}
+	for _, f := range flows {
+		request.Paths = append(request.Paths, f.File.Path)
+	}
+	for path := range s.open {
+		if file := s.file(uri.File(path)); file != nil {
+			request.Buffers[path] = file.Text
+		}
+	}
+	return request
+}
+
+// folderOf returns the outermost of the editor's folders that holds a file, or else the file's own.
+func (s *server) folderOf(path string) string {
+	folder := filepath.Dir(path)
+	for root := range s.roots {
+		if workspace.Within(root, folder) {
+			folder = root
+		}
+	}
+	return folder
+}
+
+// run ends its turn, and answers once the run is over and its events have been sent.
+func (s *server) run(ctx context.Context, id string, flows []*flow.Flow, request runs.Request) *runResult {
+	running, cancel := s.runner.Cancellable(ctx)
+	defer cancel()
+	view := &runView{server: s, id: id, record: s.failures.NewRecord(flows...)}
+	title := "Running " + flows[0].Name()
+	if len(flows) > 1 {
+		title = fmt.Sprintf("Running %d flows", len(flows))
+	}
+	endTurn(ctx)
+
+	view.progress = s.beginProgress(running, title, cancel)
+	ended, err := s.runner.Run(running, request, func(e event.Event) { s.later(func() { view.show(e) }) })
+	result := &runResult{Status: ended.Status}
+	if ended.Report != "" {
+		result.Report = uri.File(ended.Report)
+	}
+	if err != nil {
+		result.Status, result.Error = event.Failed, err.Error()
+	}
+	s.inTurn(func() {
+		view.record.Report = ended.Report
+		s.refreshLenses()
+		view.end(result, request.Step)
+	})
+	return result
+}
+
+// inTurn is later, for a request that has ended its turn and must wait for the work.
+func (s *server) inTurn(work func()) {
+	turn := s.turns.join()
+	defer turn.end()
+	turn.wait()
+	work()
+}
+
+func (s *server) stopRuns(context.Context, *none) (any, error) {
+	s.runner.Stop()
+	return nil, nil
+}
+
+func (s *server) releaseDevice(ctx context.Context, _ *none) (any, error) {
+	endTurn(ctx)
+	s.runner.Release()
+	return nil, nil
+}
+
+// openArtifact hands a screenshot or a report to the user's viewer. It opens only what a lens offers.
+func (s *server) openArtifact(_ context.Context, args *openArguments) (any, error) {
+	path, _ := pathOf(args.URI)
+	switch {
+	case !s.failures.HasArtifact(path):
+		return nil, refusal(fmt.Errorf("%s is not the screenshot or the report of a failure", args.URI))
+	case s.client.showsDocuments:
+		s.ask(protocol.MethodWindowShowDocument, &protocol.ShowDocumentParams{URI: args.URI, External: new(true)})
+	default:
+		s.tell(protocol.MessageTypeInfo, path)
+	}
+	return nil, nil
+}

@@ -1,0 +1,69 @@
+package lsp
+
+import (
+	"slices"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/source"
+	"maestro-tools/cmd/maestro-ls/internal/runs"
+)
+
+// runActionKind is outside `source`, whose actions some editors keep out of the usual menu.
+const runActionKind protocol.CodeActionKind = "maestro.run"
+
+func (s *server) runLenses(f *flow.Flow) (lenses []protocol.CodeLens) {
+	if !s.trusted {
+		return nil
+	}
+	add := func(span source.Span, c protocol.Command) {
+		lenses = append(lenses, protocol.CodeLens{Range: s.client.rangeOf(span), Command: c})
+	}
+	whole := runArguments{URIs: []uri.URI{uri.File(f.File.Path)}}
+	add(f.File.Line(0), command("Run flow", runCommand, whole))
+	if s.debugCommand != "" {
+		add(f.File.Line(0), command("Debug flow", s.debugCommand, whole))
+	}
+	var shown []source.Span
+	for _, failure := range slices.Backward(s.failures.In(f.File.Path)) {
+		span := failure.Span().FirstLine()
+		if slices.Contains(shown, span) {
+			continue
+		}
+		shown = append(shown, span)
+		if failure.Screenshot != "" {
+			add(span, command("Open screenshot", openCommand, openArguments{uri.File(failure.Screenshot)}))
+		}
+		if failure.Report() != "" {
+			add(span, command("Open report", openCommand, openArguments{uri.File(failure.Report())}))
+		}
+	}
+	return lenses
+}
+
+func (s *server) runActions(selection source.Span) (actions []*protocol.CodeAction) {
+	f := s.flow(selection.File.Path)
+	if f == nil || !s.trusted {
+		return nil
+	}
+	add := func(c protocol.Command) { actions = append(actions, &protocol.CodeAction{Title: c.Title, Command: c}) }
+	u, line := uri.File(f.File.Path), f.File.LineAt(selection.Start)
+	step := runs.StepOn(f, line)
+	if top := topLevel(f, step); top != nil && top == step {
+		add(command("Run from here", runCommand, runArguments{URIs: []uri.URI{u}, Line: &line}))
+	}
+	if step != nil && step.Command != nil {
+		add(command("Run this step", runStepCommand, stepArguments{URI: u, Line: line}))
+	}
+	return actions
+}
+
+// topLevel returns the step of the flow's body that is or holds step. It is nil in a hook.
+func topLevel(f *flow.Flow, step *flow.Step) *flow.Step {
+	for step != nil && !slices.Contains(f.Steps, step) {
+		step = step.Parent
+	}
+	return step
+}
