@@ -105,8 +105,7 @@ func (h appium) addMedia(ctx context.Context, files []string) error {
 		if err != nil {
 			return device.Refused("cannot add media: %v", err)
 		}
-		// The slash keeps a name that starts with @ from meaning an app's container.
-		if err := h.onSimulator(ctx, "add media", "pushFile", fields{"remotePath": "/" + filepath.Base(file), "payload": data}); err != nil {
+		if err := h.onSimulator(ctx, "add media", "pushFile", fields{"remotePath": filepath.Base(file), "payload": data}); err != nil {
 			return err
 		}
 	}
