@@ -45,7 +45,9 @@ func (s *server) configureRuns(raw protocol.LSPAny) {
 	// Lua cannot tell an empty list from an empty object.
 	if len(raw) > 0 && string(raw) != "[]" {
 		if err := protocol.Unmarshal(raw, &options); err != nil {
-			s.later(func() { s.tell(protocol.MessageTypeError, "Flows will not run; mend `initializationOptions`: "+err.Error()) })
+			s.later(func() {
+				s.tell(protocol.MessageTypeError, "Flows will not run; mend `initializationOptions`: "+err.Error())
+			})
 			return
 		}
 	}

@@ -1,0 +1,49 @@
+import * as vscode from "vscode";
+import { Marks } from "./marks";
+import { openArtifact } from "./open";
+import type { RunArguments, StepArguments } from "./protocol";
+import { Runs } from "./runs";
+import { ScreenPanel } from "./screen";
+import { Server } from "./server";
+import { Status } from "./status";
+
+let server: Server | undefined;
+
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  const language = (server = new Server(context));
+  const marks = new Marks(context, language);
+  const runs = new Runs(context, language, marks);
+  const status = new Status(context, language, runs.flows);
+  const screen = new ScreenPanel(context, language, runs.flows);
+
+  language.intercept("maestro.run", (args: RunArguments) => runs.run(args));
+  language.intercept("maestro.runStep", (args: StepArguments) => runs.step(args));
+  language.intercept("maestro.open", ({ uri }: { uri: string }) => openArtifact(uri));
+
+  const commands = {
+    runFlow: () => runs.run({ uris: [cursor().uri] }),
+    runFromCursor: () => runs.run({ uris: [cursor().uri], line: cursor().line }),
+    runStepAtCursor: () => runs.step(cursor()),
+    debugFlow: (args?: RunArguments) => runs.debug(args?.uris ?? [cursor().uri]),
+    chooseTarget: () => status.choose(),
+    showScreen: () => screen.show(),
+    openReport: () => (runs.report ? openArtifact(runs.report) : vscode.window.showInformationMessage("No run has written a report yet.")),
+    clearMarks: () => marks.clear(),
+    restartServer: () => language.restart(),
+  };
+  for (const [name, handler] of Object.entries(commands)) {
+    context.subscriptions.push(vscode.commands.registerCommand(`maestro.${name}`, handler));
+  }
+  // The client shows why a start failed, and a change of `serverPath` tries again.
+  await language.client.start().catch(() => undefined);
+}
+
+export async function deactivate(): Promise<void> {
+  if (server?.client.isRunning()) await server.client.stop();
+}
+
+function cursor(): StepArguments {
+  const editor = vscode.window.activeTextEditor;
+  if (!editor) throw new Error("Open a flow first.");
+  return { uri: editor.document.uri.toString(), line: editor.selection.active.line };
+}

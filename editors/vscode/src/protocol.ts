@@ -1,0 +1,118 @@
+// What maestro-ls adds to the Language Server Protocol. docs/editor-runs.md describes each message.
+import {
+  type Location,
+  NotificationType,
+  NotificationType0,
+  type Position,
+  RequestType,
+  RequestType0,
+  type TextDocumentPositionParams,
+  type TextEdit,
+} from "vscode-languageclient";
+
+export type Status = "passed" | "failed" | "warned" | "skipped";
+
+export interface Device {
+  id: string;
+  name: string;
+  platform: string;
+}
+
+export interface Bounds {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+/** The fields of a run's event that the extension reads. */
+export interface RunEvent {
+  event: "runStart" | "flowStart" | "stepStart" | "stepEnd" | "log" | "flowEnd" | "runEnd";
+  flowId?: number;
+  name?: string;
+  device?: Device;
+  title?: string;
+  status?: Status;
+  durationMs?: number;
+  message?: string;
+  interrupted?: boolean;
+}
+
+export interface EventParams {
+  runId?: string;
+  event: RunEvent;
+  location?: Location;
+  /** The including steps, innermost first. */
+  stack?: Location[];
+}
+
+export interface RunArguments {
+  uris: string[];
+  /** Counts from 0. */
+  line?: number;
+  runId?: string;
+}
+
+export interface RunResult {
+  status: Status;
+  report?: string;
+  /** Why the run did not start or broke off. The server has shown it. */
+  error?: string;
+}
+
+export interface StepArguments {
+  uri: string;
+  line: number;
+}
+
+export interface Flow {
+  uri: string;
+  name: string;
+  tags: string[];
+  /** False for a flow that is there to be included. */
+  test: boolean;
+}
+
+export interface DeviceParams {
+  state: "cold" | "running" | "warm";
+  device?: Device;
+}
+
+export interface Screen {
+  /** Base64. */
+  png: string;
+  viewport: Bounds;
+}
+
+export interface Matches {
+  summary: string;
+  matches: Bounds[];
+  nearMisses: Bounds[];
+}
+
+export interface PickParams {
+  x: number;
+  y: number;
+  command: string;
+  at?: TextDocumentPositionParams;
+}
+
+export interface Picked {
+  step: string;
+  bounds: Bounds;
+  edit?: TextEdit;
+  /** The end of the new step, after the edit. */
+  end?: Position;
+}
+
+export const flowsRequest = new RequestType<{ using?: string }, Flow[], void>("maestro/flows");
+export const devicesRequest = new RequestType0<Device[], void>("maestro/devices");
+export const profilesRequest = new RequestType0<string[], void>("maestro/profiles");
+export const screenRequest = new RequestType0<Screen | null, void>("maestro/screen");
+export const matchRequest = new RequestType<TextDocumentPositionParams, Matches | null, void>("maestro/match");
+export const pickRequest = new RequestType<PickParams, Picked | null, void>("maestro/pick");
+export const debugEventRequest = new RequestType<{ runId: string; event: RunEvent }, null, void>("maestro/debugEvent");
+
+export const eventNotification = new NotificationType<EventParams>("maestro/event");
+export const deviceNotification = new NotificationType<DeviceParams>("maestro/device");
+export const flowsChangedNotification = new NotificationType0("maestro/flowsChanged");

@@ -1,0 +1,131 @@
+import * as vscode from "vscode";
+import { DidChangeConfigurationNotification, ExecuteCommandRequest, LanguageClient, State } from "vscode-languageclient/node";
+import { program } from "./programs";
+import * as protocol from "./protocol";
+
+/** The device and profile that runs use. Either may be left to the runner. */
+export interface Target {
+  device?: protocol.Device;
+  profile?: string;
+}
+
+type DebuggerState = "debugging" | "paused";
+
+/** Who holds the device: the server's runner, or the debugger. */
+export interface Held {
+  state: protocol.DeviceParams["state"] | DebuggerState;
+  device?: protocol.Device;
+}
+
+/** The connection to maestro-ls. It outlives a restart of the program. */
+export class Server {
+  readonly client: LanguageClient;
+  private readonly events = new vscode.EventEmitter<protocol.EventParams>();
+  private readonly deviceChanges = new vscode.EventEmitter<Held>();
+  private readonly flowChanges = new vscode.EventEmitter<void>();
+  readonly onEvent = this.events.event;
+  readonly onDevice = this.deviceChanges.event;
+  readonly onFlowsChanged = this.flowChanges.event;
+  private readonly handlers = new Map<string, (argument: never) => unknown>();
+  private readonly executable: { command: string; args: string[] };
+  private warm: protocol.DeviceParams = { state: "cold" };
+  private debugger?: DebuggerState;
+
+  constructor(private readonly context: vscode.ExtensionContext) {
+    this.executable = { command: program(context, "maestro-ls"), args: ["--stdio"] };
+    this.client = new LanguageClient("maestro", "Maestro", this.executable, {
+      // The server tells Maestro's files from the rest, and is silent on those.
+      documentSelector: [
+        { scheme: "file", language: "yaml" },
+        { scheme: "file", language: "javascript" },
+        { scheme: "file", pattern: "**/maestro-run.toml" },
+      ],
+      initializationOptions: () => ({
+        ...this.settings(),
+        trusted: vscode.workspace.isTrusted,
+        debugCommand: "maestro.debugFlow",
+      }),
+      middleware: {
+        executeCommand: (command, args, next): unknown => {
+          const handler = this.handlers.get(command);
+          return handler ? handler(args[0] as never) : next(command, args);
+        },
+      },
+    });
+    this.client.onNotification(protocol.eventNotification, (params) => this.events.fire(params));
+    this.client.onNotification(protocol.deviceNotification, (params) => this.setDevice(params));
+    this.client.onNotification(protocol.flowsChangedNotification, () => this.flowChanges.fire());
+    context.subscriptions.push(
+      this.client.onDidChangeState(({ newState }) => {
+        if (newState === State.Running) this.flowChanges.fire();
+        else this.setDevice({ state: "cold" });
+      }),
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.restart()),
+      vscode.workspace.onDidChangeConfiguration(async (change) => {
+        if (change.affectsConfiguration("maestro.serverPath")) await this.restart();
+        else if (change.affectsConfiguration("maestro")) await this.sendSettings();
+      }),
+    );
+  }
+
+  get device(): Held {
+    return this.debugger && this.warm.state !== "running" ? { state: this.debugger } : this.warm;
+  }
+
+  setDebugger(state: DebuggerState | undefined): void {
+    this.debugger = state;
+    this.setDevice(this.warm);
+  }
+
+  get target(): Target {
+    return this.context.workspaceState.get<Target>("target", {});
+  }
+
+  async setTarget(target: Target): Promise<void> {
+    await this.context.workspaceState.update("target", target);
+    await this.sendSettings();
+  }
+
+  /** Whether a debug session is open, even if the server is running a step in it. */
+  get debugging(): boolean {
+    return this.debugger !== undefined;
+  }
+
+  /** What the server and the debugger need to know of a run. */
+  settings() {
+    const configuration = vscode.workspace.getConfiguration("maestro");
+    return {
+      runnerPath: program(this.context, "maestro-run"),
+      device: this.target.device?.id,
+      profile: this.target.profile,
+      headless: configuration.get<boolean>("headless"),
+      env: configuration.get<Record<string, string>>("env"),
+      idleSeconds: configuration.get<number>("idleSeconds"),
+    };
+  }
+
+  async restart(): Promise<void> {
+    this.executable.command = program(this.context, "maestro-ls");
+    await (this.client.isRunning() ? this.client.restart() : this.client.start());
+  }
+
+  /** Takes over one of the server's commands when a lens or a code action asks for it. */
+  intercept(command: string, handler: (argument: never) => unknown): void {
+    this.handlers.set(command, handler);
+  }
+
+  /** Sends a command to the server, past any interceptor. */
+  async execute<Result = void>(command: string, argument: object = {}, token?: vscode.CancellationToken): Promise<Result> {
+    return (await this.client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [argument] }, token)) as Result;
+  }
+
+  private async sendSettings(): Promise<void> {
+    await this.client.sendNotification(DidChangeConfigurationNotification.type, { settings: { maestro: this.settings() } });
+  }
+
+  private setDevice(params: protocol.DeviceParams): void {
+    this.warm = params;
+    void vscode.commands.executeCommand("setContext", "maestro.device", this.device.state);
+    this.deviceChanges.fire(this.device);
+  }
+}

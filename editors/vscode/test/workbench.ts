@@ -1,0 +1,112 @@
+import * as path from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { type Browser, chromium, type FrameLocator, type Locator, type Page } from "playwright-core";
+
+/** Long enough for a busy machine. Every wait ends as soon as its condition holds. */
+const patience = 60_000;
+
+/** Tries a check until it stops throwing. */
+export async function eventually(check: () => unknown): Promise<void> {
+  for (const deadline = Date.now() + patience; ; await setTimeout(50)) {
+    try {
+      await check();
+      return;
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
+/** VS Code's window, as a person uses it. */
+export class Workbench {
+  private constructor(
+    private readonly browser: Browser,
+    readonly page: Page,
+  ) {}
+
+  static async launch(program: string): Promise<Workbench> {
+    const args = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic", "--no-first-run"];
+    const browser = await chromium.launch({ executablePath: program, args });
+    const page = await browser.newPage({ viewport: { width: 1100, height: 620 }, reducedMotion: "reduce" });
+    page.setDefaultTimeout(patience);
+    return new Workbench(browser, page);
+  }
+
+  async visit(address: string, folder: string, file: string): Promise<void> {
+    const payload = JSON.stringify([["openFile", `vscode-remote://${address}${encodeURI(path.join(folder, file))}`]]);
+    await this.page.goto(`http://${address}/?folder=${encodeURIComponent(folder)}&payload=${encodeURIComponent(payload)}`);
+    await this.showing(file);
+  }
+
+  close(): Promise<void> {
+    return this.browser.close();
+  }
+
+  /** The text editor in the first group, without the editors of its peek views. */
+  get editor(): Locator {
+    return this.page.locator(".editor-group-container .editor-instance > .monaco-editor").first();
+  }
+
+  get status(): Locator {
+    return this.page.locator('.statusbar-item[id$="maestro.target"]');
+  }
+
+  get screen(): FrameLocator {
+    return this.page.frameLocator("iframe.webview:visible").frameLocator("#active-frame");
+  }
+
+  lens(title: string): Locator {
+    return this.editor.locator(".codelens-decoration a", { hasText: title });
+  }
+
+  /** A space on the screen is a no-break space, which `hasText` takes for a space. */
+  line(text: string): Locator {
+    return this.editor.locator(".view-line", { hasText: text }).first();
+  }
+
+  /** Waits for the row with this text in a list, and clicks it. */
+  async choose(list: string, text: string | RegExp): Promise<void> {
+    await this.page.locator(`${list} .monaco-list-row`, { hasText: text }).first().click();
+  }
+
+  async command(title: string): Promise<void> {
+    await this.page.keyboard.press("F1");
+    await this.page.locator(".quick-input-box input").fill(`>${title}`);
+    await this.choose(".quick-input-list", title);
+  }
+
+  async open(file: string): Promise<void> {
+    await this.page.keyboard.press("F1");
+    await this.page.locator(".quick-input-box input").fill(file);
+    await this.choose(".quick-input-list", path.basename(file));
+    await this.showing(file);
+  }
+
+  async showing(file: string): Promise<void> {
+    await this.editor.and(this.page.locator(`[data-uri$="/${file}"]`)).locator(".view-line").first().waitFor();
+  }
+
+  /** Puts the cursor at the end of the line with this text. */
+  async goTo(text: string): Promise<void> {
+    await this.line(text).click({ position: { x: 4, y: 8 } });
+    await this.page.keyboard.press("End");
+  }
+
+  /** The text of each line that something is drawn on, such as a squiggle or a gutter mark. */
+  async linesWith(marks: Locator): Promise<string[]> {
+    const middles = await marks.evaluateAll((all) => all.map((mark) => mark.getBoundingClientRect()).map((box) => box.top + box.height / 2));
+    const lines = await this.editor.locator(".view-line").evaluateAll((all) => all.map((line) => ({ ...(line.getBoundingClientRect().toJSON() as DOMRect), text: line.textContent })));
+    return lines
+      .filter((line) => middles.some((y) => line.top <= y && y < line.bottom))
+      .sort((a, b) => a.top - b.top)
+      .map((line) => line.text.replaceAll("\u00a0", " ").trim());
+  }
+
+  /** The text of each line whose gutter shows one of the extension's marks. */
+  async marked(state: "passed" | "failed" | "running"): Promise<string[]> {
+    const glyphs = this.editor.locator(".glyph-margin-widgets > *");
+    const images = await glyphs.evaluateAll((all) => all.map((glyph) => getComputedStyle(glyph).backgroundImage));
+    const found = images.flatMap((image, i) => (image.includes(`${state}.svg`) ? [glyphs.nth(i)] : []));
+    return found.length > 0 ? this.linesWith(found.reduce((all, one) => all.or(one))) : [];
+  }
+}
