@@ -21,12 +21,14 @@ var AssertNotVisible = define(Spec{
 var AssertTrue = define(Spec{
 	Name: "assertTrue", Doc: "Fails if a value is blank, `false`, `undefined`, `null` or zero.",
 	Example: "- assertTrue: ${output.paid}", mistaken: []string{"assert", "assertequal", "assertequals", "assertfalse"},
-}, looseCommand("condition", text.as(Truth), text, "The value to test.", codec[Literal[bool]]{boolean.shape, func(d *decoder, n *syntax.Node) Literal[bool] {
+}, looseCommand("condition", text.as(Truth), text, "The value to test.", optional[TextArgs](strictBoolean).notNull()).codec())
+
+var strictBoolean = codec[Literal[bool]]{boolean.shape, func(d *decoder, n *syntax.Node) Literal[bool] {
 	if n.Kind != syntax.Bool {
 		d.wrongType(n, "`true` or `false`, without quotes")
 	}
 	return Literal[bool]{n.Span, n.Bool()}
-}}).codec())
+}}
 
 type ExtendedWaitUntilArgs struct {
 	Visible, NotVisible *Selector

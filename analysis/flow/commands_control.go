@@ -101,7 +101,7 @@ var RunScript = define(Spec{
 var EvalScript = define(Spec{
 	Name: "evalScript", Doc: "Evaluates a line of JavaScript; it needs `expressions = \"javascript\"`.",
 	Example: "- evalScript: ${output.count = 0}",
-}, looseCommand("script", text.as(Script), verbatim, "The code, inside `${...}`.", looseBoolean).codec())
+}, looseCommand("script", text.as(Script), verbatim, "The code, inside `${...}`.", optional[TextArgs](looseBoolean)).codec())
 
 // Env returns the variables that a step gives to what it runs.
 func (s *Step) Env() Env {

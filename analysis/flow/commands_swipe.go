@@ -45,7 +45,10 @@ func swipeCodec() codec[SwipeArgs] {
 	)
 	other := form(
 		unused[A]("from", anything, "").ignored("a swipe with `start` and `end` runs between those points"),
-		settle(lenient(Integer, "a whole number", digits)),
+		settle(lenient(Integer, "a whole number", func(n *syntax.Node) (int, bool) {
+			value, ok := digits(n)
+			return value, ok && value == int(int32(value))
+		})),
 		optional[A](lenient(Boolean, "`true` or `false`", func(n *syntax.Node) (bool, bool) {
 			isTrue := strings.EqualFold(n.Value, "true")
 			return isTrue || n.Kind == syntax.Bool && n.Bool(), isTrue || n.Kind == syntax.Bool || strings.EqualFold(n.Value, "false")

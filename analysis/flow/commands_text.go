@@ -1,6 +1,10 @@
 package flow
 
-import "maestro-tools/analysis/syntax"
+import (
+	"strings"
+
+	"maestro-tools/analysis/syntax"
+)
 
 // TextArgs is the argument of commands that take one text.
 type TextArgs struct{ Text Value[string] }
@@ -9,11 +13,11 @@ func textOf(a *TextArgs) *Value[string] { return &a.Text }
 
 // looseCommand is a command that Maestro reads by hand: one text, a label that
 // must be a string, and any other key ignored.
-func looseCommand(name string, value, labelText codec[Value[string]], doc string, flag codec[Literal[bool]]) *object[TextArgs] {
+func looseCommand(name string, value, labelText codec[Value[string]], doc string, flag field[TextArgs]) *object[TextArgs] {
 	return newObject(
-		opt(name, value, textOf, doc).reads(stringsOnly),
+		opt(name, value, textOf, doc).reads(stringsOnly).notNull(),
 		label[TextArgs](labelText).reads(stringsOnly),
-		optional[TextArgs](flag),
+		flag,
 	).open().short(reprinted64)
 }
 
@@ -22,7 +26,7 @@ var looseBoolean = lenient(Boolean, "`true` or `false`", yamlBoolean)
 var InputText = define(Spec{
 	Name: "inputText", Doc: "Types text into the field that has the focus.",
 	Example: "- inputText: ann@example.com", mistaken: []string{"type", "typetext", "entertext", "sendkeys", "fill"},
-}, looseCommand("text", text, verbatim, "What to type.", looseBoolean).advise(map[string]string{
+}, looseCommand("text", text, verbatim, "What to type.", optional[TextArgs](looseBoolean)).advise(map[string]string{
 	"id": "it types wherever the focus is, so `tapOn` the field first",
 }).codec())
 
@@ -58,7 +62,7 @@ var EraseText = define(Spec{
 }, command(verbatim,
 	opt("charactersToErase", integer, func(a *EraseTextArgs) *Literal[int] { return &a.Count }, "How many.").or("50"),
 ).short(integersOnly).check(func(d *decoder, a *EraseTextArgs, n *syntax.Node) {
-	if n.Kind == syntax.String && n.Value == "" {
+	if n.Kind == syntax.String && strings.TrimSpace(n.Value) == "" {
 		d.wrongType(n, "a whole number")
 	}
 }).codec())

@@ -209,6 +209,7 @@ func listOf[T any](item codec[T]) codec[[]T] {
 				report.Offer("Make it a list", n.Span.Replace("["+n.Replace(n.Value)+"]"))
 			}
 		}
+		items = make([]T, 0, len(n.Items)) // an empty list is not an absent one
 		for _, node := range n.Items {
 			items = append(items, decode(d, item, nil, node))
 		}
@@ -222,6 +223,7 @@ func oneOrMore[T any](item codec[T]) codec[[]T] {
 	list.shape.Single = true
 	return codec[[]T]{list.shape, func(d *decoder, n *syntax.Node) []T {
 		if n.IsScalar() {
+			stringsOnly.check(d, d.slot.Key, n)
 			return []T{decode(d, item, d.slot.Key, n)}
 		}
 		return list.read(d, n)

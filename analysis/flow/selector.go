@@ -61,7 +61,7 @@ func newSelector(inner *object[Selector], extra ...string) *object[Selector] {
 		opt("text", text.as(TextPattern), func(s *S) *Value[string] { return &s.Text }, "The element's whole text, hint or accessibility label, or a pattern for it. Case is ignored.").reads(reprinted),
 		opt("id", text.as(IDPattern), func(s *S) *Value[string] { return &s.ID }, "The element's identifier, or a pattern for it.").reads(reprinted),
 		opt("css", text, func(s *S) *Value[string] { return &s.CSS }, "A CSS selector. Web only.").reads(reprinted),
-		opt("index", count, func(s *S) *Value[int] { return &s.Index }, "Which of several matches, from 0, top to bottom. A negative one counts from the end."),
+		opt("index", index, func(s *S) *Value[int] { return &s.Index }, "Which of several matches, from 0, top to bottom. A negative one counts from the end."),
 		opt("enabled", boolean, func(s *S) *Literal[bool] { return &s.Enabled }, "Whether the element is enabled."),
 		opt("checked", boolean, func(s *S) *Literal[bool] { return &s.Checked }, "Whether the element is checked."),
 		opt("focused", boolean, func(s *S) *Literal[bool] { return &s.Focused }, "Whether the element has the focus."),
@@ -101,6 +101,16 @@ func newSelector(inner *object[Selector], extra ...string) *object[Selector] {
 		unused[S]("end", word, "").ignored("only `swipe` reads it"),
 	).short(reprinted).check(func(_ *decoder, s *S, n *syntax.Node) { s.Span = n.Span })
 }
+
+// index reads an unquoted integer by YAML's rules, in which `010` is 8.
+var index = codec[Value[int]]{count.shape, func(d *decoder, n *syntax.Node) Value[int] {
+	if n.Kind == syntax.Int {
+		decimal := *n
+		decimal.Value = n.Int().String()
+		n = &decimal
+	}
+	return count.read(d, n)
+}}
 
 const settleDoc = "The longest wait, in milliseconds, for the screen to come to rest afterwards."
 
