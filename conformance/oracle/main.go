@@ -1,0 +1,95 @@
+// Command oracle is the part of the conformance suite that needs the real
+// Maestro. Run it from the repository's root, through the targets of conformance.mk.
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"maestro-tools/conformance/divergence"
+	"maestro-tools/conformance/fixture"
+	"maestro-tools/conformance/parser"
+	"maestro-tools/conformance/semantics"
+)
+
+const fixtures = "conformance/fixtures"
+
+var commands = map[string]func(declared divergence.List, scratch, argument string) error{
+	"capture": capture,
+	"parser":  compareParsers,
+}
+
+func main() {
+	arguments := append(os.Args[1:], "", "")
+	if commands[arguments[0]] == nil {
+		fmt.Fprintln(os.Stderr, "usage: oracle capture | parser [FOLDER] | behaviour [REGEXP] | docs")
+		os.Exit(2)
+	}
+	if err := run(arguments[0], arguments[1]); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func run(command, argument string) error {
+	declared, err := divergence.Load("conformance/divergences.toml")
+	if err != nil {
+		return err
+	}
+	scratch, err := os.MkdirTemp("", "oracle")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	return commands[command](declared, scratch, argument)
+}
+
+func capture(_ divergence.List, scratch, _ string) error {
+	corpus := parser.Corpus()
+	if err := parser.Unpack(scratch, corpus); err != nil {
+		return err
+	}
+	answers, err := parser.Ask(scratch, corpus)
+	if err != nil {
+		return err
+	}
+	if err := fixture.Write(fixtures+"/parser.json", corpus, answers); err != nil {
+		return err
+	}
+	return semantics.Capture(fixtures)
+}
+
+// compareParsers takes a folder, or else the sweep.
+func compareParsers(declared divergence.List, dir, folder string) (err error) {
+	var files []parser.File
+	if folder == "" {
+		files = parser.Sweep()
+		err = parser.Unpack(dir, files)
+	} else if dir, err = filepath.Abs(folder); err == nil {
+		if files = parser.Folder(dir); files == nil {
+			err = fmt.Errorf("no flows under %s", folder)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	answers, err := parser.Ask(dir, files)
+	if err != nil {
+		return err
+	}
+	report := parser.Compare(dir, files, answers)
+	for _, class := range []parser.Class{parser.Identical, parser.BothReject, parser.WeReject, parser.Mismatch} {
+		fmt.Printf("%6d %s\n", report.Counts[class], class)
+	}
+	explained := map[string]int{}
+	for _, difference := range report.Differences {
+		explained[declared.Explain(divergence.Parser, difference)]++
+	}
+	for _, d := range declared {
+		if explained[d.ID] > 0 {
+			fmt.Printf("%6d differences declared as %s\n", explained[d.ID], d.ID)
+		}
+	}
+	return declared.Undeclared(divergence.Parser, report.Differences)
+}
