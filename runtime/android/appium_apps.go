@@ -1,0 +1,135 @@
+package android
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"slices"
+
+	"maestro-tools/runtime/adb"
+	"maestro-tools/runtime/device"
+)
+
+// plainLink matches a link that every version of Appium's deepLink hands to the shell intact.
+var plainLink = regexp.MustCompile(`^\w[\w%+,./:=?@&#~-]*$`)
+
+func (r *remote) Install(context.Context, string) error {
+	return device.Refused(`an Appium server cannot read this machine's files; name the build in the capability "appium:app" in place of --app`)
+}
+
+func (r *remote) installed(ctx context.Context, app string) (installed bool, err error) {
+	if err := checkPackage(app); err != nil {
+		return false, err
+	}
+	err = r.mobile(ctx, "isAppInstalled", object{"appId": app}, &installed)
+	return installed, err
+}
+
+func (r *remote) Launch(ctx context.Context, app string, arguments []device.Argument) error {
+	if installed, err := r.installed(ctx, app); !installed {
+		return cmp.Or(err, device.Refused(`the app %s is not installed; name its build in the capability "appium:app"`, app))
+	}
+	if err := r.watch(ctx, app); err != nil {
+		return err
+	}
+	if len(arguments) == 0 {
+		return r.mobile(ctx, "activateApp", object{"appId": app}, nil)
+	}
+	activity := r.session.Capability("appActivity")
+	if activity == "" || r.session.Capability("appPackage") != app {
+		return device.Refused(`launch arguments through Appium need the capabilities "appium:appPackage" (%s) and "appium:appActivity"`, app)
+	}
+	var extras [][]string
+	for _, argument := range arguments {
+		kind, value := extra(argument.Value, "f") // Appium has no doubles
+		extras = append(extras, []string{kind, adb.Quote(argument.Name), adb.Quote(value)})
+	}
+	return r.startActivity(ctx, object{
+		"action": mainAction, "categories": launcher, "flags": launchFlags, "component": adb.Quote(app + "/" + activity), "extras": extras,
+	})
+}
+
+// startActivity takes values that are quoted: Appium joins them into a shell
+// command as they are. It returns that command's output unread, too.
+func (r *remote) startActivity(ctx context.Context, intent object) error {
+	intent["wait"] = true
+	var output string
+	err := r.mobile(ctx, "startActivity", intent, &output)
+	if err == nil && complaint.MatchString(output) {
+		return device.Refused("`am start` failed: %s", gist(output))
+	}
+	return err
+}
+
+func (r *remote) OpenLink(ctx context.Context, link device.Link) error {
+	if link.App != r.watched {
+		if err := r.watch(ctx, link.App); err != nil {
+			return err
+		}
+	}
+	return r.openLink(ctx, r, link)
+}
+
+func (r *remote) view(ctx context.Context, link, app string) error {
+	if !plainLink.MatchString(link) {
+		// This way is exact, but cannot name an app.
+		return r.startActivity(ctx, object{"action": viewAction, "uri": adb.Quote(link)})
+	}
+	argument := object{"url": link}
+	if app != "" {
+		argument["package"] = app
+	}
+	return r.mobile(ctx, "deepLink", argument, nil)
+}
+
+func (r *remote) Stop(ctx context.Context, app string) error {
+	if err := checkPackage(app); err != nil {
+		return err
+	}
+	return r.mobile(ctx, "terminateApp", object{"appId": app, "timeout": probeTimeout.Milliseconds()}, nil)
+}
+
+// Kill needs a server that allows its adb_shell feature; one that does not says so.
+func (r *remote) Kill(ctx context.Context, app string) error {
+	if err := checkPackage(app); err != nil {
+		return err
+	}
+	return r.mobile(ctx, "shell", object{"command": "am", "args": []string{"kill", app}}, nil)
+}
+
+func (r *remote) ClearState(ctx context.Context, app string) error {
+	if installed, err := r.installed(ctx, app); !installed {
+		return cmp.Or(err, device.NoEffect("the app %s is not installed", app))
+	}
+	return r.mobile(ctx, "clearApp", object{"appId": app}, nil)
+}
+
+func (r *remote) ClearKeychain(context.Context) error { return errNoKeychain }
+
+func (r *remote) SetPermissions(ctx context.Context, app string, permissions map[string]string) error {
+	if installed, err := r.installed(ctx, app); !installed {
+		return err
+	}
+	var requested, granted []string
+	if err := r.mobile(ctx, "getPermissions", object{"type": "requested", "appPackage": app}, &requested); err != nil {
+		return err
+	}
+	if err := r.mobile(ctx, "getPermissions", object{"type": "granted", "appPackage": app}, &granted); err != nil {
+		return err
+	}
+	for _, w := range wishes(permissions, requested) {
+		change := object{"appPackage": app, "permissions": []string{w.permission}, "action": "revoke"}
+		switch allow := w.value == "allow"; {
+		case w.permission == permissionPrefix+allFiles:
+			change["target"], change["action"], change["permissions"] = "appops", w.mode(), []string{allFiles}
+		case allow == slices.Contains(granted, w.permission):
+			continue
+		case allow:
+			change["action"] = "grant"
+		}
+		if err := r.mobile(ctx, "changePermissions", change, nil); err != nil && !w.excuses(err) {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,55 @@
+package android
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"maestro-tools/runtime/adb"
+	"maestro-tools/runtime/device"
+)
+
+const installAdb = "Install Android's platform tools (`apt install adb`, `brew install android-platform-tools` or Android Studio), or set ANDROID_HOME."
+
+// Doctor checks adb, each device and the helper; or else the Appium server.
+func (p *Provider) Doctor(ctx context.Context) []device.Check {
+	if p.options.WebDriverURL != "" {
+		return []device.Check{p.checkAppium(ctx)}
+	}
+	return append(checkAdb(ctx), Helper.Check())
+}
+
+func checkAdb(ctx context.Context) []device.Check {
+	client, entries, err := attached(ctx)
+	if errors.Is(err, adb.ErrNoProgram) {
+		return []device.Check{{Name: "adb", Detail: err.Error(), Fix: installAdb}}
+	}
+	if err != nil {
+		return []device.Check{{Name: "adb", Detail: err.Error(),
+			Fix: "See what `adb devices` says, and check ADB_SERVER_SOCKET, ANDROID_ADB_SERVER_ADDRESS and ANDROID_ADB_SERVER_PORT."}}
+	}
+	checks := []device.Check{{Name: "adb", OK: true, Detail: "server at " + client.Address()}}
+	if len(entries) == 0 {
+		return append(checks, device.Check{Name: "Android device", Detail: "none is attached",
+			Fix: "Start an emulator, or plug in a phone with USB debugging turned on."})
+	}
+	for _, entry := range entries {
+		checks = append(checks, checkDevice(ctx, client, entry))
+	}
+	return checks
+}
+
+func checkDevice(ctx context.Context, client *adb.Client, entry adb.Entry) device.Check {
+	check := device.Check{Name: "Android device " + entry.Serial}
+	if check.Detail, check.Fix = trouble(entry); check.Detail != "" {
+		check.Fix = "To use it, " + check.Fix + "."
+		return check
+	}
+	level, err := newShell(client, entry.Serial).apiLevel(ctx)
+	if err != nil {
+		check.Detail, check.Fix = err.Error(), "Use a device that has finished starting and runs Android 8 or later."
+		return check
+	}
+	check.OK, check.Detail = true, fmt.Sprintf("%s, API level %d", describe(entry).Name, level)
+	return check
+}

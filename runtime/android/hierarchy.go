@@ -1,0 +1,192 @@
+package android
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"image"
+	"io"
+	"strconv"
+	"strings"
+
+	"maestro-tools/runtime/device"
+)
+
+const (
+	// maxDepth is past the deepest tree that the helper can be set to give.
+	maxDepth   = 512
+	toastClass = "android.widget.Toast"
+)
+
+// source is a parsed page source, with what the port's tree has no room for.
+type source struct {
+	screen   *device.Screen
+	display  display
+	packages map[string]bool // those that have a window
+}
+
+// display is what a source says of the screen it was taken on.
+type display struct {
+	rotation string
+	size     image.Point
+}
+
+// ParseHierarchy reads a page source of UiAutomator2, or the output of
+// `uiautomator dump`. The viewport is what its stated size and its windows cover.
+func ParseHierarchy(data []byte) (*device.Screen, error) {
+	s, err := parseSource(data)
+	if err != nil {
+		return nil, err
+	}
+	viewport := image.Rectangle{Max: s.display.size}
+	for _, window := range s.screen.Root.Children {
+		viewport.Max = image.Pt(max(viewport.Max.X, window.Bounds.Max.X), max(viewport.Max.Y, window.Bounds.Max.Y))
+	}
+	s.place(viewport)
+	return s.screen, nil
+}
+
+func parseSource(data []byte) (*source, error) {
+	if len(data) > device.MaxCaptureBytes {
+		return nil, fmt.Errorf("the Android hierarchy is over the limit of %d MiB", device.MaxCaptureBytes>>20)
+	}
+	s := &source{screen: &device.Screen{Platform: device.Android, Bytes: len(data)}, packages: map[string]bool{}}
+	decoder := xml.NewDecoder(bytes.NewReader(data))
+	if err := s.read(decoder); err != nil {
+		line, column := decoder.InputPos()
+		return nil, fmt.Errorf("the Android hierarchy is not understood at line %d, column %d: %w", line, column, err)
+	}
+	return s, nil
+}
+
+func (s *source) read(decoder *xml.Decoder) error {
+	var open []*device.Node
+	for {
+		token, err := decoder.Token()
+		if err == io.EOF {
+			return errors.New("it has no <hierarchy> element")
+		}
+		if err != nil {
+			return err
+		}
+		switch token := token.(type) {
+		case xml.EndElement:
+			if open = open[:len(open)-1]; len(open) == 0 {
+				return nil
+			}
+		case xml.StartElement:
+			node, err := s.add(open, element(token))
+			if err != nil {
+				return err
+			}
+			open = append(open, node)
+		}
+	}
+}
+
+// add makes a node of an element, below the last of its open ancestors.
+func (s *source) add(ancestors []*device.Node, e element) (*device.Node, error) {
+	if len(ancestors) == 0 {
+		if e.Name.Local != "hierarchy" {
+			return nil, fmt.Errorf("its root is <%s>, not <hierarchy>", e.Name.Local)
+		}
+		width, _ := strconv.Atoi(e.get("width"))
+		height, _ := strconv.Atoi(e.get("height"))
+		s.display = display{e.get("rotation"), image.Pt(max(width, 0), max(height, 0))}
+		s.screen.Root = &device.Node{Type: "hierarchy"}
+		return s.screen.Root, nil
+	}
+	if len(ancestors) > maxDepth {
+		return nil, fmt.Errorf("it is nested deeper than the limit of %d", maxDepth)
+	}
+	node, err := e.node()
+	if err != nil {
+		return nil, err
+	}
+	if len(ancestors) == 1 && node.Type != toastClass {
+		s.packages[e.get("package")] = true
+	}
+	parent := ancestors[len(ancestors)-1]
+	parent.Children = append(parent.Children, node)
+	return node, nil
+}
+
+// place sets what depends on the viewport.
+func (s *source) place(viewport image.Rectangle) {
+	s.screen.Viewport, s.screen.Root.Bounds = viewport, viewport
+	for node := range s.screen.Root.All() {
+		// A toast comes without bounds, yet is in sight: near the bottom, as a rule.
+		if node.Type == toastClass && node.Bounds.Empty() {
+			w, h := viewport.Dx(), viewport.Dy()
+			node.Bounds = image.Rect(w/4, h*17/20, w*3/4, h*18/20)
+		}
+		node.Shown = node.Bounds.Intersect(viewport)
+	}
+}
+
+type element xml.StartElement
+
+func (e element) get(name string) string {
+	for _, attribute := range e.Attr {
+		if attribute.Name.Local == name {
+			return attribute.Value
+		}
+	}
+	return ""
+}
+
+func (e element) flag(name string) device.Flag {
+	if value := e.get(name); value != "" {
+		return device.FlagOf(value == "true")
+	}
+	return device.Unknown
+}
+
+func (e element) node() (*device.Node, error) {
+	node := &device.Node{
+		Type:       cmp.Or(e.get("class"), e.Name.Local),
+		Text:       e.get("text"),
+		Hint:       e.get("hint"),
+		Label:      e.get("content-desc"),
+		Clickable:  e.flag("clickable"),
+		Enabled:    e.flag("enabled"),
+		Focused:    e.flag("focused"),
+		Checked:    e.flag("checked"),
+		Selected:   e.flag("selected"),
+		Password:   e.flag("password") == device.True,
+		Scrollable: e.flag("scrollable") == device.True,
+	}
+	if id := e.get("resource-id"); id != "" {
+		node.IDs = []string{id}
+	}
+	if e.flag("showing-hint") == device.True {
+		node.Text, node.Hint = "", cmp.Or(node.Hint, node.Text)
+	}
+	var err error
+	node.Bounds, err = parseBounds(e.get("bounds"))
+	return node, err
+}
+
+// parseBounds reads [left,top][right,bottom]. Android turns the box of a node
+// that is scrolled away inside out; that is no area at all.
+func parseBounds(text string) (image.Rectangle, error) {
+	if text == "" {
+		return image.Rectangle{}, nil
+	}
+	fields := strings.FieldsFunc(text, func(r rune) bool { return r == '[' || r == ',' || r == ']' })
+	var edges []int
+	for _, field := range fields {
+		if edge, err := strconv.ParseInt(field, 10, 32); err == nil {
+			edges = append(edges, int(edge))
+		}
+	}
+	if len(fields) != 4 || len(edges) != 4 {
+		return image.Rectangle{}, fmt.Errorf("the bounds %.60q are not [left,top][right,bottom]", text)
+	}
+	if edges[2] < edges[0] || edges[3] < edges[1] {
+		return image.Rectangle{}, nil
+	}
+	return image.Rect(edges[0], edges[1], edges[2], edges[3]), nil
+}

@@ -1,0 +1,113 @@
+package android
+
+import (
+	"context"
+	"fmt"
+	"strings"
+)
+
+// logMark is where the last reading of the log ended.
+type logMark struct {
+	since string // the device's time, in whole seconds
+	last  string // the last line, which a reading from that second repeats
+}
+
+func (s shell) clock(ctx context.Context) (string, error) {
+	seconds, err := s.read(ctx, "date", "+%s")
+	return seconds + ".000", err
+}
+
+// Log reads logcat without clearing it, which would rob other tools.
+func (p *phone) Log(ctx context.Context) (string, error) {
+	now, err := p.clock(ctx)
+	if err != nil {
+		return "", err
+	}
+	// The helper logs each request, and so every key that we type.
+	output, err := p.read(ctx, "logcat", "-d", "-v", "threadtime", "-T", p.logged.since, "appium:S", "*:V")
+	if err != nil {
+		return "", err
+	}
+	var lines []string
+	for line := range strings.SplitSeq(output, "\n") {
+		if line == p.logged.last && line != "" {
+			lines = nil
+		} else if line != "" && !strings.HasPrefix(line, "--------- ") {
+			lines = append(lines, line)
+		}
+	}
+	p.logged.since = now
+	if len(lines) == 0 {
+		return "", nil
+	}
+	p.logged.last = lines[len(lines)-1]
+	return strings.Join(lines, "\n") + "\n", nil
+}
+
+// watch is the app that we started, and its last crash before that.
+type watch struct {
+	app   string
+	known crash
+}
+
+// crash is one report in the crash log.
+type crash struct {
+	line  string // the one that names the app; its time and process id tell reports apart
+	cause string
+}
+
+func (c crash) failure(app string) error { return fmt.Errorf("the app %s crashed: %s", app, c.cause) }
+
+func (p *phone) watch(ctx context.Context, app string) error {
+	known, err := p.lastCrash(ctx, app)
+	if err == nil {
+		p.watched = watch{app, known}
+	}
+	return err
+}
+
+func (p *phone) unwatch(app string) {
+	if p.watched.app == app {
+		p.watched = watch{}
+	}
+}
+
+// checkCrash reports, once, that the app we started has crashed. It asks only
+// while that app has no window, so a capture of the app costs nothing more.
+func (p *phone) checkCrash(ctx context.Context, source *source) error {
+	app := p.watched.app
+	if app == "" || source.packages[app] {
+		return nil
+	}
+	latest, err := p.lastCrash(ctx, app)
+	if err != nil || latest.line == "" || latest.line == p.watched.known.line {
+		return err
+	}
+	p.unwatch(app)
+	return latest.failure(app)
+}
+
+func (p *phone) lastCrash(ctx context.Context, app string) (crash, error) {
+	log, err := p.read(ctx, "logcat", "-d", "-b", "crash", "-v", "threadtime")
+	if isRefusal(err) {
+		return crash{}, nil // some devices keep no log
+	}
+	return findCrash(log, app), err
+}
+
+// findCrash returns the last Java or native crash of an app's main process.
+func findCrash(log, app string) (last crash) {
+	var native, wantCause bool
+	for line := range strings.SplitSeq(log, "\n") {
+		_, message, _ := strings.Cut(line, ": ")
+		switch {
+		case strings.HasPrefix(message, "Process: "+app+", PID:"):
+			last, native, wantCause = crash{line, "see the device log"}, false, true
+		case strings.HasSuffix(message, ">>> "+app+" <<<"):
+			last, native, wantCause = crash{line, "see the device log"}, true, true
+		case wantCause && (!native || strings.HasPrefix(message, "signal ")):
+			last.cause, wantCause = strings.TrimSpace(message), false
+		}
+	}
+	return last
+}

@@ -1,0 +1,157 @@
+package android
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"maestro-tools/runtime/adb"
+	"maestro-tools/runtime/device"
+)
+
+const (
+	// recorderTimeout is how long screenrecord may take to start, and to finish its file.
+	recorderTimeout = 10 * time.Second
+	bitRate         = "1000000"
+)
+
+var mediaFolders = map[string]string{".png": "Pictures", ".jpg": "Pictures", ".jpeg": "Pictures", ".gif": "Pictures", ".mp4": "Movies"}
+
+// mediaPath is where a file belongs on the device.
+func mediaPath(file string) (string, error) {
+	folder, ok := mediaFolders[strings.ToLower(filepath.Ext(file))]
+	if !ok {
+		return "", device.Refused("%s is not a PNG, JPEG, GIF or MP4 file", file)
+	}
+	return "/sdcard/" + folder + "/" + filepath.Base(file), nil
+}
+
+func (p *phone) AddMedia(ctx context.Context, files []string) error {
+	for _, file := range files {
+		path, err := mediaPath(file)
+		if err != nil {
+			return err
+		}
+		if err := p.push(ctx, file, path); err != nil {
+			return err
+		}
+		if p.level < 29 {
+			address := url.URL{Scheme: "file", Path: path}
+			if err := p.do(ctx, "am", "broadcast", "-a", "android.intent.action.MEDIA_SCANNER_SCAN_FILE", "-d", address.String()); err != nil {
+				return err
+			}
+		}
+	}
+	if p.level < 29 {
+		return nil
+	}
+	return p.do(ctx, "content", "call", "--uri", "content://media", "--method", "scan_volume", "--arg", "external_primary")
+}
+
+func (p *phone) push(ctx context.Context, file, path string) error {
+	content, err := os.Open(file)
+	if err != nil {
+		return device.Refused("%v", err)
+	}
+	defer content.Close()
+	return p.within(ctx, transferTimeout, "copying "+filepath.Base(file), func(ctx context.Context) error {
+		return p.adb.Push(ctx, content, path)
+	})
+}
+
+// recording is one run of screenrecord.
+type recording struct {
+	shell
+	process *adb.Process
+	path    string // on the device
+	over    bool
+}
+
+func (p *phone) Record(ctx context.Context, file string) (func(context.Context) error, error) {
+	r := &recording{shell: p.shell, path: "/data/local/tmp/maestro-run-" + rand.Text() + ".mp4"}
+	command := []string{"screenrecord", "--bit-rate", bitRate}
+	if p.level >= 34 {
+		command = append(command, "--time-limit", "0") // older ones stop after three minutes
+	}
+	r.process = p.adb.Start(append(command, r.path)...)
+	p.changes.add("the recording "+r.path, r.discard)
+	started, err := poll(ctx, recorderTimeout, func() (bool, error) {
+		if err := r.failure(ctx); err != nil {
+			return false, err
+		}
+		_, err := p.read(ctx, "ls", r.path)
+		if isRefusal(err) {
+			return false, nil
+		}
+		return true, err
+	})
+	if err == nil && !started {
+		err = device.Refused("the screen recorder did not start within %s", recorderTimeout)
+	}
+	if err != nil {
+		return nil, cmp.Or(err, r.discard(ctx))
+	}
+	return func(ctx context.Context) error { return cmp.Or(r.save(ctx, file), r.discard(ctx)) }, nil
+}
+
+// failure says why the recorder gave up, if it has.
+func (r *recording) failure(ctx context.Context) error {
+	select {
+	case <-r.process.Done():
+	default:
+		return nil
+	}
+	result, err := r.process.Wait()
+	if err != nil {
+		return cmp.Or(r.probe(ctx), err)
+	}
+	if result.ExitCode != 0 {
+		return device.Refused("this device cannot record its screen: %s", gist(result.Output()))
+	}
+	return nil
+}
+
+func (r *recording) save(ctx context.Context, file string) error {
+	// An interrupt makes it finish the file. None is left to find if its time ran out.
+	if _, err := r.read(ctx, "pkill", "-2", "-f", "^screenrecord .*"+r.path); err != nil && !isRefusal(err) {
+		return err
+	}
+	select {
+	case <-r.process.Done():
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(recorderTimeout):
+		return errors.New("the screen recorder did not stop")
+	}
+	if err := r.failure(ctx); err != nil {
+		return err
+	}
+	video, err := os.Create(file)
+	if err != nil {
+		return err
+	}
+	err = r.within(ctx, transferTimeout, "fetching the recording", func(ctx context.Context) error {
+		return r.adb.Pull(ctx, r.path, video)
+	})
+	if err = cmp.Or(err, video.Close()); err != nil {
+		os.Remove(file)
+	}
+	return err
+}
+
+// discard leaves nothing of the recording on the device.
+func (r *recording) discard(ctx context.Context) error {
+	if r.over {
+		return nil
+	}
+	r.process.Close()
+	err := r.do(ctx, "rm", "-f", r.path)
+	r.over = err == nil
+	return err
+}

@@ -1,0 +1,122 @@
+package android
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"maestro-tools/runtime/adb"
+	"maestro-tools/runtime/device"
+	"maestro-tools/runtime/helper"
+	"maestro-tools/runtime/webdriver"
+)
+
+// phone is a phone or emulator that is reached through adb.
+type phone struct {
+	*automator
+	shell
+	info    device.Info
+	level   int // of the API
+	helper  *server
+	changes changes
+	release func()
+	watched watch
+	logged  logMark
+}
+
+func openPhone(ctx context.Context, client *adb.Client, info device.Info, tarball string) (device.Device, error) {
+	if info.Problem != "" {
+		return nil, fmt.Errorf("device %s is %s", info.ID, info.Problem)
+	}
+	began := time.Now()
+	release, err := helper.Lock(info.ID)
+	if err != nil {
+		return nil, err
+	}
+	p := &phone{shell: newShell(client, info.ID), info: info, release: release}
+	if err := p.start(ctx, tarball); err != nil {
+		p.Close()
+		return nil, err
+	}
+	p.info.Helper, p.info.HelperVersion, p.info.Startup = Helper.Name, Helper.Version, time.Since(began)
+	return p, nil
+}
+
+func (p *phone) start(ctx context.Context, tarball string) (err error) {
+	if p.level, err = p.apiLevel(ctx); err != nil {
+		return err
+	}
+	if err := installHelper(ctx, p.shell, tarball); err != nil {
+		return fmt.Errorf("cannot install the UiAutomator2 helper on device %s: %w", p.serial, err)
+	}
+	if p.logged.since, err = p.clock(ctx); err != nil {
+		return err
+	}
+	if p.helper, err = startHelper(ctx, p.shell, p.level); err != nil {
+		return err
+	}
+	session, err := p.helper.connect(ctx)
+	if err != nil {
+		return err
+	}
+	p.automator = &automator{session: session, routes: helperRoutes{session}, explain: p.helper.explain}
+	return p.configure(ctx)
+}
+
+func (p *phone) Info() device.Info { return p.info }
+
+func (p *phone) Close() error {
+	if p.release == nil {
+		return nil
+	}
+	defer p.release()
+	p.release = nil
+	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
+	defer cancel()
+	err := p.changes.undo(ctx)
+	if p.helper == nil {
+		return err
+	}
+	// On a lost device the helper ends with its connection.
+	if stopErr := p.helper.stop(ctx); !isLoss(stopErr) {
+		return cmp.Or(err, stopErr)
+	}
+	return err
+}
+
+func (p *phone) Capture(ctx context.Context, _ []string) (*device.Screen, error) {
+	source, err := p.source(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.checkCrash(ctx, source); err != nil {
+		return nil, err
+	}
+	return source.screen, nil
+}
+
+func (p *phone) HideKeyboard(ctx context.Context) error {
+	dump, err := p.read(ctx, "dumpsys", "input_method")
+	// With no keyboard to hide, Back would leave the screen.
+	if err != nil || !strings.Contains(dump, "mInputShown=true") {
+		return err
+	}
+	return p.Back(ctx)
+}
+
+// helperRoutes are the UiAutomator2 server's own names for its extensions.
+type helperRoutes struct{ session *webdriver.Session }
+
+func (r helperRoutes) pressKey(ctx context.Context, code int) error {
+	return r.session.Post(ctx, "/appium/device/press_keycode", object{"keycode": code}, nil)
+}
+
+func (r helperRoutes) setClipboard(ctx context.Context, clip object) error {
+	return r.session.Post(ctx, "/appium/device/set_clipboard", clip, nil)
+}
+
+func (r helperRoutes) deviceInfo(ctx context.Context, info any) error {
+	return r.session.Get(ctx, "/appium/device/info", info)
+}

@@ -1,0 +1,113 @@
+package android
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"maestro-tools/runtime/device"
+	"maestro-tools/runtime/webdriver"
+)
+
+const (
+	// runesPerCall keeps a request under the helper's limit of 64 KiB.
+	runesPerCall = 8000
+	pasteTimeout = 2 * time.Second
+)
+
+// Type sends key events for ASCII. Android has no keys for other text, so a
+// line that holds any is put into the field whole.
+func (a *automator) Type(ctx context.Context, text string) error {
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	if !strings.ContainsFunc(text, lacksKey) {
+		return a.strike(ctx, []rune(text), keyPause)
+	}
+	for line := range strings.Lines(text) {
+		body, entered := strings.CutSuffix(line, "\n")
+		for part := range slices.Chunk([]rune(body), runesPerCall) {
+			if err := a.insert(ctx, string(part)); err != nil {
+				return err
+			}
+		}
+		if entered {
+			if err := a.strike(ctx, []rune{'\n'}, keyPause); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func lacksKey(r rune) bool { return (r < ' ' || r > '~') && r != '\n' && r != '\t' }
+
+// insert adds text to the focused field. The helper appends by reading the
+// field and writing it back, which would put mask dots into a password; so a
+// password is pasted, and so is any text while the focus is in doubt.
+func (a *automator) insert(ctx context.Context, text string) error {
+	focused, err := a.focused(ctx)
+	if err != nil {
+		return err
+	}
+	if len(focused) == 0 {
+		return device.Refused("no field has the focus; tap one before typing")
+	}
+	// The helper reads a final backslash and n as the Enter key.
+	if len(focused) > 1 || focused[0].Password || strings.HasSuffix(text, `\n`) {
+		return a.paste(ctx, text, focused)
+	}
+	var field webdriver.Element
+	if err = a.session.Get(ctx, "/element/active", &field); err == nil {
+		err = a.session.Post(ctx, field.Path()+"/value", object{"text": text}, nil)
+	}
+	// A custom view may take no text that way.
+	if webdriver.Is(err, webdriver.InvalidElementState) || webdriver.Is(err, webdriver.NoSuchElement) {
+		return a.paste(ctx, text, focused)
+	}
+	return a.explain(ctx, err)
+}
+
+// paste puts text in through the clipboard, sees it arrive, and empties the clipboard.
+func (a *automator) paste(ctx context.Context, text string, before []*device.Node) (err error) {
+	defer func() {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), probeTimeout)
+		defer cancel()
+		err = cmp.Or(err, a.copy(ctx, ""))
+	}()
+	if err := a.copy(ctx, text); err != nil {
+		return err
+	}
+	if err := a.injected(ctx, a.routes.pressKey(ctx, pasteCode)); err != nil {
+		return err
+	}
+	arrived, err := poll(ctx, pasteTimeout, func() (bool, error) {
+		now, err := a.focused(ctx)
+		return !slices.EqualFunc(now, before, func(a, b *device.Node) bool { return a.Text == b.Text }), err
+	})
+	if err == nil && !arrived {
+		return device.Refused("the field did not take pasted text, which is the only safe way to give it characters outside ASCII")
+	}
+	return err
+}
+
+func (a *automator) copy(ctx context.Context, text string) error {
+	// Without a label the helper would use the start of the text as one.
+	clip := object{"content": []byte(text), "contentType": "plaintext", "label": "maestro-run"}
+	return a.explain(ctx, a.routes.setClipboard(ctx, clip))
+}
+
+// focused returns the nodes that claim the focus. Each window, and a web view, may have one.
+func (a *automator) focused(ctx context.Context) ([]*device.Node, error) {
+	source, err := a.source(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var nodes []*device.Node
+	for node := range source.screen.Root.All() {
+		if node.Focused == device.True {
+			nodes = append(nodes, node)
+		}
+	}
+	return nodes, nil
+}
