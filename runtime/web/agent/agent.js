@@ -1,0 +1,12 @@
+// What the driver may call. The files before this one share its scope.
+
+globalThis.maestro = {
+  capture,
+  viewport,
+  frame: (index) => frames[index],
+  pulse: (nextFrame) => (nextFrame ? afterFrame().then(pulse) : pulse()),
+  fill,
+  erase,
+};
+
+listen();

@@ -1,0 +1,117 @@
+// Reads the document, through its open shadow roots, into rows: see capture.go.
+
+const SKIPPED = new Set(['head', 'script', 'noscript', 'style', 'template', 'link', 'meta', 'title', 'br', 'defs', 'desc']);
+const OPAQUE = new Set(['textarea', 'video', 'audio', 'iframe', 'progress', 'meter']); // their children are not drawn
+const TOO_LARGE = Symbol();
+
+let frames = [];
+
+function capture(queries, limit) {
+  for (const query of queries) {
+    try {
+      document.createDocumentFragment().querySelector(query);
+    } catch {
+      return { refusal: `\`${query}\` is not a CSS selector` };
+    }
+  }
+  listen();
+  reporting = true;
+  frames = [];
+  const root = document.documentElement, screen = viewport();
+  const walk = { queries, left: limit, rows: [], focused: focusedElement() };
+  // The tab's own document is not marked: where no container scrolls, the page does.
+  const page = document.scrollingElement;
+  const scrolls = window !== top && page && (page.scrollHeight > innerHeight || page.scrollWidth > innerWidth);
+  try {
+    emit(walk, { d: 0, n: root ? tagOf(root) : 'html', f: scrolls ? SCROLLABLE : 0, b: screen, s: screen, c: root ? queriesOf(walk, root) : undefined });
+    for (const child of root ? contentOf(root).elements : []) visit(walk, child, { depth: 0, flags: 0, clip: screen, drawn: true });
+  } catch (error) {
+    if (error === TOO_LARGE) return { tooLarge: true };
+    throw error;
+  }
+  return { viewport: screen, rows: `[${walk.rows.join()}]` };
+}
+
+function emit(walk, row) {
+  const text = JSON.stringify(row);
+  if ((walk.left -= text.length + 1) < 0) throw TOO_LARGE;
+  walk.rows.push(text);
+}
+
+function queriesOf(walk, element) {
+  const matching = walk.queries.filter((query) => matches(element, query));
+  return matching.length > 0 ? matching : undefined;
+}
+
+// contentOf returns the children as they are drawn. Text stays with the element
+// that it was written in, wherever a slot shows it.
+function contentOf(element) {
+  const elements = [], texts = [];
+  const shadow = element.shadowRoot instanceof ShadowRoot ? element.shadowRoot : null;
+  if (element instanceof HTMLSlotElement && element.assignedNodes().length > 0) return { elements: element.assignedElements(), texts };
+  for (let node = firstChildOf(shadow ?? element); node; node = nextSiblingOf(node)) {
+    if (node instanceof Element) elements.push(node);
+    else if (node instanceof Text) texts.push(node);
+  }
+  if (shadow) {
+    watchShadow(shadow);
+    const slotted = [...element.childNodes].filter((node) => node instanceof Text && node.assignedSlot && node.data.trim());
+    if (slotted.length > 0) return { elements, texts: slotted };
+  }
+  return { elements, texts };
+}
+
+function visit(walk, element, parent) {
+  const tag = tagOf(element);
+  if (SKIPPED.has(tag)) return;
+  const { elements, texts } = OPAQUE.has(tag) ? { elements: [], texts: [] } : contentOf(element);
+  const attributes = attributesOf(element);
+  const row = {
+    d: parent.depth + 1,
+    n: tag,
+    f: flagsOf(element, tag, attributes, parent.flags) | (element === walk.focused ? FOCUSED : 0),
+    t: textOf(element, texts) || undefined,
+    i: idsOf(attributes),
+    c: queriesOf(walk, element),
+  };
+  const layer = { parent, depth: row.d, drawn: false, options: parent.options };
+  if (parent.options) placeOption(element, row, parent.options);
+  else if (parent.drawn) place(element, row, layer, texts);
+  else row.f |= HIDDEN;
+  layer.flags = row.f;
+
+  // A picture and its parts count only where a flow could name them.
+  if ((tag === 'img' || element instanceof SVGElement) && !row.t && !row.i && !row.c) layer.depth--;
+  else emit(walk, row);
+  for (const child of elements) visit(walk, child, layer);
+}
+
+// place adds what layout and style say.
+function place(element, row, layer, texts) {
+  const style = (layer.style = getComputedStyle(element));
+  const boxless = style.display === 'contents';
+  layer.drawn = boxless || element.checkVisibility();
+  if (!layer.drawn || style.visibility !== 'visible') row.f |= HIDDEN;
+  if (!layer.drawn) return;
+
+  let bounds = boxOf(element.getBoundingClientRect());
+  let clip = isCutAway(style) ? NOWHERE : clipOf(element, style, layer.parent);
+  layer.clip = clipInside(element, style, bounds, clip);
+  if (layer.clip !== clip && canScroll(element, style)) row.f |= SCROLLABLE;
+  if (style.cursor === 'pointer') row.f |= CLICKABLE;
+  if (row.t && texts.length > 0 && isEmpty(bounds)) [bounds, clip] = [textBounds(texts), layer.clip];
+  if (element instanceof HTMLDetailsElement && !element.open) row.t = undefined;
+
+  const shown = shownPart(element, style, bounds, clip);
+  row.b = rounded(bounds);
+  if (!isEmpty(shown)) row.s = rounded(shown);
+  if (isDropDown(element)) layer.options = element === openSelect && row.s ? placeOptions(element, shown) : new Map();
+  if (/^(iframe|frame)$/.test(row.n) && !(row.f & HIDDEN) && !isEmpty(bounds)) {
+    row.frame = { index: frames.push(element) - 1, content: rounded(contentBox(element, style, bounds)) };
+  }
+}
+
+function placeOption(element, row, boxes) {
+  if (boxes.has(element)) row.b = row.s = boxes.get(element);
+  else row.f |= HIDDEN;
+}

@@ -1,0 +1,76 @@
+// What one element says of itself: its text, its names and its state.
+
+const HIDDEN = 1, CLICKABLE = 2, DISABLED = 4, FOCUSED = 8, CHECKED = 16, SELECTED = 32,
+  PASSWORD = 64, SCROLLABLE = 128, CONTROL = 256;
+
+// A form's fields hide its properties: in one with <input name="children">,
+// form.children is that input. These always reach the real ones.
+const getter = (type, name) => Function.prototype.call.bind(Object.getOwnPropertyDescriptor(type.prototype, name).get);
+const method = (type, name) => Function.prototype.call.bind(type.prototype[name]);
+const tagOf = getter(Element, 'localName');
+const firstChildOf = getter(Node, 'firstChild');
+const nextSiblingOf = getter(Node, 'nextSibling');
+const attribute = method(Element, 'getAttribute');
+const matches = method(Element, 'matches');
+
+const NAMING = ['flt-semantics-identifier', 'id', 'aria-label', 'name', 'title', 'for', 'data-testid', 'data-test-id', 'data-test', 'data-cy'];
+const CONTROLS = new Set(['button', 'input', 'select', 'textarea', 'summary', 'option']);
+const CONTROL_ROLES = new Set(['button', 'link', 'checkbox', 'radio', 'switch', 'tab', 'option', 'menuitem',
+  'menuitemcheckbox', 'menuitemradio', 'textbox', 'searchbox', 'combobox', 'slider', 'treeitem']);
+
+const collapse = (text) => text.replace(/\s+/g, ' ').trim();
+
+function attributesOf(element) {
+  const all = new Map();
+  for (const name of element.getAttributeNames()) {
+    if (name !== 'class' && name !== 'style') all.set(name, attribute(element, name));
+  }
+  return all;
+}
+
+function idsOf(attributes) {
+  if (attributes.size === 0) return undefined;
+  const ids = new Set(NAMING.map((name) => attributes.get(name)).filter(Boolean));
+  return ids.size > 0 ? [...ids] : undefined;
+}
+
+// textOf is given the element's own text nodes. A field's value is kept as it is, to be copied.
+function textOf(element, textNodes) {
+  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
+    const value = element.type === 'password' ? '•'.repeat([...element.value].length) : element.value;
+    return value || collapse(element.placeholder || attribute(element, 'aria-label') || '');
+  }
+  if (element instanceof HTMLSelectElement) return Array.from(element.selectedOptions, (option) => collapse(option.label)).join(', ');
+  if (element instanceof HTMLOptionElement) return collapse(element.label);
+  return textNodes.length === 0 ? '' : collapse(textNodes.map((node) => node.data).join(''));
+}
+
+// flagsOf lets the parts of a control share its being clickable or disabled,
+// and a control's text its state, since the text is what a flow names.
+function flagsOf(element, tag, attributes, parentFlags) {
+  let flags = parentFlags & (CLICKABLE | DISABLED | CHECKED | SELECTED);
+  const is = (name) => attributes.get(name) === 'true';
+  if (CONTROLS.has(tag) || CONTROL_ROLES.has(attributes.get('role')) || (tag === 'a' && attributes.has('href'))) {
+    flags = (flags & DISABLED) | CONTROL | CLICKABLE;
+  }
+  if (attributes.has('onclick') || attributes.has('flt-tappable')) flags |= CLICKABLE;
+  if (is('aria-disabled') || (CONTROLS.has(tag) ? matches(element, ':disabled') : tag !== 'fieldset' && attributes.has('disabled'))) flags |= DISABLED;
+  if (is('aria-checked') || is('aria-pressed')) flags |= CHECKED;
+  if (is('aria-selected') || (attributes.get('aria-current') ?? 'false') !== 'false') flags |= SELECTED;
+  if (element instanceof HTMLInputElement) {
+    if (element.checked) flags |= CHECKED;
+    if (element.type === 'password') flags |= PASSWORD;
+  } else if (element instanceof HTMLOptionElement) {
+    if (element.selected) flags |= SELECTED;
+  } else if (element instanceof HTMLLabelElement && /^(checkbox|radio)$/.test(element.control?.type)) {
+    flags |= CLICKABLE | (element.control.checked ? CHECKED : 0) | (matches(element.control, ':disabled') ? DISABLED : 0);
+  }
+  return flags;
+}
+
+// focusedElement is null in every frame but the one that takes the keys.
+function focusedElement() {
+  let element = document.hasFocus() ? document.activeElement : null;
+  while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
+  return element === document.body && !element?.isContentEditable ? null : element;
+}

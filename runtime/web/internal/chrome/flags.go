@@ -1,0 +1,35 @@
+package chrome
+
+import "strings"
+
+// Flags are the switches that make any Chromium, ours or a grid's, fit for tests.
+func Flags(headless bool) []string {
+	flags := []string{
+		// No questions, no bubbles, no key chain.
+		"--no-first-run", "--no-default-browser-check", "--disable-search-engine-choice-screen",
+		"--disable-infobars", "--disable-hang-monitor", "--disable-prompt-on-repost",
+		"--password-store=basic", "--use-mock-keychain", "--enable-automation",
+		// Nothing but the page uses the network or the processor.
+		"--disable-background-networking", "--disable-component-update", "--disable-sync",
+		"--disable-default-apps", "--disable-extensions", "--disable-component-extensions-with-background-pages",
+		"--disable-breakpad", "--disable-client-side-phishing-detection", "--disable-field-trial-config",
+		"--metrics-recording-only",
+		// A covered window runs at full speed, and a new page takes input at once.
+		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows",
+		"--disable-renderer-backgrounding", "--disable-ipc-flooding-protection", "--allow-pre-commit-input",
+		// The same flow gives the same screen.
+		"--lang=en", "--force-color-profile=srgb", "--disable-smooth-scrolling", "--disable-back-forward-cache",
+		"--disable-popup-blocking",
+		"--disable-features=" + strings.Join([]string{
+			"PaintHolding", "OverscrollHistoryNavigation", "TouchpadOverscrollHistoryNavigation", "Prerender2",
+			"HttpsUpgrades", "Translate", "MediaRouter", "DialMediaRouteProvider", "GlobalMediaControls",
+			"OptimizationHints", "AutofillServerCommunication", "LensOverlay",
+		}, ","),
+	}
+	if headless {
+		flags = append(flags, "--headless", "--hide-scrollbars", "--mute-audio",
+			// Without a screen the browser would tell pages that there is no mouse.
+			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
+	}
+	return flags
+}

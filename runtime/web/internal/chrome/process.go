@@ -1,0 +1,91 @@
+package chrome
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/chromedp/chromedp"
+)
+
+const folderPrefix = "maestro-web-"
+
+// Process is a running browser with a profile of its own. Neither outlives
+// this program, however that ends.
+type Process struct {
+	// Pipe carries the DevTools protocol. No port is opened.
+	Pipe chromedp.Transport
+
+	folder string
+	exited chan struct{}
+	clean  func() error
+}
+
+// Start runs the browser at path. It opens no window until it is asked for one.
+func Start(path string, headless bool) (_ *Process, err error) {
+	folder, err := os.MkdirTemp("", folderPrefix)
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			os.RemoveAll(folder)
+		}
+	}()
+	if folder, err = filepath.Abs(folder); err != nil {
+		return nil, err
+	}
+	output, err := os.Create(filepath.Join(folder, "output"))
+	if err != nil {
+		return nil, err
+	}
+	defer output.Close()
+	commands, toBrowser, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer commands.Close()
+	fromBrowser, answers, err := os.Pipe()
+	if err != nil {
+		toBrowser.Close()
+		return nil, err
+	}
+	defer answers.Close()
+
+	cmd := exec.Command(path, append(Flags(headless), "--remote-debugging-pipe", "--no-startup-window",
+		"--disable-dev-shm-usage", "--user-data-dir="+filepath.Join(folder, "profile"))...)
+	if os.Geteuid() == 0 {
+		cmd.Args = append(cmd.Args, "--no-sandbox") // the browser refuses to run as root with it
+	}
+	cmd.Dir, cmd.Stdout, cmd.Stderr = folder, output, output
+	p := &Process{Pipe: chromedp.NewPipeConn(fromBrowser, toBrowser), folder: folder, exited: make(chan struct{})}
+	kill, err := start(cmd, commands, answers)
+	if err != nil {
+		p.Pipe.Close()
+		return nil, fmt.Errorf("cannot start %s: %w", path, err)
+	}
+	go func() {
+		cmd.Wait()
+		close(p.exited)
+	}()
+	p.clean = sync.OnceValue(func() error {
+		kill()
+		p.Pipe.Close()
+		<-p.exited
+		return os.RemoveAll(folder)
+	})
+	return p, nil
+}
+
+// LastWords returns the end of what the browser has printed.
+func (p *Process) LastWords() string {
+	output, _ := os.ReadFile(filepath.Join(p.folder, "output"))
+	lines := strings.Split(strings.TrimSpace(string(output)), "\n")
+	return strings.Join(lines[max(0, len(lines)-5):], "\n")
+}
+
+// Close kills the browser, as it has nothing to save, and removes its profile.
+func (p *Process) Close() error { return p.clean() }

@@ -1,0 +1,60 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/chromedp/cdproto/cdp"
+	cdplog "github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/runtime"
+
+	"maestro-tools/runtime/web/internal/devtools"
+)
+
+// The log keeps the newest entries, and the start of each.
+const (
+	maxEntries     = 1000
+	maxEntryLength = 4000
+)
+
+func (b *browser) followLog(s *devtools.Session) {
+	on(b, s, runtime.ConsoleAPICalled, func(e runtime.EventConsoleAPICalled) {
+		var words []string
+		for _, argument := range e.Args {
+			words = append(words, describeValue(argument))
+		}
+		b.note(string(e.Type), strings.Join(words, " "))
+	})
+	on(b, s, runtime.ExceptionThrown, func(e runtime.EventExceptionThrown) { b.note("uncaught", describeException(e.ExceptionDetails)) })
+	on(b, s, cdplog.EntryAdded, func(e cdplog.EventEntryAdded) {
+		b.note(string(e.Entry.Level), strings.TrimSpace(e.Entry.Text+" "+withoutPassword(e.Entry.URL)))
+	})
+	devtools.Send(s, cdplog.Enable, cdp.Empty{})
+}
+
+func (b *browser) note(kind, text string) {
+	b.log = append(b.log[max(0, len(b.log)-maxEntries+1):], fmt.Sprintf("%s: %.*s\n", kind, maxEntryLength, text))
+}
+
+func (b *browser) Log(context.Context) (text string, _ error) {
+	b.update(func() { text, b.log = strings.Join(b.log, ""), nil })
+	return text, nil
+}
+
+func describeValue(value *runtime.RemoteObject) string {
+	var text string
+	if value.Type == "string" && json.Unmarshal(value.Value, &text) == nil {
+		return text
+	}
+	return cmp.Or(value.Description, string(value.Value), string(value.Type))
+}
+
+func describeException(details *runtime.ExceptionDetails) string {
+	if details.Exception == nil {
+		return details.Text
+	}
+	return describeValue(details.Exception)
+}

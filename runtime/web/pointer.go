@@ -1,0 +1,111 @@
+package web
+
+import (
+	"context"
+	"errors"
+	"image"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/input"
+
+	"maestro-tools/runtime/device"
+	"maestro-tools/runtime/web/internal/devtools"
+)
+
+// ownTwist marks our presses, so that agent/select.js leaves a person's alone.
+const ownTwist = 1
+
+// dragStep is the time between two moves of a finger.
+const dragStep = 16 * time.Millisecond
+
+// act is onPage for input, which may well close the tab that takes it.
+func (b *browser) act(ctx context.Context, work func(context.Context, *tab) error) error {
+	err := b.onPage(ctx, work)
+	if errors.Is(err, devtools.ErrDetached) {
+		return nil
+	}
+	return err
+}
+
+func mouse(t *tab, at image.Point, event input.DispatchMouseEventParams) devtools.Reply[cdp.Empty] {
+	event.X, event.Y = float64(at.X), float64(at.Y)
+	return devtools.Send(t.session, input.DispatchMouseEvent, event)
+}
+
+// Tap sends its events together: a move alone would wait for the next frame.
+func (b *browser) Tap(ctx context.Context, tap device.Tap) error {
+	clicks := int64(tap.Earlier%2 + 1)
+	return b.act(ctx, func(ctx context.Context, t *tab) error {
+		move := mouse(t, tap.At, input.DispatchMouseEventParams{Type: "mouseMoved"})
+		press := mouse(t, tap.At, input.DispatchMouseEventParams{Type: "mousePressed", Button: "left", Buttons: 1, ClickCount: clicks, Force: 0.5, Twist: ownTwist})
+		sent := []devtools.Reply[cdp.Empty]{move, press}
+		if tap.Hold > 0 {
+			if err := devtools.All(ctx, sent...); err != nil {
+				return err
+			}
+			sent = nil
+			sleep(ctx, tap.Hold) // if cancelled, still let go
+		}
+		release := mouse(t, tap.At, input.DispatchMouseEventParams{Type: "mouseReleased", Button: "left", ClickCount: clicks})
+		return devtools.All(ctx, append(sent, release)...)
+	})
+}
+
+func (b *browser) Pan(ctx context.Context, pan device.Pan) error {
+	if pan.Scroll {
+		return b.scroll(ctx, pan)
+	}
+	return b.drag(ctx, pan)
+}
+
+// turnWheel is untyped because the browser wants both deltas, and cdproto leaves out a zero.
+var turnWheel = cdp.Command[map[string]any, cdp.Empty]{Method: input.DispatchMouseEvent.Method}
+
+// scroll turns the wheel, which also moves pages that draw and scroll for themselves.
+func (b *browser) scroll(ctx context.Context, pan device.Pan) error {
+	return b.act(ctx, func(ctx context.Context, t *tab) error {
+		turn := map[string]any{"type": "mouseWheel", "x": pan.Origin.X, "y": pan.Origin.Y, "deltaX": -pan.Delta.X, "deltaY": -pan.Delta.Y}
+		if err := devtools.All(ctx, devtools.Send(t.session, turnWheel, turn)); err != nil {
+			return err
+		}
+		// The compositor scrolls, and the page hears of it with a later frame.
+		for range quietFrames {
+			if _, _, err := b.pulses(ctx, true); err != nil && !gone(err) {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// drag moves a finger. Each event has a deadline of its own, as a drag may be long.
+func (b *browser) drag(ctx context.Context, pan device.Pan) error {
+	touch := func(ctx context.Context, kind input.DispatchTouchEventType, at ...image.Point) error {
+		event := input.DispatchTouchEventParams{Type: kind, TouchPoints: []*input.TouchPoint{}}
+		for _, p := range at {
+			event.TouchPoints = append(event.TouchPoints, &input.TouchPoint{X: float64(p.X), Y: float64(p.Y)})
+		}
+		return b.act(ctx, func(ctx context.Context, t *tab) error {
+			return devtools.All(ctx, devtools.Send(t.session, input.DispatchTouchEvent, event))
+		})
+	}
+	if err := touch(ctx, "touchStart", pan.Origin); err != nil {
+		return err
+	}
+	began, steps := time.Now(), max(2, int(pan.Duration/dragStep))
+	var err error
+	for i := 1; i <= steps && err == nil; i++ {
+		if err = sleep(ctx, pan.Duration/time.Duration(steps)*time.Duration(i)-time.Since(began)); err == nil {
+			err = touch(ctx, "touchMove", pan.Origin.Add(pan.Delta.Mul(i).Div(steps)))
+		}
+	}
+	lifted := touch(context.WithoutCancel(ctx), "touchEnd")
+	switch {
+	case err != nil:
+		return err
+	case gone(lifted): // the drag has led to another page
+		return nil
+	}
+	return lifted
+}
