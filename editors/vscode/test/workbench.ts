@@ -7,12 +7,13 @@ const patience = 60_000;
 
 /** Tries a check until it stops throwing. */
 export async function eventually(check: () => unknown): Promise<void> {
-  for (const deadline = Date.now() + patience; ; await setTimeout(50)) {
+  for (const deadline = Date.now() + patience; ; ) {
     try {
       await check();
       return;
     } catch (error) {
       if (Date.now() > deadline) throw error;
+      await setTimeout(50);
     }
   }
 }
@@ -95,7 +96,12 @@ export class Workbench {
   /** The text of each line that something is drawn on, such as a squiggle or a gutter mark. */
   async linesWith(marks: Locator): Promise<string[]> {
     const middles = await marks.evaluateAll((all) => all.map((mark) => mark.getBoundingClientRect()).map((box) => box.top + box.height / 2));
-    const lines = await this.editor.locator(".view-line").evaluateAll((all) => all.map((line) => ({ ...(line.getBoundingClientRect().toJSON() as DOMRect), text: line.textContent })));
+    const lines = await this.editor.locator(".view-line").evaluateAll((all) =>
+      all.map((line) => {
+        const { top, bottom } = line.getBoundingClientRect();
+        return { top, bottom, text: line.textContent };
+      }),
+    );
     return lines
       .filter((line) => middles.some((y) => line.top <= y && y < line.bottom))
       .sort((a, b) => a.top - b.top)
