@@ -27,6 +27,10 @@ func (t *translator) assertion(start int) (piece, bool) {
 		}
 		return t.syntax(boundary(c == 'b')), true
 	case 'R':
+		if strings.ContainsRune("?*+{", t.peek()) {
+			// Java never splits a repeated line end to make the rest match.
+			return t.syntax(`(?>\r\n|` + verticalSpace.String() + `)`), true
+		}
 		return t.syntax(`(?:\r\n|` + verticalSpace.String() + `)`), true
 	case 'X':
 		return t.syntax(grapheme), true

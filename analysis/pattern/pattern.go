@@ -5,6 +5,7 @@ package pattern
 
 import (
 	"fmt"
+	"io"
 	"regexp"
 	"strings"
 	"time"
@@ -39,7 +40,7 @@ func Compile(source string) *Pattern {
 	case translated.plain:
 		p.literal = translated.text
 	default:
-		// Most patterns need no backtracking, and so no deadline.
+		// Most patterns need no backtracking.
 		if linear, err := regexp.Compile(translated.regex); err == nil {
 			p.linear = linear
 		} else if p.regex, p.limit = regexp2.Compile(translated.regex); p.limit == nil {
@@ -63,7 +64,7 @@ func (p *Pattern) Match(value string) (bool, error) {
 	case p.limit != nil:
 		return false, fmt.Errorf("the pattern %.80q cannot be used: %w", p.source, p.limit)
 	case p.linear != nil:
-		return p.linear.MatchString(value), nil
+		return p.matchLinear(value)
 	case p.regex == nil:
 		return equalFold(p.literal, value), nil
 	}
@@ -73,6 +74,37 @@ func (p *Pattern) Match(value string) (bool, error) {
 		return false, fmt.Errorf("the pattern %.80q backtracks too much to be matched within the limit of %v; avoid a repetition inside another, as in `(a+)+`", p.source, Deadline)
 	}
 	return matched, nil
+}
+
+// shortValue is a length that no pattern within the limits takes long over.
+const shortValue = 256
+
+// matchLinear keeps to the deadline too, as its time is the value's length times the pattern's.
+func (p *Pattern) matchLinear(value string) (bool, error) {
+	if len(value) <= shortValue {
+		return p.linear.MatchString(value), nil
+	}
+	r := &hurriedReader{Reader: strings.NewReader(value), deadline: time.Now().Add(Deadline)}
+	if matched := p.linear.MatchReader(r); !r.late {
+		return matched, nil
+	}
+	return false, fmt.Errorf("the pattern %.80q cannot be matched against a text of %d bytes within the limit of %v", p.source, len(value), Deadline)
+}
+
+// hurriedReader ends its text at a deadline.
+type hurriedReader struct {
+	*strings.Reader
+	deadline time.Time
+	count    int
+	late     bool
+}
+
+func (r *hurriedReader) ReadRune() (rune, int, error) {
+	if r.count++; r.late || r.count%shortValue == 0 && time.Now().After(r.deadline) {
+		r.late = true
+		return 0, 0, io.EOF
+	}
+	return r.Reader.ReadRune()
 }
 
 // SyntaxError says why Java rejects a pattern.

@@ -21,18 +21,19 @@ const maxLineBytes = 64 << 20
 // opens, and logs that were joined end to end are merged.
 func Read(name string, r io.Reader) (*Run, error) {
 	// Windows PowerShell saves redirected output as UTF-16.
-	lines := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
-	lines.Buffer(nil, maxLineBytes)
+	lines := bufio.NewReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
 	var (
 		collector Collector
 		runs      []*Run
 		damaged   error // forgiven on the last line only
-		number    int
 	)
-	for lines.Scan() {
-		number++
-		line := bytes.TrimSpace(lines.Bytes())
-		if len(line) == 0 {
+	for number := 1; ; number++ {
+		line, err := readLine(lines)
+		if err == io.EOF {
+			break
+		} else if err != nil {
+			return nil, fmt.Errorf("%s:%d:1: %w", name, number, err)
+		} else if len(line) == 0 {
 			continue
 		} else if damaged != nil {
 			return nil, damaged
@@ -51,14 +52,24 @@ func Read(name string, r io.Reader) (*Run, error) {
 		collector.Observe(e)
 		collector.origin.logDir = filepath.Dir(name)
 	}
-	if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
-		return nil, fmt.Errorf("%s:%d:1: the line is longer than the limit of %d MiB", name, number+1, maxLineBytes>>20)
-	} else if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	} else if collector.origin == nil {
+	if collector.origin == nil {
 		return nil, fmt.Errorf("%s: the file holds no events; `maestro-run test --events FILE` writes an event log", name)
 	}
 	return join(append(runs, collector.Run())), nil
+}
+
+func readLine(r *bufio.Reader) (line []byte, err error) {
+	for more := true; more && err == nil; {
+		var part []byte
+		part, more, err = r.ReadLine()
+		if line = append(line, part...); len(line) > maxLineBytes {
+			return nil, fmt.Errorf("the line is longer than the limit of %d MiB", maxLineBytes>>20)
+		}
+	}
+	if err == io.EOF && len(line) > 0 {
+		err = nil
+	}
+	return bytes.TrimSpace(line), err
 }
 
 func decode(line []byte) (e event.Event, err error) {

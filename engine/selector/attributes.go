@@ -55,6 +55,15 @@ func (r *resolver) hasID(n *device.Node, source string) bool {
 	})
 }
 
+// ownIDs are those worth suggesting. On iOS an element without an identifier
+// reports its label as one, which Maestro would not find.
+func ownIDs(screen *device.Screen, n *device.Node) []string {
+	if screen.Platform == device.IOS && len(n.IDs) > 0 && n.IDs[0] == n.Label {
+		return n.IDs[1:]
+	}
+	return n.IDs
+}
+
 func texts(n *device.Node) [3]string { return [3]string{n.Text, n.Hint, n.Label} }
 func oneLine(text string) string     { return strings.ReplaceAll(text, "\n", " ") }
 func shortID(id string) string       { return id[strings.LastIndexByte(id, '/')+1:] }

@@ -21,9 +21,9 @@ func (r *resolver) misnamed(q *Query) (misses []miss) {
 		idFits := q.ID == nil || r.hasID(e.Node, *q.ID)
 		m := miss{rank: noise}
 		if idFits {
-			m = r.closest(*q.Text, "text", shownTexts(e.Node), "id", e.IDs, q.ID != nil)
+			m = r.closest(*q.Text, "text", shownTexts(e.Node), "id", ownIDs(r.screen, e.Node), q.ID != nil)
 		} else if textFits {
-			m = r.closest(*q.ID, "id", e.IDs, "text", shownTexts(e.Node), q.Text != nil)
+			m = r.closest(*q.ID, "id", ownIDs(r.screen, e.Node), "text", shownTexts(e.Node), q.Text != nil)
 		}
 		if m.node = e.Node; m.rank != noise {
 			misses = append(misses, m)

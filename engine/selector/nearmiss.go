@@ -49,7 +49,7 @@ func NearMisses(screen *device.Screen, q *Query) []event.NearMiss {
 	for _, m := range misses {
 		box := m.node.Bounds
 		near := event.NearMiss{
-			Text: cmp.Or(shownTexts(m.node)...), ID: cmp.Or(m.node.IDs...), Reason: m.reason,
+			Text: cmp.Or(shownTexts(m.node)...), ID: cmp.Or(ownIDs(screen, m.node)...), Reason: m.reason,
 			Bounds: event.Bounds{X: box.Min.X, Y: box.Min.Y, Width: box.Dx(), Height: box.Dy()},
 		}
 		// A wrapper and its label, or a column of like rows, are one finding.

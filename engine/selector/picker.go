@@ -104,7 +104,7 @@ func (p *Picker) attempts(i int) iter.Seq[*Query] {
 func (p *Picker) names(i int) (list []*Query) {
 	n := p.r.elements[i].Node
 	var ids, words []*string
-	for _, id := range n.IDs {
+	for _, id := range ownIDs(p.r.screen, n) {
 		// Only Android's package prefix is safe to leave out.
 		if strings.Contains(id, ":id/") {
 			ids = append(ids, spellings(shortID(id))...)
