@@ -6,8 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
+	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 )
 
 // Code is a W3C error code.
@@ -64,17 +67,30 @@ func (e *NoReplyError) Error() string {
 
 func (e *NoReplyError) Unwrap() error { return e.Cause }
 
+var shortWord = regexp.MustCompile(`^\w{1,5}$`)
+
 func (c *Client) serverError(status int, value json.RawMessage) error {
 	failure := &Error{Status: status}
 	_ = json.Unmarshal(value, failure) // any other body leaves the status to speak
-	if c.user != nil {
-		// A server may quote the credentials that it rejects.
-		password, _ := c.user.Password()
-		for _, secret := range []string{c.Authorization(), c.user.String(), password, c.user.Username()} {
-			if secret != "" {
-				failure.Message = strings.ReplaceAll(failure.Message, secret, "***")
-			}
+	// A server may quote the credentials that it rejects.
+	for _, secret := range c.secrets() {
+		pattern := regexp.QuoteMeta(secret)
+		if shortWord.MatchString(secret) { // a user called "app" must not mangle every message
+			pattern = `\b` + pattern + `\b`
 		}
+		failure.Message = regexp.MustCompile(pattern).ReplaceAllString(failure.Message, "***")
 	}
 	return failure
+}
+
+// secrets lists the forms that the address's credentials can take, the longest first.
+func (c *Client) secrets() []string {
+	password, _ := c.user.Password()
+	_, escaped, _ := strings.Cut(c.user.String(), ":")
+	list := []string{strings.TrimPrefix(c.Authorization(), "Basic "), escaped, password, c.user.Username()}
+	for _, values := range c.address.Query() {
+		list = append(list, values...)
+	}
+	slices.SortFunc(list, func(a, b string) int { return len(b) - len(a) })
+	return slices.DeleteFunc(list, func(secret string) bool { return secret == "" || !utf8.ValidString(secret) })
 }

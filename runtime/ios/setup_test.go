@@ -1,0 +1,132 @@
+package ios_test
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"maestro-tools/runtime/device"
+	"maestro-tools/runtime/helper"
+	"maestro-tools/runtime/ios"
+	"maestro-tools/runtime/simulator/app"
+	"maestro-tools/runtime/simulator/iphone"
+)
+
+// A route is one way to reach a device.
+type route struct {
+	name  string
+	setup func(*testing.T) (*iphone.Device, ios.Options)
+}
+
+var (
+	simulator = route{"simulator", func(t *testing.T) (*iphone.Device, ios.Options) {
+		return iphone.NewMac(t).Use().AddSimulator(), ios.Options{}
+	}}
+	phone = route{"phone", func(t *testing.T) (*iphone.Device, ios.Options) {
+		return iphone.NewMac(t).Use().AddPhone(), ios.Options{}
+	}}
+	runningAgent = route{"running agent", func(t *testing.T) (*iphone.Device, ios.Options) {
+		t.Setenv(helper.CacheVariable, t.TempDir())
+		d := iphone.NewPhone(t)
+		return d, ios.Options{WDAURL: d.StartAgent()}
+	}}
+	appiumSimulator = route{"Appium simulator", func(t *testing.T) (*iphone.Device, ios.Options) {
+		d := iphone.NewSimulator(t)
+		return d, ios.Options{WebDriverURL: iphone.StartAppium(t, d)}
+	}}
+	appiumPhone = route{"Appium phone", func(t *testing.T) (*iphone.Device, ios.Options) {
+		d := iphone.NewPhone(t)
+		return d, ios.Options{WebDriverURL: iphone.StartAppium(t, d)}
+	}}
+
+	allRoutes = []route{simulator, phone, runningAgent, appiumSimulator, appiumPhone}
+	// dialects are the two ways of speaking to the agent.
+	dialects = []route{runningAgent, appiumSimulator}
+)
+
+// rig is an open device, with the app in front, and its simulation.
+type rig struct {
+	device.Device
+	t   *testing.T
+	sim *iphone.Device
+}
+
+func (r route) open(t *testing.T) rig {
+	sim, options := r.setup(t)
+	d := rig{openFirst(t, ios.New(options)), t, sim}
+	must(t, d.Launch(t.Context(), app.ID, nil))
+	return d
+}
+
+func each(t *testing.T, routes []route, test func(*testing.T, rig)) {
+	for _, r := range routes {
+		t.Run(r.name, func(t *testing.T) { test(t, r.open(t)) })
+	}
+}
+
+func openFirst(t *testing.T, provider *ios.Provider) device.Device {
+	t.Helper()
+	list, err := provider.List(t.Context())
+	if err != nil || len(list) == 0 {
+		t.Fatalf("List = %v, %v", list, err)
+	}
+	d, err := provider.Open(t.Context(), list[0].ID)
+	must(t, err)
+	t.Cleanup(func() { must(t, d.Close()) })
+	return d
+}
+
+func (d rig) node(id string) *device.Node {
+	d.t.Helper()
+	screen, err := d.Capture(d.t.Context(), nil)
+	must(d.t, err)
+	for n := range screen.Root.All() {
+		if len(n.IDs) > 0 && n.IDs[0] == id {
+			return n
+		}
+	}
+	d.t.Fatalf("the screen has no %s", id)
+	return nil
+}
+
+func centre(n *device.Node) device.Tap {
+	return device.Tap{At: n.Bounds.Min.Add(n.Bounds.Size().Div(2))}
+}
+
+func (d rig) tap(id string) {
+	d.t.Helper()
+	must(d.t, d.Tap(d.t.Context(), centre(d.node(id))))
+}
+
+func (d rig) tapTarget(n *device.Node) (device.TargetOutcome, error) {
+	return d.Device.(device.TargetTapper).TapTarget(d.t.Context(), n, centre(n).At)
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// kind names an error as the port sorts them.
+func kind(err error) string {
+	switch {
+	case err == nil:
+		return "ok"
+	case errors.As(err, new(*device.NoEffectError)):
+		return "no effect"
+	case errors.As(err, new(*device.RefusedError)):
+		return "refused"
+	case errors.As(err, new(*device.LostError)):
+		return "lost"
+	}
+	return "fault"
+}
+
+func wantError(t *testing.T, err error, wantKind, phrase string) {
+	t.Helper()
+	if kind(err) != wantKind || !strings.Contains(err.Error(), phrase) {
+		t.Errorf("got %s: %v\nwant %s with %q", kind(err), err, wantKind, phrase)
+	}
+}
