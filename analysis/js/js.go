@@ -65,11 +65,19 @@ func (p *Program) Path() []string {
 type Segment struct {
 	Name       string
 	Start, End int
+	// Shorthand is true in `{name}`, where it is both a key and a variable.
+	Shorthand bool
 }
 
 func segment(id *ast.Identifier) Segment {
 	name := id.Name.String()
-	return Segment{name, int(id.Idx) - 1, int(id.Idx) - 1 + len(name)}
+	return Segment{Name: name, Start: int(id.Idx) - 1, End: int(id.Idx) - 1 + len(name)}
+}
+
+func shorthand(property *ast.PropertyShort) Segment {
+	s := segment(&property.Name)
+	s.Shorthand = true
+	return s
 }
 
 func path(e ast.Expression) []Segment {
@@ -83,9 +91,9 @@ func path(e ast.Expression) []Segment {
 	case *ast.BracketExpression:
 		switch member := e.Member.(type) {
 		case *ast.StringLiteral:
-			left, last = e.Left, Segment{member.Value.String(), int(member.Idx), int(member.Idx1()) - 2}
+			left, last = e.Left, Segment{Name: member.Value.String(), Start: int(member.Idx), End: int(member.Idx1()) - 2}
 		case *ast.NumberLiteral:
-			left, last = e.Left, Segment{member.Literal, int(member.Idx) - 1, int(member.Idx1()) - 1}
+			left, last = e.Left, Segment{Name: member.Literal, Start: int(member.Idx) - 1, End: int(member.Idx1()) - 1}
 		}
 	}
 	if left != nil {

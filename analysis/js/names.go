@@ -62,7 +62,7 @@ func (c *collector) visit(node ast.Node) bool {
 	case *ast.IfStatement:
 		c.guarded[n.Test] = true
 	case *ast.PropertyShort:
-		c.accesses = append(c.accesses, Access{Path: []Segment{segment(&n.Name)}})
+		c.accesses = append(c.accesses, Access{Path: []Segment{shorthand(n)}})
 	case *ast.Binding:
 		c.declare(n.Target)
 	case *ast.ForDeclaration:
@@ -90,11 +90,11 @@ func (c *collector) keys(parent []Segment, value ast.Expression) {
 		var inner ast.Expression
 		switch p := property.(type) {
 		case *ast.PropertyShort:
-			key = segment(&p.Name)
+			key = shorthand(p)
 		case *ast.PropertyKeyed:
 			if name, ok := p.Key.(*ast.StringLiteral); ok && !p.Computed {
 				quote := (len(name.Literal) - len(name.Value.String())) / 2
-				key, inner = Segment{name.Value.String(), int(name.Idx) - 1 + quote, int(name.Idx1()) - 1 - quote}, p.Value
+				key, inner = Segment{Name: name.Value.String(), Start: int(name.Idx) - 1 + quote, End: int(name.Idx1()) - 1 - quote}, p.Value
 			}
 		}
 		if key.Name != "" {

@@ -36,7 +36,7 @@ func (p *Program) PlatformNames() []Segment {
 	inspect(p.tree, func(node ast.Node) bool {
 		if binary, ok := node.(*ast.BinaryExpression); ok {
 			if name, _, ok := platformComparison(binary); ok {
-				names = append(names, Segment{name.Value.String(), int(name.Idx), int(name.Idx1()) - 2})
+				names = append(names, Segment{Name: name.Value.String(), Start: int(name.Idx), End: int(name.Idx1()) - 2})
 			}
 		}
 		return true

@@ -58,13 +58,18 @@ func CommandHelp(command *flow.Command) Help {
 // FieldHelp explains a key. The command that it stands in may be nil.
 func FieldHelp(field *flow.Field, in *flow.Command) Help {
 	help := Help{Paragraphs: []string{Code(field.Name) + ": " + Type(field.Shape), meaning(field)}}
+	if field.Ignored != "" {
+		return help
+	}
 	if field.Default != "" {
 		help.Paragraphs = append(help.Paragraphs, "Default: "+fallback(field)+".")
 	}
 	if in != nil && (strings.Contains(in.Example, " "+field.Name+":") || in.Shape.Shorthand == field) {
 		help.Example = in.Example
-	} else if value := sample(field.Shape); value != "" && field.Ignored == "" {
+	} else if value := sample(field.Shape); value != "" {
 		help.Example = field.Name + ": " + value
+	} else if field.Default != "" && field.Shape.Kind != flow.Text {
+		help.Example = field.Name + ": " + field.Default
 	}
 	return help
 }

@@ -24,6 +24,8 @@ type Mention struct {
 	Value string
 	// Guarded uses allow for a missing value, as in `${A || 'x'}`.
 	Guarded bool
+	// Shorthand is true in JavaScript's `{name}`, where it is both a key and a variable.
+	Shorthand bool
 	// Slot is nil in a script or in the settings. For a Header or an Argument it
 	// is the entry's value.
 	Slot *flow.Slot
@@ -130,7 +132,7 @@ func (f *file) readCode(program *js.Program, slot *flow.Slot, locate func(start,
 		return
 	}
 	add := func(name string, at js.Segment, kind Kind, guarded bool) {
-		f.mentions = append(f.mentions, &Mention{Name: name, Span: locate(at.Start, at.End), Kind: kind, Guarded: guarded, Slot: slot})
+		f.mentions = append(f.mentions, &Mention{Name: name, Span: locate(at.Start, at.End), Kind: kind, Guarded: guarded, Shorthand: at.Shorthand, Slot: slot})
 	}
 	accesses, declared := program.Names()
 	for _, access := range accesses {

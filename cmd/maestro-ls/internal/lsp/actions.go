@@ -16,6 +16,7 @@ var actionSources = []struct {
 	offer func(s *server, selection source.Span) []*protocol.CodeAction
 }{
 	{protocol.CodeActionKindQuickFix, (*server).quickFixes},
+	{protocol.CodeActionKindRefactorExtract, (*server).extractions},
 	{runActionKind, (*server).runActions},
 }
 
@@ -53,21 +54,33 @@ func wanted(kind protocol.CodeActionKind, only []protocol.CodeActionKind) bool {
 	})
 }
 
-// quickFixes mends the findings on the selected lines.
-func (s *server) quickFixes(selection source.Span) (actions []*protocol.CodeAction) {
+// quickFixes mends the findings on the selected lines, and then offers to silence them.
+func (s *server) quickFixes(selection source.Span) []*protocol.CodeAction {
 	file := selection.File
 	lines := file.Line(file.LineAt(selection.Start)).To(file.Line(file.LineAt(selection.End)))
+	var mends, silences []*protocol.CodeAction
+	silenced := map[source.Code]bool{}
 	for _, d := range s.findings(file.Path) {
 		if d.Span.Start > lines.End || d.Span.End < lines.Start {
 			continue
 		}
-		for _, fix := range d.Fixes {
-			if edit := s.workspaceEdit(fix.Edits, fix.Creates...); edit != nil {
-				actions = append(actions, &protocol.CodeAction{
-					Title: fix.Title, Edit: edit, IsPreferred: &fix.Safe,
-					Diagnostics: []protocol.Diagnostic{s.client.diagnostic(d)},
-				})
-			}
+		own, quiet := s.actions(d.Fixes...), []*protocol.CodeAction(nil)
+		if !silenced[d.Code] && isRule(d.Code) {
+			silenced[d.Code], quiet = true, s.actions(s.linter.Silence(d)...)
+		}
+		for _, action := range slices.Concat(own, quiet) {
+			action.Diagnostics = []protocol.Diagnostic{s.client.diagnostic(d)}
+		}
+		mends, silences = append(mends, own...), append(silences, quiet...)
+	}
+	return append(mends, silences...)
+}
+
+// actions leaves out the fixes that the client cannot apply.
+func (s *server) actions(fixes ...source.Fix) (actions []*protocol.CodeAction) {
+	for _, fix := range fixes {
+		if edit := s.workspaceEdit(fix.Edits, fix.Creates...); edit != nil {
+			actions = append(actions, &protocol.CodeAction{Title: fix.Title, Edit: edit, IsPreferred: &fix.Safe})
 		}
 	}
 	return actions

@@ -59,3 +59,12 @@ func (s *server) file(u uri.URI) *source.File {
 	file, _ := s.ws.File(path)
 	return file
 }
+
+// draft is like file, but also takes any open YAML: it may be a flow just begun.
+func (s *server) draft(u uri.URI) *source.File {
+	if path, _ := pathOf(u); s.isOpen(path) && workspace.IsYAML(path) {
+		file, _ := s.ws.File(path)
+		return file
+	}
+	return s.file(u)
+}

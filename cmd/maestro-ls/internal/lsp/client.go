@@ -13,13 +13,13 @@ type client struct {
 	encoding protocol.PositionEncodingKind
 	unit     source.Unit
 
-	relatedInformation, ruleLinks        bool
-	snippets, markdownItems, indentModes bool
-	markdownHover, nestedSymbols         bool
-	codeActions, prepareRename           bool
-	versionedEdits, createsFiles         bool
-	watchesFiles, refreshesLenses        bool
-	showsDocuments, progress             bool
+	relatedInformation, ruleLinks bool
+	snippets, markdownItems       bool
+	markdownHover, nestedSymbols  bool
+	codeActions, prepareRename    bool
+	versionedEdits, createsFiles  bool
+	watchesFiles, refreshesLenses bool
+	showsDocuments, progress      bool
 }
 
 var units = map[protocol.PositionEncodingKind]source.Unit{
@@ -37,7 +37,6 @@ func newClient(can protocol.ClientCapabilities) client {
 		ruleLinks:          orZero(diagnostics.CodeDescriptionSupport),
 		snippets:           orZero(item.SnippetSupport),
 		markdownItems:      slices.Contains(item.DocumentationFormat, protocol.MarkupKindMarkdown),
-		indentModes:        slices.Contains(item.InsertTextModeSupport.ValueSet, protocol.InsertTextModeAsIs),
 		markdownHover:      slices.Contains(orZero(text.Hover).ContentFormat, protocol.MarkupKindMarkdown),
 		nestedSymbols:      orZero(orZero(text.DocumentSymbol).HierarchicalDocumentSymbolSupport),
 		codeActions:        orZero(text.CodeAction).CodeActionLiteralSupport.CodeActionKind.ValueSet != nil,

@@ -9,11 +9,12 @@ import (
 
 // commands lists what `workspace/executeCommand` can do. Each takes one object as its argument.
 var commands = map[string]handler{
-	runCommand:     request((*server).runFlows),
-	runStepCommand: request((*server).runStep),
-	stopCommand:    request((*server).stopRuns),
-	releaseCommand: request((*server).releaseDevice),
-	openCommand:    request((*server).openArtifact),
+	showCallersCommand: afterScans(request((*server).showCallers)),
+	runCommand:         request((*server).runFlows),
+	runStepCommand:     request((*server).runStep),
+	stopCommand:        request((*server).stopRuns),
+	releaseCommand:     request((*server).releaseDevice),
+	openCommand:        request((*server).openArtifact),
 }
 
 func (s *server) executeCommand(ctx context.Context, params *protocol.ExecuteCommandParams) (any, error) {

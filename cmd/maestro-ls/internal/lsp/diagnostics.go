@@ -8,12 +8,14 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"maestro-tools/analysis/lint"
 	"maestro-tools/analysis/source"
 	"maestro-tools/analysis/workspace"
 )
 
 // diagnostics keeps the client's view of every file up to date.
 type diagnostics struct {
+	linter *lint.Linter
 	// edited and affected are the files to check, the edited ones first.
 	edited, affected []string
 	waiting          map[string]bool
@@ -23,7 +25,7 @@ type diagnostics struct {
 }
 
 func newDiagnostics(ws *workspace.Workspace) diagnostics {
-	return diagnostics{waiting: map[string]bool{}, published: map[string][]byte{}}
+	return diagnostics{linter: lint.New(ws), waiting: map[string]bool{}, published: map[string][]byte{}}
 }
 
 // recheck publishes the diagnostics of some files soon, if they have changed.
@@ -81,20 +83,18 @@ func (s *server) checkSome() {
 
 // findings returns what is wrong with one of Maestro's files.
 func (s *server) findings(path string) source.Diagnostics {
-	if f := s.flow(path); f != nil {
-		return slices.Concat(f.Diagnostics, s.failures.Diagnostics(path))
-	}
-	return nil
+	return slices.Concat(s.linter.Check(path), s.failures.Diagnostics(path))
 }
 
 // publish says nothing of a file that is not Maestro's, except to take back what it said before.
 func (s *server) publish(path string, edited bool) {
 	var found source.Diagnostics
-	ours := s.follows(path) && s.ws.Kind(path) != workspace.Foreign
+	followed := s.follows(path)
+	ours := followed && s.ws.Kind(path) != workspace.Foreign
 	if ours {
 		found = s.findings(path)
 		s.watchAround(path)
-	} else if !s.isOpen(path) {
+	} else if !followed {
 		// It must not count as anyone's caller.
 		s.ws.CloseBuffer(path)
 	}
@@ -122,6 +122,13 @@ var severities = map[source.Severity]protocol.DiagnosticSeverity{
 	source.Hint:    protocol.DiagnosticSeverityHint,
 }
 
+var rules = lint.Rules()
+
+// isRule is false for the failure of a run, which has no page and cannot be silenced.
+func isRule(code source.Code) bool {
+	return slices.ContainsFunc(rules, func(rule *lint.Rule) bool { return rule.Code == code })
+}
+
 func (c *client) diagnostic(d *source.Diagnostic) protocol.Diagnostic {
 	result := protocol.Diagnostic{
 		Range:    c.rangeOf(d.Span),
@@ -129,6 +136,9 @@ func (c *client) diagnostic(d *source.Diagnostic) protocol.Diagnostic {
 		Code:     protocol.String(d.Code),
 		Source:   protocol.NewOptional("maestro"),
 		Message:  protocol.String(d.Message),
+	}
+	if c.ruleLinks && isRule(d.Code) {
+		result.CodeDescription.Href = uri.URI(lint.RuleURL(d.Code))
 	}
 	if c.relatedInformation {
 		for _, note := range d.Notes {

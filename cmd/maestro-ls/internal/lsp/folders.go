@@ -1,11 +1,12 @@
 package lsp
 
 import (
+	"context"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"sync"
+	"time"
 
 	"github.com/fsnotify/fsnotify"
 	"go.lsp.dev/protocol"
@@ -18,15 +19,14 @@ import (
 type folders struct {
 	roots   map[string]bool
 	tracked map[string]bool
-	// scans counts the folders being read. They need no turn, so a request that
-	// must see every file can wait for them during its own.
-	scans *sync.WaitGroup
+	// scans holds, for each folder being read, the function that waits for its files and takes them in.
+	scans map[*func()]bool
 	// watcher is nil if the client reports changes on disk.
 	watcher *fsnotify.Watcher
 }
 
 func newFolders() folders {
-	return folders{roots: map[string]bool{}, tracked: map[string]bool{}, scans: new(sync.WaitGroup)}
+	return folders{roots: map[string]bool{}, tracked: map[string]bool{}, scans: map[*func()]bool{}}
 }
 
 func (s *server) didChangeFolders(params *protocol.DidChangeWorkspaceFoldersParams) {
@@ -44,32 +44,71 @@ func (s *server) didChangeFolders(params *protocol.DidChangeWorkspaceFoldersPara
 	}
 }
 
-// scan reads a folder in the background, so that an open file does not wait for the rest.
+// patience is how long messages wait for a scan. Most take far less, and then
+// the first answers know every file.
+const patience = 200 * time.Millisecond
+
+// scan reads a folder, going on in the background if it is large.
 func (s *server) scan(folder string) {
 	s.watch(folder)
-	s.scans.Go(func() {
+	var found []string
+	var finish func()
+	done := make(chan struct{})
+	finish = func() {
+		if <-done; s.scans[&finish] {
+			delete(s.scans, &finish)
+			s.retrack(folder, found)
+		}
+	}
+	s.scans[&finish] = true
+	go func() {
+		defer s.later(finish)
+		defer close(done)
 		defer s.survive("reading "+folder, nil)
-		found := s.ws.Scan(folder)
-		s.later(func() { s.retrack(folder, found) })
-	})
+		found = s.ws.Scan(folder)
+	}()
+	select {
+	case <-done:
+		finish()
+	case <-time.After(patience):
+	}
 }
 
-// retrack judges again the files tracked in a folder, and those found by a scan of it.
+func (s *server) finishScans() {
+	for finish := range s.scans {
+		(*finish)()
+	}
+}
+
+// afterScans is for a request whose answer would be wrong with a file missing.
+func afterScans(handle handler) handler {
+	return func(s *server, ctx context.Context, params []byte) (any, error) {
+		s.finishScans()
+		return handle(s, ctx, params)
+	}
+}
+
+// retrack judges again the files tracked in a folder, and those that a scan of it found.
 func (s *server) retrack(folder string, found []string) {
-	paths := map[string]bool{}
+	sure := map[string]bool{}
 	for _, path := range slices.Concat(slices.Collect(maps.Keys(s.tracked)), slices.Collect(maps.Keys(s.open))) {
 		if workspace.Within(folder, path) {
-			paths[path] = false
+			sure[path] = false
 		}
 	}
 	for _, path := range found {
 		// A scan heeds the .gitignore files in its folder, but not those above it.
-		paths[path] = s.roots[folder] && workspace.Within(folder, path)
+		sure[path] = s.roots[folder] && workspace.Within(folder, path)
 	}
-	for _, path := range slices.Sorted(maps.Keys(paths)) {
-		s.setTracked(path, paths[path] || s.inRoots(path))
-		s.recheck(path)
+	paths := slices.Sorted(maps.Keys(sure))
+	for _, path := range paths {
+		was := s.tracked[path]
+		if s.setTracked(path, sure[path] || s.inRoots(path)); was && !s.tracked[path] && !s.isOpen(path) {
+			s.ws.Forget(path)
+		}
 	}
+	s.recheck(paths...)
+	s.recheck(slices.Sorted(maps.Keys(s.published))...)
 	s.refreshLenses()
 }
 

@@ -9,7 +9,7 @@ import (
 )
 
 // lensSources lists what puts lenses in a flow.
-var lensSources = []func(s *server, f *flow.Flow) []protocol.CodeLens{(*server).runLenses}
+var lensSources = []func(s *server, f *flow.Flow) []protocol.CodeLens{(*server).runLenses, (*server).callersLens}
 
 func (s *server) codeLens(_ context.Context, params *protocol.CodeLensParams) ([]protocol.CodeLens, error) {
 	lenses := []protocol.CodeLens{}

@@ -57,13 +57,24 @@ func (s *server) capabilities() protocol.ServerCapabilities {
 	return protocol.ServerCapabilities{
 		PositionEncoding: s.client.encoding,
 		// Flows are small, and a whole text cannot drift from the editor's.
-		TextDocumentSync:       &protocol.TextDocumentSyncOptions{OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindFull)},
-		CodeActionProvider:     s.codeActionProvider(),
-		CodeLensProvider:       &protocol.CodeLensOptions{},
-		ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: slices.Sorted(maps.Keys(commands))},
+		TextDocumentSync:          &protocol.TextDocumentSyncOptions{OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindFull)},
+		CompletionProvider:        &protocol.CompletionOptions{TriggerCharacters: triggers},
+		HoverProvider:             protocol.Boolean(true),
+		DefinitionProvider:        protocol.Boolean(true),
+		ReferencesProvider:        protocol.Boolean(true),
+		DocumentHighlightProvider: protocol.Boolean(true),
+		DocumentLinkProvider:      &protocol.DocumentLinkOptions{},
+		DocumentSymbolProvider:    protocol.Boolean(true),
+		WorkspaceSymbolProvider:   protocol.Boolean(true),
+		FoldingRangeProvider:      protocol.Boolean(true),
+		SemanticTokensProvider:    &protocol.SemanticTokensOptions{Legend: tokenLegend, Full: protocol.Boolean(true)},
+		RenameProvider:            s.renameProvider(),
+		CodeActionProvider:        s.codeActionProvider(),
+		CodeLensProvider:          &protocol.CodeLensOptions{},
+		ExecuteCommandProvider:    protocol.ExecuteCommandOptions{Commands: slices.Sorted(maps.Keys(commands))},
 		Workspace: &protocol.WorkspaceOptions{
 			WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: protocol.Boolean(true)},
-			FileOperations:   &protocol.FileOperationOptions{DidRename: anyFile},
+			FileOperations:   &protocol.FileOperationOptions{WillRename: anyFile, DidRename: anyFile},
 		},
 	}
 }

@@ -45,7 +45,7 @@ func (s *server) listFlows(ctx context.Context, params *flowsParams) (list []lis
 
 // afterScans ends the turn, and does work once the files that are being read are tracked.
 func (s *server) afterScans(ctx context.Context, work func()) {
-	s.scans.Wait()
+	s.finishScans()
 	endTurn(ctx)
 	s.inTurn(work)
 }

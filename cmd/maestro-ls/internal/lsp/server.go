@@ -8,11 +8,13 @@ package lsp
 import (
 	"context"
 	"io"
+	"maps"
 	"sync"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
+	"maestro-tools/analysis/ide"
 	"maestro-tools/analysis/workspace"
 )
 
@@ -30,7 +32,8 @@ type server struct {
 	phase  phase
 	client client
 
-	ws *workspace.Workspace
+	ws  *workspace.Workspace
+	ide *ide.IDE
 	// open holds the version of each file that the editor has open.
 	open map[string]int32
 	folders
@@ -53,6 +56,21 @@ var methods = map[string]handler{
 	protocol.MethodWorkspaceDidChangeWorkspaceFolders: notification((*server).didChangeFolders),
 	protocol.MethodWorkspaceDidChangeWatchedFiles:     notification((*server).didChangeWatchedFiles),
 	protocol.MethodWorkspaceDidRenameFiles:            notification((*server).didRenameFiles),
+
+	protocol.MethodTextDocumentCompletion:         request((*server).completion),
+	protocol.MethodTextDocumentHover:              request((*server).hover),
+	protocol.MethodTextDocumentDefinition:         afterScans(request((*server).definition)),
+	protocol.MethodTextDocumentReferences:         afterScans(request((*server).references)),
+	protocol.MethodTextDocumentDocumentHighlight:  request((*server).highlights),
+	protocol.MethodTextDocumentDocumentLink:       request((*server).links),
+	protocol.MethodTextDocumentDocumentSymbol:     request((*server).documentSymbols),
+	protocol.MethodWorkspaceSymbol:                afterScans(request((*server).workspaceSymbols)),
+	protocol.MethodTextDocumentFoldingRange:       request((*server).folds),
+	protocol.MethodTextDocumentSemanticTokensFull: request((*server).tokens),
+
+	protocol.MethodTextDocumentPrepareRename: request((*server).prepareRename),
+	protocol.MethodTextDocumentRename:        afterScans(request((*server).rename)),
+	protocol.MethodWorkspaceWillRenameFiles:  afterScans(request((*server).willRenameFiles)),
 
 	protocol.MethodTextDocumentCodeAction:  request((*server).codeAction),
 	protocol.MethodTextDocumentCodeLens:    request((*server).codeLens),
@@ -79,6 +97,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, version string) (ex
 func newServer(version string) *server {
 	s := &server{version: version, ws: workspace.New(""), open: map[string]int32{}}
 	s.folders, s.diagnostics = newFolders(), newDiagnostics(s.ws)
+	s.ide = ide.New(s.ws, s.linter.Variables(), maps.Keys(s.tracked))
 	s.prepareRuns()
 	return s
 }
