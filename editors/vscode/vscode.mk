@@ -11,7 +11,7 @@ vsix: vscode-bundle ## Package the VS Code extension into dist/, one .vsix per p
 	set -e; for target in $(subst host,$(VSIX_HOST),$(VSIX_TARGETS)); do \
 	  rm -rf $(VSCODE)/bin; \
 	  GOOS=$$(echo $${target%-*} | sed s/win32/windows/) GOARCH=$$(echo $${target#*-} | sed s/x64/amd64/) \
-	    $(GOBUILD) -o $(VSCODE)/bin/ ./cmd/maestro-ls ./cmd/maestro-run; \
+	    $(GOBUILD) -o $(VSCODE)/bin/ ./cmd/...; \
 	  (cd $(VSCODE) && npx vsce package --no-dependencies --allow-missing-repository --skip-license \
 	    --target $$target --out ../../dist/maestro-tools-$$target.vsix); \
 	done
