@@ -22,7 +22,6 @@ type agent struct {
 	simulated bool // the device is a simulator
 	name      string
 	version   string
-	process   *process // the program that keeps it running, if we started it
 	lost      error
 }
 
@@ -79,7 +78,7 @@ func (a *agent) check(ctx context.Context, err error) error {
 	case webdriver.Is(probe, webdriver.InvalidSession):
 		a.lost = device.Lost("the session of %s was ended, as happens when another tool connects to it: %v", a.name, err)
 	default:
-		a.lost = device.Lost("%s has stopped or the device is gone: %v%s", a.name, err, a.process.lastWords())
+		a.lost = device.Lost("%s has stopped or the device is gone: %v", a.name, err)
 	}
 	return a.lost
 }
@@ -171,9 +170,13 @@ func (a *agent) keys(ctx context.Context, text string) error {
 	return a.check(ctx, session.Post(ctx, route, fields{"value": []string{text}}, nil))
 }
 
-func (a *agent) isRunning(ctx context.Context, app string) (bool, error) {
-	const notRunning = 1 // XCUIApplication.State
-	var state int
-	err := a.send(ctx, appState, fields{"bundleId": app}, &state)
-	return state > notRunning, err
+// state is XCUIApplication.State.
+type state int
+
+func (s state) alive() bool   { return s > 1 }
+func (s state) inFront() bool { return s == 4 }
+
+func (a *agent) state(ctx context.Context, app string) (s state, err error) {
+	err = a.send(ctx, appState, fields{"bundleId": app}, &s)
+	return s, err
 }

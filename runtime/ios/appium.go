@@ -47,7 +47,8 @@ func (d *iphone) startOnAppium(ctx context.Context, server *webdriver.Client, ca
 	d.adopt(a)
 	d.info.Name = cmp.Or(session.Capability("deviceName"), d.info.Name)
 	var info struct{ IsSimulator bool }
-	if err := a.send(ctx, command{script: "mobile: deviceInfo"}, fields{}, &info); err != nil {
+	// A cloud that bars the script has phones, as far as we can use them.
+	if err := a.send(ctx, command{script: "mobile: deviceInfo"}, nil, &info); err != nil && !webdriver.Reported(err) {
 		return err
 	}
 	a.simulated = info.IsSimulator

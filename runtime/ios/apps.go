@@ -41,7 +41,7 @@ func (d *iphone) Launch(ctx context.Context, app string, arguments []device.Argu
 	if err := d.host.launch(ctx, app, commandLine(arguments)); err != nil {
 		return err
 	}
-	d.running = app
+	d.running, d.behind = app, false
 	return nil
 }
 

@@ -92,11 +92,7 @@ func (d *iphone) await(ctx context.Context, p *process, port string) error {
 		if status, err := readStatus(ctx, server); err == nil {
 			// The agent is not p's child, and would outlive a p that was killed.
 			d.onClose(func() { _ = server.Within(2*time.Second).Get(context.Background(), "/wda/shutdown", nil) })
-			if err := d.attach(ctx, server, status); err != nil {
-				return err
-			}
-			d.agent.process = p
-			return nil
+			return d.attach(ctx, server, status)
 		}
 		select {
 		case <-ctx.Done():

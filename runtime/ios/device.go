@@ -19,6 +19,7 @@ type iphone struct {
 	host  host
 
 	running     string                 // the app that we launched and have not ended
+	behind      bool                   // it was last seen in the background
 	permissions map[string]permissions // what each app was last given
 	answers     permissions            // how to answer the system's alerts
 	located     bool
@@ -32,7 +33,7 @@ var (
 )
 
 func newIPhone(info device.Info) *iphone {
-	return &iphone{info: info, permissions: map[string]permissions{}, answers: permissions{}}
+	return &iphone{info: info, permissions: map[string]permissions{}}
 }
 
 func (d *iphone) Info() device.Info { return d.info }

@@ -79,6 +79,22 @@ func TestCrashIsReportedOnce(t *testing.T) {
 	})
 }
 
+func TestOnlyTheAppInFrontCrashes(t *testing.T) {
+	d := runningAgent.open(t)
+	capture := func() error {
+		_, err := d.Capture(t.Context(), nil)
+		return err
+	}
+	d.sim.App.Home()
+	must(t, capture())
+	d.sim.App.Stop()
+	must(t, capture())
+	d.sim.App.Launch(nil)
+	must(t, capture())
+	d.sim.App.Crash()
+	wantError(t, capture(), "fault", "has crashed")
+}
+
 func TestLeavingTheAppIsNoCrash(t *testing.T) {
 	each(t, []route{simulator, appiumSimulator}, func(t *testing.T, d rig) {
 		ctx := t.Context()

@@ -36,8 +36,8 @@ func (h agentHost) launch(ctx context.Context, app string, arguments []string) e
 		return refusal(err, "launch "+app)
 	}
 	// XCTest's failures to launch do not all reach the reply.
-	alive, err := h.agent.isRunning(ctx, app)
-	if err == nil && !alive {
+	state, err := h.agent.state(ctx, app)
+	if err == nil && !state.alive() {
 		return device.Refused("cannot launch %s: it is not installed, or it ended at once", app)
 	}
 	return err

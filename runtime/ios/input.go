@@ -3,6 +3,7 @@ package ios
 import (
 	"context"
 	"image"
+	"slices"
 	"strings"
 	"time"
 
@@ -50,12 +51,11 @@ func (d *iphone) Back(context.Context) error { return device.NoEffect("iOS has n
 // HideKeyboard does what Maestro does, as iOS has no command for it: a short
 // swipe up from the centre and then one to the left, which most apps take as a hint.
 func (d *iphone) HideKeyboard(ctx context.Context) error {
-	const keyboard = `type == "XCUIElementTypeKeyboard"`
-	if found, err := d.agent.find(ctx, keyboard); len(found) == 0 {
-		return err
-	}
 	screen, err := d.Viewport(ctx)
 	if err != nil {
+		return err
+	}
+	if up, err := d.keyboardUp(ctx, screen); !up {
 		return err
 	}
 	return d.agent.awaitingAnimations(ctx, func() error {
@@ -64,10 +64,16 @@ func (d *iphone) HideKeyboard(ctx context.Context) error {
 			if err := d.Pan(ctx, pan); err != nil {
 				return err
 			}
-			if found, err := d.agent.find(ctx, keyboard); len(found) == 0 {
+			if up, err := d.keyboardUp(ctx, screen); !up {
 				return err
 			}
 		}
 		return device.Refused("the keyboard stays up; tap something that dismisses it, or press Enter")
 	})
+}
+
+// keyboardUp overlooks a keyboard that waits below the screen.
+func (d *iphone) keyboardUp(ctx context.Context, screen image.Rectangle) (bool, error) {
+	found, err := d.agent.find(ctx, `type == "XCUIElementTypeKeyboard"`)
+	return slices.ContainsFunc(found, func(e element) bool { return e.Rect.bounds().Overlaps(screen) }), err
 }

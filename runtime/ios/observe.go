@@ -35,21 +35,23 @@ func (d *iphone) capture(ctx context.Context) (screen *device.Screen, app string
 	if screen, app, err = parse(source); err != nil {
 		return nil, "", err
 	}
-	if app != d.running {
-		if err := d.noticeCrash(ctx); err != nil {
-			return nil, "", err
-		}
+	if app == d.running {
+		d.behind = false
+	} else if err := d.noticeCrash(ctx); err != nil {
+		return nil, "", err
 	}
 	return screen, app, d.markFocus(ctx, screen)
 }
 
 // noticeCrash fails, once, if the launched app has ended without our doing.
+// In the background that is no crash: iOS ends apps there, as when Settings changes a permission.
 func (d *iphone) noticeCrash(ctx context.Context) error {
 	app := d.running
-	if app == "" {
+	if app == "" || d.behind {
 		return nil
 	}
-	if alive, err := d.agent.isRunning(ctx, app); alive || err != nil {
+	if state, err := d.agent.state(ctx, app); state.alive() || err != nil {
+		d.behind = err == nil && !state.inFront()
 		return err
 	}
 	d.running = ""

@@ -55,13 +55,13 @@ func (d *iphone) SetPermissions(ctx context.Context, app string, wanted map[stri
 	if err != nil {
 		return err
 	}
-	maps.Copy(d.answers, answers)
+	d.answers = answers
 	if !d.agent.simulated {
 		return nil
 	}
 	// A change may end the app, which `launchApp` with `stopApp: false` must not do.
 	if d.running == app && maps.Equal(d.permissions[app], wanted) {
-		if alive, err := d.agent.isRunning(ctx, app); alive || err != nil {
+		if state, err := d.agent.state(ctx, app); state.alive() || err != nil {
 			return err
 		}
 	}

@@ -49,6 +49,9 @@ func TestPermissionAlertsAreAnswered(t *testing.T) {
 			d.sim.ShowAlert(title, "Cancel", "Allow")
 			d.node(title) // left to the flow
 		}
+		must(t, d.SetPermissions(t.Context(), app.ID, map[string]string{"photos": "allow"}))
+		d.sim.ShowAlert("“Demo” Would Like to Send You Notifications", "Don’t Allow", "Allow")
+		d.node("Allow") // an earlier flow's answers are forgotten
 		if diff := cmp.Diff([]string{"Allow", "Don’t Allow"}, d.sim.State().Answers); diff != "" {
 			t.Error(diff)
 		}

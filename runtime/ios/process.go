@@ -91,20 +91,8 @@ func (p *process) stop() {
 	<-p.done
 }
 
-func (p *process) ended() bool {
-	select {
-	case <-p.done:
-		return true
-	default:
-		return false
-	}
-}
-
-// lastWords is the end of a message about a process that has ended, else "".
+// lastWords completes a message about a process that has ended.
 func (p *process) lastWords() string {
-	if p == nil || !p.ended() {
-		return ""
-	}
 	return strings.TrimRight(fmt.Sprintf("; %s ended\n%s", p.program, gist(p.output.take())), "\n")
 }
 

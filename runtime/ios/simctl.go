@@ -85,7 +85,7 @@ func (s *simctl) install(ctx context.Context, file string) error {
 
 func (s *simctl) launch(ctx context.Context, app string, arguments []string) error {
 	_, err := s.output(ctx, toolTimeout, "launch", append([]string{app}, arguments...)...)
-	if said(err, "") { // its message buries the usual cause
+	if err != nil { // its message buries the usual cause
 		if _, err := s.bundle(ctx, app); err != nil {
 			return err
 		}
