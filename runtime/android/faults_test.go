@@ -1,0 +1,114 @@
+package android_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"path/filepath"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"maestro-tools/runtime/android"
+	"maestro-tools/runtime/device"
+	"maestro-tools/runtime/simulator/androidsim"
+	"maestro-tools/runtime/simulator/app"
+)
+
+func TestATapIsNeverSentTwice(t *testing.T) {
+	bothWays(t, func(t *testing.T, open opener) {
+		r := open(t, androidsim.Options{}).launched()
+		r.phone.DropReply("POST /actions")
+		wantError(t, r.Tap(t.Context(), r.aim("add")), "fault", "not sent again")
+		if got := r.node("count").Text; got != "Count: 1" || r.phone.Count("POST /actions") != 1 {
+			t.Errorf("%s after %d taps", got, r.phone.Count("POST /actions"))
+		}
+	})
+}
+
+// tour opens a phone and uses each way of talking to it, up to the first error.
+func tour(ctx context.Context, t *testing.T, phone *androidsim.Phone) error {
+	d, err := android.New(android.Options{}).Open(ctx, phone.Serial)
+	if err != nil {
+		return err
+	}
+	defer d.Close()
+	var stop func(context.Context) error
+	for _, step := range []func() error{
+		func() error {
+			return d.SetPermissions(ctx, app.ID, map[string]string{"all": "deny", "camera": "allow"})
+		},
+		func() error { return d.Launch(ctx, app.ID, nil) },
+		func() (err error) { stop, err = d.Record(ctx, filepath.Join(t.TempDir(), "v.mp4")); return err },
+		func() error { return stop(ctx) },
+		func() error { return d.Tap(ctx, device.Tap{At: image.Pt(200, 130)}) },
+		func() error { return d.Type(ctx, "é") },
+		func() error { return d.AddMedia(ctx, []string{tempFile(t, "a.png", []byte("x"))}) },
+		func() error { _, err := d.Screenshot(ctx); return err },
+		func() error { phone.Before(nil); return nil },
+	} {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// atEachRequest repeats the tour, with the fault one request later each time, until it comes too late.
+func atEachRequest(t *testing.T, fault func(*androidsim.Phone, context.CancelFunc), check func(*testing.T, *androidsim.Phone, error)) {
+	l := newLab(t)
+	for n, struck := int32(1), true; struck; n++ {
+		t.Run(fmt.Sprint(n), func(t *testing.T) {
+			ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
+			defer cancel()
+			phone := l.Attach(t, androidsim.Options{})
+			var requests atomic.Int32
+			phone.Before(func(request string) {
+				if requests.Add(1) == n {
+					t.Log("at", request)
+					fault(phone, cancel)
+				}
+			})
+			err := tour(ctx, t, phone)
+			if struck = requests.Load() >= n; struck {
+				check(t, phone, err)
+			} else if err != nil || n < 30 {
+				t.Errorf("the tour ended after %d requests: %v", n, err)
+			}
+		})
+	}
+}
+
+func TestPullingTheDeviceAtEachRequest(t *testing.T) {
+	atEachRequest(t, func(phone *androidsim.Phone, _ context.CancelFunc) { phone.Unplug() },
+		func(t *testing.T, phone *androidsim.Phone, err error) {
+			wantError(t, err, "lost", "lost Android device "+phone.Serial+": it was disconnected")
+		})
+}
+
+func TestInterruptingAtEachRequestLeavesNoHelper(t *testing.T) {
+	atEachRequest(t, func(_ *androidsim.Phone, cancel context.CancelFunc) { cancel() },
+		func(t *testing.T, phone *androidsim.Phone, err error) {
+			if !errors.Is(err, context.Canceled) {
+				t.Errorf("got %v", err)
+			}
+			if clip := phone.Settings()["clipboard"]; clip != "" || phone.Count("am force-stop") == 1 && phone.Count("am instrument") > 0 {
+				t.Errorf("the helper was not stopped, or the clipboard holds %q", clip)
+			}
+		})
+}
+
+func TestEachLossHasItsOwnMessage(t *testing.T) {
+	l := newLab(t)
+	dead, orphan, cloud := l.open(t, androidsim.Options{}), l.open(t, androidsim.Options{}), openAppium(t, androidsim.Options{})
+	capture := func(r rig) error { _, err := r.Capture(t.Context(), nil); return err }
+	dead.phone.KillHelper()
+	wantError(t, capture(dead), "lost", "the UiAutomator2 helper on device "+dead.phone.Serial+" has stopped")
+	l.Kill()
+	wantError(t, capture(orphan), "lost", "the adb server at")
+	cloud.phone.Unplug()
+	wantError(t, capture(cloud), "lost", "lost the Android session at")
+	wantError(t, cloud.Stop(t.Context(), app.ID), "lost", "lost the Android session at")
+	must(t, errors.Join(dead.Close(), orphan.Close(), cloud.Close()))
+}

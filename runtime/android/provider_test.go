@@ -1,0 +1,117 @@
+package android_test
+
+import (
+	"strings"
+	"testing"
+
+	"maestro-tools/runtime/android"
+	"maestro-tools/runtime/device"
+	"maestro-tools/runtime/simulator/androidsim"
+)
+
+func TestWithoutAdbTheListIsEmpty(t *testing.T) {
+	androidsim.CacheHelper(t, android.Helper)
+	for _, name := range []string{"PATH", "HOME", "USERPROFILE", "LOCALAPPDATA", "ANDROID_HOME", "ANDROID_SDK_ROOT"} {
+		t.Setenv(name, t.TempDir())
+	}
+	t.Setenv("ADB_SERVER_SOCKET", "tcp:"+androidsim.FreePort(t))
+	provider := android.New(android.Options{})
+	if infos, err := provider.List(t.Context()); len(infos) > 0 || err != nil {
+		t.Errorf("got %v, %v", infos, err)
+	}
+	if check := provider.Doctor(t.Context())[0]; check.OK || !strings.Contains(check.Fix, "platform tools") {
+		t.Errorf("got %+v", check)
+	}
+}
+
+func TestListDoctorAndOpenAgree(t *testing.T) {
+	l, provider := newLab(t), android.New(android.Options{})
+	if check := provider.Doctor(t.Context())[1]; check.OK || check.Detail != "none is attached" {
+		t.Errorf("got %+v", check)
+	}
+	for trouble, options := range map[string]androidsim.Options{
+		"":             {},
+		"unauthorised": {Unauthorized: true},
+		"older than 8": {APILevel: 25},
+		"API level 26": {APILevel: 23},
+	} {
+		t.Run(trouble, func(t *testing.T) {
+			phone := l.Attach(t, options)
+			infos, err := provider.List(t.Context())
+			if err != nil || len(infos) != 1 || infos[0].ID != phone.Serial || (infos[0].Problem != "") != options.Unauthorized {
+				t.Errorf("got %+v, %v", infos, err)
+			}
+			check := provider.Doctor(t.Context())[1]
+			if check.OK != (trouble == "") || check.OK != (check.Fix == "") || !strings.Contains(check.Detail, trouble) {
+				t.Errorf("got %+v", check)
+			}
+			if trouble != "" {
+				_, err = provider.Open(t.Context(), phone.Serial)
+				wantError(t, err, "fault", trouble)
+			}
+		})
+	}
+	_, err := provider.Open(t.Context(), "absent")
+	wantError(t, err, "fault", "no Android device absent")
+}
+
+func TestHelperIsInstalledOnlyIfItDiffers(t *testing.T) {
+	l := newLab(t)
+	for version, installs := range map[string]int{"": 2, "9.0.0": 2, android.Helper.Version + "1": 2, android.Helper.Version: 0} {
+		r := l.open(t, androidsim.Options{Helper: version})
+		if got := r.phone.Count("cmd package install"); got != installs {
+			t.Errorf("over %q: %d installs", version, got)
+		}
+		info := r.Info()
+		if info.Startup = 0; info != (device.Info{ID: r.phone.Serial, Name: androidsim.Model, Platform: device.Android, Helper: android.Helper.Name, HelperVersion: android.Helper.Version}) {
+			t.Errorf("got %+v", info)
+		}
+		if must(t, r.Close()); r.phone.HelperRunning() {
+			t.Error("the helper still runs")
+		}
+	}
+}
+
+func TestAHeldDevice(t *testing.T) {
+	l, provider := newLab(t), android.New(android.Options{})
+	r := l.open(t, androidsim.Options{})
+	_, err := provider.Open(t.Context(), r.phone.Serial)
+	wantError(t, err, "fault", "held by another run")
+	r.launched().node("title")
+	must(t, r.Close())
+	open(t, android.Options{}, r.phone.Serial)
+
+	_, err = provider.Open(t.Context(), l.Attach(t, androidsim.Options{Automated: true}).Serial)
+	wantError(t, err, "lost", "held by another automation tool")
+}
+
+func TestAWrongHelperFileIsNamed(t *testing.T) {
+	phone := newLab(t).Attach(t, androidsim.Options{})
+	_, err := android.New(android.Options{HelperFile: tempFile(t, "other.tgz", nil)}).Open(t.Context(), phone.Serial)
+	wantError(t, err, "fault", "other.tgz is not "+android.Helper.String())
+}
+
+func TestAppiumSessions(t *testing.T) {
+	server := androidsim.StartAppium(t, androidsim.Options{})
+	options := android.Options{WebDriverURL: strings.Replace(server.URL, "//", "//ann:hunter2@", 1)}
+	provider := android.New(options)
+	infos, err := provider.List(t.Context())
+	if err != nil || len(infos) != 1 || infos[0].Name != "Android at "+server.URL || !provider.Doctor(t.Context())[0].OK {
+		t.Fatalf("got %+v, %v", infos, err)
+	}
+	first, second := open(t, options, infos[0].ID), open(t, options, infos[0].ID)
+	if info := second.Info(); info.Name != androidsim.Model || info.HelperVersion != androidsim.AppiumVersion {
+		t.Errorf("got %+v", info)
+	}
+	must(t, first.Close())
+	if phones, open := server.Phones(); len(phones) != 2 || open != 1 {
+		t.Errorf("%d sessions, %d open", len(phones), open)
+	}
+	wantError(t, second.Install(t.Context(), "app.apk"), "refused", "appium:app")
+	wantError(t, second.Launch(t.Context(), "com.example.demo", []device.Argument{{Name: "a", Value: "b"}}), "refused", "appium:appActivity")
+	wantError(t, second.Kill(t.Context(), "com.example.demo"), "refused", "adb_shell")
+
+	options.Capabilities = map[string]any{"udid": "x"}
+	_, err = android.New(options).Open(t.Context(), infos[0].ID)
+	wantError(t, err, "fault", "no Android session at "+server.URL+": All non-standard capabilities")
+}

@@ -1,0 +1,94 @@
+package android_test
+
+import (
+	"image"
+	"maps"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"maestro-tools/runtime/device"
+	"maestro-tools/runtime/simulator/androidsim"
+	"maestro-tools/runtime/simulator/app"
+)
+
+// unsettle changes every setting twice.
+func (r rig) unsettle() {
+	ctx := r.t.Context()
+	for _, orientation := range []device.Orientation{device.UpsideDown, device.LandscapeRight} {
+		must(r.t, r.SetOrientation(ctx, orientation))
+		must(r.t, r.SetLocation(ctx, 52.3702, -0.00001))
+		must(r.t, r.SetAirplaneMode(ctx, true))
+	}
+}
+
+func TestSettingsTakeEffect(t *testing.T) {
+	bothWays(t, func(t *testing.T, open opener) {
+		r := open(t, androidsim.Options{}).launched()
+		r.node("title")
+		r.unsettle()
+		screen, err := r.Capture(t.Context(), nil)
+		must(t, err)
+		on, err := r.AirplaneMode(t.Context())
+		must(t, err)
+		settings := r.phone.Settings()
+		if !on || settings["user_rotation"] != "3" || settings["provider gps"][:9] != "52.3702,-" || screen.Viewport != image.Rect(0, 0, app.Height, app.Width) {
+			t.Errorf("airplane mode %t, viewport %v, %v", on, screen.Viewport, settings)
+		}
+		must(t, r.Close())
+		if settings = r.phone.Settings(); settings["airplane_mode_on"] != "0" || settings["user_rotation"] == "3" || settings["provider gps"] != "" {
+			t.Errorf("left %v", settings)
+		}
+	})
+}
+
+func TestCloseRestoresEverythingEvenWithoutTheHelper(t *testing.T) {
+	r := newLab(t).open(t, androidsim.Options{})
+	before := r.phone.Settings()
+	r.unsettle()
+	_, err := r.Record(t.Context(), filepath.Join(t.TempDir(), "never stopped.mp4"))
+	must(t, err)
+	r.phone.KillHelper()
+	if must(t, r.Close()); !maps.Equal(r.phone.Settings(), before) {
+		t.Errorf("left %v, found %v", r.phone.Settings(), before)
+	}
+}
+
+func TestCloseSaysWhatItCouldNotRestore(t *testing.T) {
+	r := newLab(t).open(t, androidsim.Options{})
+	must(t, r.SetAirplaneMode(t.Context(), true))
+	r.phone.Unplug()
+	wantError(t, r.Close(), "lost", "could not restore airplane mode")
+}
+
+func TestWhatADeviceCannotDo(t *testing.T) {
+	r, ctx := newLab(t).open(t, androidsim.Options{APILevel: 27, Portrait: true, NoRecorder: true}), t.Context()
+	wantError(t, r.SetLocation(ctx, 1, 2), "refused", "Android 12")
+	wantError(t, r.SetAirplaneMode(ctx, true), "refused", "Android 9")
+	wantError(t, r.SetOrientation(ctx, device.LandscapeLeft), "no effect", "keeps its own orientation")
+	wantError(t, r.AddMedia(ctx, []string{"notes.txt"}), "refused", "not a PNG")
+	_, err := r.Record(ctx, filepath.Join(t.TempDir(), "v.mp4"))
+	wantError(t, err, "refused", "unable to create video/avc codec")
+}
+
+func TestMediaAndRecording(t *testing.T) {
+	l, ctx := newLab(t), t.Context()
+	for scan, r := range map[string]rig{
+		"content call": l.open(t, androidsim.Options{}),
+		"am broadcast": l.open(t, androidsim.Options{APILevel: 28}),
+		"POST /execu":  openAppium(t, androidsim.Options{}),
+	} {
+		before := r.phone.Settings()
+		must(t, r.AddMedia(ctx, []string{tempFile(t, "it's ü.PNG", []byte("picture")), tempFile(t, "b.mp4", []byte("film"))}))
+		if string(r.phone.File("/sdcard/Pictures/it's ü.PNG")) != "picture" || string(r.phone.File("/sdcard/Movies/b.mp4")) != "film" || r.phone.Count(scan) == 0 {
+			t.Errorf("%s: the files did not arrive, or were not scanned", scan)
+		}
+		file := filepath.Join(t.TempDir(), "v.mp4")
+		stop, err := r.Record(ctx, file)
+		must(t, err)
+		must(t, stop(ctx))
+		if video, _ := os.ReadFile(file); string(video) != androidsim.Video || !maps.Equal(r.phone.Settings(), before) {
+			t.Errorf("%s: recorded %q and left %v", scan, video, r.phone.Settings())
+		}
+	}
+}
