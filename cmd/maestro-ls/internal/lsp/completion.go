@@ -25,12 +25,16 @@ var completionKinds = map[ide.Kind]protocol.CompletionItemKind{
 	ide.VariableKind: protocol.CompletionItemKindVariable,
 }
 
-func (s *server) completion(_ context.Context, params *protocol.CompletionParams) (*protocol.CompletionList, error) {
+func (s *server) completion(ctx context.Context, params *protocol.CompletionParams) (*protocol.CompletionList, error) {
 	var items []ide.Completion
+	incomplete := false
 	if file := s.draft(params.TextDocument.URI); file != nil && !s.isIndenting(file, params) {
-		items = s.ide.Complete(file, s.client.offset(file, params.Position))
+		offset := s.client.offset(file, params.Position)
+		fromGrammar := s.ide.Complete(file, offset)
+		items, incomplete = s.completeFromScreen(ctx, file, offset)
+		items = append(items, fromGrammar...)
 	}
-	list := &protocol.CompletionList{Items: each(items, s.client.completionItem)}
+	list := &protocol.CompletionList{IsIncomplete: incomplete, Items: each(items, s.client.completionItem)}
 	for i := range list.Items {
 		list.Items[i].SortText.Set(fmt.Sprintf("%05d", i))
 	}

@@ -1,17 +1,22 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 
 	"go.lsp.dev/protocol"
 )
 
-func (s *server) hover(_ context.Context, params *protocol.HoverParams) (*protocol.Hover, error) {
+func (s *server) hover(ctx context.Context, params *protocol.HoverParams) (*protocol.Hover, error) {
 	file := s.draft(params.TextDocument.URI)
 	if file == nil {
 		return nil, nil
 	}
-	span, help := s.ide.Hover(file, s.client.offset(file, params.Position))
+	offset := s.client.offset(file, params.Position)
+	span, help := s.ide.Hover(file, offset)
+	if selector, matches := s.hoverOnScreen(ctx, file, offset); matches != "" {
+		span, help.Paragraphs = cmp.Or(span, selector), append([]string{matches}, help.Paragraphs...)
+	}
 	if span.File == nil {
 		return nil, nil
 	}

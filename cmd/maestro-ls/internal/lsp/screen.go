@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"go.lsp.dev/protocol"
 
@@ -150,13 +149,4 @@ func (s *server) place(result *pickResult, at *protocol.TextDocumentPositionPara
 	after := source.NewFile(f.File.Path, f.File.Apply([]source.Edit{edit}))
 	result.Edit, result.End = new(s.client.textEdit(edit)), new(s.client.position(after, edit.Span.Start+len(edit.Text)))
 	return nil
-}
-
-// codeSpan keeps an app's text from being read as Markdown.
-func codeSpan(text string) string {
-	fence := "`"
-	for strings.Contains(text, fence) {
-		fence += "`"
-	}
-	return fence + " " + strings.Join(strings.Fields(text), " ") + " " + fence
 }

@@ -1,72 +1,60 @@
 package runs
 
 import (
+	"regexp"
 	"strings"
 
 	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/ide"
 	"maestro-tools/analysis/source"
 	"maestro-tools/engine/event/live"
 )
 
-// Blank is a place where a selector's text or id is being written.
-type Blank struct {
-	// Span is the value so far, quotes included.
-	Span source.Span
-	role flow.Role
-	// whole is true if the value is all of its selector, so that an id can stand there too.
-	whole bool
-}
-
-// Suggestion is a value from the screen.
-type Suggestion struct {
-	Label, Detail string
-	// Insert replaces the blank's span, and Filter is what typing there is matched against.
-	Insert, Filter string
-}
-
-// BlankAt is false unless the cursor is in such a value.
-func BlankAt(file *source.File, offset int) (Blank, bool) {
-	// A value that is empty, or whose quote is still open, is found by finishing it.
-	for _, filler := range []string{"", "x", `x"`, "x'"} {
-		f := flow.Parse(source.NewFile(file.Path, file.Text[:offset]+filler+file.Text[offset:]))
-		for _, slot := range f.Slots {
-			role, span := slot.Shape.Role, slot.Node.Span
-			if role != flow.TextPattern && role != flow.IDPattern || !slot.Node.IsScalar() || span.Start > offset || span.End < offset+len(filler) {
-				continue
-			}
-			// A word on the line below its key is the start of another key.
-			besideKey := slot.Key == nil || f.File.LineAt(slot.Key.Span.Start) == f.File.LineAt(span.End)
-			if besideKey && span == span.FirstLine() && !strings.Contains(file.Text[span.Start:offset], "${") {
-				whole := slot.Key == nil || slot.Key.Value != slot.Field.Name
-				return Blank{file.Span(span.Start, span.End-len(filler)), role, whole}, true
-			}
-		}
+// WantsScreen is true where a selector's text or id is being typed.
+func WantsScreen(site *ide.Site) bool {
+	if site == nil || site.Value() == nil || strings.Contains(site.Span.Text(), "${") {
+		return false
 	}
-	return Blank{}, false
+	return site.Value().Role == flow.TextPattern || site.Value().Role == flow.IDPattern
 }
 
-// Suggest lists the texts and ids that fit, each once, in the screen's order.
-func (b Blank) Suggest(elements []live.Element) (list []Suggestion) {
-	quote := ""
-	if written := b.Span.Text(); strings.HasPrefix(written, `"`) || strings.HasPrefix(written, "'") {
+var afterTextKey = regexp.MustCompile(`\btext["']?\s*:\s*$`)
+
+// Suggest lists the texts and ids that fit the site, each once, in the screen's order.
+func Suggest(site *ide.Site, elements []live.Element) (list []ide.Completion) {
+	file := site.Span.File
+	before := file.Text[file.Line(file.LineAt(site.Span.Start)).Start:site.Span.Start]
+	gap, quote := "", ""
+	if strings.HasSuffix(before, ":") || strings.HasSuffix(before, "-") {
+		gap = " "
+	}
+	// Editors match what has been typed, quote and all, against the filter.
+	if written := site.Span.Text(); strings.HasPrefix(written, `"`) || strings.HasPrefix(written, "'") {
 		quote = written[:1]
 	}
 	seen := map[string]bool{}
-	add := func(label, detail, insert string) {
-		if label = strings.Join(strings.Fields(label), " "); label != "" && !seen[insert] {
-			seen[insert] = true
-			list = append(list, Suggestion{source.Short(label), detail, insert, quote + label + quote})
+	add := func(label, detail, value string) {
+		if label = strings.Join(strings.Fields(label), " "); label != "" && !seen[value] {
+			seen[value] = true
+			list = append(list, ide.Completion{
+				Label: source.Short(label), Detail: detail, Kind: ide.ValueKind,
+				Edit: site.Span.Replace(gap + value), Filter: quote + label + quote,
+			})
 		}
 	}
-	for _, e := range elements {
-		if b.role == flow.TextPattern {
-			add(e.Text, "text on the screen", e.TextValue)
-		} else {
+
+	if site.Value().Role == flow.IDPattern {
+		for _, e := range elements {
 			add(e.ID, idDetail(e), e.IDValue)
 		}
+		return list
 	}
 	for _, e := range elements {
-		if b.whole {
+		add(e.Text, "text on the screen", e.TextValue)
+	}
+	// Where the value is the whole selector, an id can stand too.
+	if !afterTextKey.MatchString(before) {
+		for _, e := range elements {
 			add(e.ID, idDetail(e), "{ id: "+e.IDValue+" }")
 		}
 	}
@@ -77,5 +65,5 @@ func idDetail(e live.Element) string {
 	if e.Text == "" {
 		return "id on the screen"
 	}
-	return "id of “" + source.Short(e.Text) + "”"
+	return "id on the screen, of “" + source.Short(e.Text) + "”"
 }

@@ -111,6 +111,7 @@ func (r *Runner) run(ctx context.Context, request Request, observe event.Observe
 		args[len(args)-1] += fmt.Sprintf(":%d", request.Line)
 	}
 
+	r.forgetScreen()
 	r.changed(live.Status{State: live.Running}, nil)
 	explained := false
 	ended, err := client.Run(ctx, live.RunRequest{Args: args, Step: request.Step, Buffers: request.Buffers}, func(e event.Event) {

@@ -87,6 +87,12 @@ func (r *Runner) Elements(folders []string) (elements []live.Element, stale bool
 	return r.screen.elements, stale
 }
 
+func (r *Runner) forgetScreen() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.screen = glance{}
+}
+
 // look starts a capture unless one is under way, and returns when it will be in.
 func (r *Runner) look(folders []string) <-chan struct{} {
 	r.mu.Lock()

@@ -28,8 +28,9 @@ func (r *Runner) session() *session {
 func (r *Runner) replace(next *session) {
 	r.mu.Lock()
 	old := r.warm
-	r.warm, r.screen = next, glance{}
+	r.warm = next
 	r.mu.Unlock()
+	r.forgetScreen()
 	if old != nil {
 		old.Close()
 	}
