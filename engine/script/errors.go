@@ -3,7 +3,9 @@ package script
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"sort"
+	"strings"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/file"
@@ -105,9 +107,23 @@ func (m *machine) attempt(work func() error) (fault *Error) {
 	case *goja.InterruptedError:
 		return &Error{m.innermost(err.Stack()), "the script was stopped"}
 	case *goja.Exception:
-		return &Error{m.innermost(err.Stack()), m.display(err.Value())}
+		at := m.innermost(err.Stack())
+		return &Error{at, nameCallee(m.display(err.Value()), at)}
 	}
 	return &Error{Message: err.Error()}
+}
+
+var callee = regexp.MustCompile(`[\pL\d_$]+$`)
+
+// nameCallee rewords the call of an undefined name, of which the interpreter gives only the position.
+func nameCallee(message string, at source.Span) string {
+	if message != "TypeError: Value is not an object: undefined" || at.File == nil || !strings.HasPrefix(at.File.Text[at.Start:], "(") {
+		return message
+	}
+	if name := callee.FindString(at.File.Text[:at.Start]); name != "" {
+		return "TypeError: " + name + " is not a function"
+	}
+	return message
 }
 
 // innermost is the first frame that lies in a script file.

@@ -3,22 +3,29 @@ package script
 import (
 	"context"
 	_ "embed"
+	"encoding/json"
+	"errors"
 	"strings"
 	"sync"
 
 	"github.com/dop251/goja"
 )
 
-const maxCallDepth = 5000
+// maxCallDepth is low because the interpreter unwinds calls made by built-ins in quadratic time.
+const maxCallDepth = 1200
 
 // strict is off although Maestro's is on: its scripts can assign to names they
 // never declared, and this interpreter's strict mode would refuse that.
 const strict = false
 
-//go:embed prelude.js
-var preludeSource string
+var (
+	//go:embed locale.js
+	localeSource string
+	//go:embed prelude.js
+	preludeSource string
+)
 
-var prelude = sync.OnceValue(func() *goja.Program { return goja.MustCompile("prelude", preludeSource, strict) })
+var prelude = sync.OnceValue(func() *goja.Program { return goja.MustCompile("prelude", localeSource+preludeSource, strict) })
 
 // machine is the interpreter and what the running code can see.
 type machine struct {
@@ -39,6 +46,7 @@ func newMachine(options Options) *machine {
 	m := &machine{vm: vm, maestro: vm.NewObject(), scripts: map[string]*compiled{}}
 	must(m.maestro.Set("platform", options.Platform))
 	global := vm.GlobalObject()
+	m.limitJSONDepth()
 	helpers, err := vm.RunProgram(prelude())
 	must(err)
 	member := helpers.ToObject(vm).Get
@@ -61,6 +69,23 @@ func newMachine(options Options) *machine {
 		return goja.Undefined()
 	}))))
 	return m
+}
+
+// limitJSONDepth keeps a reply that nests without end from overflowing the stack, which would end the process.
+func (m *machine) limitJSONDepth() {
+	object := m.vm.Get("JSON").ToObject(m.vm)
+	parse, _ := goja.AssertFunction(object.Get("parse"))
+	must(object.Set("parse", func(call goja.FunctionCall) goja.Value {
+		text := call.Argument(0).ToString()
+		if err := json.Unmarshal([]byte(text.String()), new(json.RawMessage)); err != nil && strings.Contains(err.Error(), "exceeded max depth") {
+			m.throw(errors.New("the JSON nests deeper than the limit of 10000"))
+		}
+		value, err := parse(call.This, text, call.Argument(1))
+		if err != nil {
+			panic(err)
+		}
+		return value
+	}))
 }
 
 // must is for calls on fresh objects, which cannot fail.

@@ -41,10 +41,24 @@ func TestExpressionsShareOnlyOutput(t *testing.T) {
 		{"USER + 1", "ann1"}, {"NOPE", "undefined"}, {"NOPE || 'x'", "x"}, {"maestro.platform", "ios"},
 		{"var a = 1; const b = 2; stray = 3; USER = 'bob'; output.n = a + b + stray", "6"},
 		{"[typeof a, typeof b, typeof stray, USER, output.n]", "undefined,undefined,undefined,ann,6"},
-		{"json('{\"a\":[1]}').a[0]", "1"}, {"relativePoint(0.131, 0.5)", "14%,50%"},
+		{"json('{\"a\":[1]}').a[0]", "1"}, {"JSON.parse('[1]', (k, v) => k ? v + 1 : v)", "2"},
+		{"(function f(n) { return n && 1 + f(n - 1) })(1000)", "1000"}, {"relativePoint(0.131, 0.5)", "14%,50%"},
 		{"1 +", "! SyntaxError.*"}, {"null.x", "! TypeError.*"}, {"throw {code: 1}", `! {"code":1}`},
 		{"({toString() { throw new Error('no') }})", "! Error: no"},
 		{"[[1, [2]], 3].flat(Infinity).join('-') + 'a'.repeat(2) + new Uint8Array(2).length", "1-2-3aa2"},
+	}...)
+}
+
+func TestDatesAndNumbersInEnglish(t *testing.T) {
+	const day = "new Date(2026, 8, 4, 15, 5, 7)."
+	expect(t, New(Options{}), nil, [][2]string{
+		{day + "toLocaleString()", "9/4/2026, 3:05:07 PM"},
+		{day + "toLocaleDateString('en-US', {weekday: 'long', year: 'numeric', month: 'short', day: '2-digit'})", "Friday, Sep 04, 2026"},
+		{day + "toLocaleString('default', {month: 'long'})", "September"},
+		{day + "toLocaleTimeString([], {hour: '2-digit', minute: '2-digit', hour12: false})", "15:05"},
+		{"(-1234.005).toLocaleString('en-US', {maximumFractionDigits: 2})", "-1,234.01"},
+		{day + "toLocaleDateString('de')", `! RangeError: toLocaleDateString does not support the locale "de".*`},
+		{"(1).toLocaleString('en', {style: 'currency'})", "! RangeError: .*`style: \"currency\"`.*"},
 	}...)
 }
 
@@ -86,6 +100,10 @@ func TestErrorsNameTheLineAndCharacter(t *testing.T) {
 		"const a = []; a.push(a); a.flat(1/0)":     "RangeError",
 		"const a = []; a.push(a); a.join(); a.b.c": "Error",
 		"new Array(2**32-1).fill(0)":               "RangeError",
+		"({get a() { return this.a }}).a":          "calls nest deeper",
+		"function f() { [1].forEach(f) } f()":      "calls nest deeper",
+		"json('['.repeat(3e7))":                    "s.js:1:5: Error: the JSON nests deeper",
+		"const fs = require('fs')":                 "s.js:1:19: TypeError: require is not a function",
 		"new Float64Array(2**31)":                  "RangeError",
 		"faker.pokemon().name()":                   "faker has no provider `pokemon` here; it has address",
 		"faker.name().nick()":                      "faker.name() has no method `nick`",
