@@ -126,6 +126,9 @@ func (b *browser) await(ctx context.Context, holds func() bool) error {
 
 // within runs work under a deadline, and knows a lost browser by its error.
 func within(ctx context.Context, limit time.Duration, late error, work func(context.Context) error) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, late)
 	defer cancel()
 	err := work(ctx)

@@ -1,0 +1,5 @@
+flows:
+  - flows/*
+# Pick flows by tag with --include-tags smoke, account, catalogue or basket.
+excludeTags:
+  - draft

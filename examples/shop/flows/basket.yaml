@@ -1,0 +1,21 @@
+url: ${MAESTRO_SERVE_URL}
+name: Change what is in the basket
+tags: [basket]
+---
+- runFlow: ../subflows/enter-as-ada.yaml
+- repeat:
+    times: 3
+    commands:
+      - tapOn:
+          id: Add Earl Grey
+- tapOn: Basket
+- assertVisible:
+    id: total
+    text: €19.50
+- repeat:
+    while:
+      notVisible: Your basket is empty.
+    commands:
+      - tapOn:
+          id: One less Earl Grey
+- assertNotVisible: Place order
