@@ -62,13 +62,18 @@ type editor struct {
 	answers map[string]any
 }
 
-// newEditor writes files to a new folder.
-func newEditor(t testing.TB, files map[string]string) *editor {
+func editorIn(t testing.TB, root string) *editor {
 	e := &editor{
-		t: t, root: filepath.Join(t.TempDir(), "my suite é#%"), unit: source.UTF16, buffers: map[string]string{},
+		t: t, root: root, unit: source.UTF16, buffers: map[string]string{},
 		diagnostics: map[string]protocol.PublishDiagnosticsParams{}, heard: map[string][]string{}, answers: map[string]any{},
 	}
 	e.changed = sync.NewCond(&e.mu)
+	return e
+}
+
+// newEditor writes files to a new folder.
+func newEditor(t testing.TB, files map[string]string) *editor {
+	e := editorIn(t, filepath.Join(t.TempDir(), "my suite é#%"))
 	e.check(os.Mkdir(e.root, 0o755))
 	for name, text := range files {
 		e.write(name, text)

@@ -1,0 +1,172 @@
+package lsp
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"go.lsp.dev/protocol"
+)
+
+const (
+	sound  = header + "- back\n"
+	broken = header + "- nope\n"
+)
+
+func calling(path string) string { return header + "- runFlow: " + path + "\n" }
+
+func TestOnlyMaestrosFilesAreJudged(t *testing.T) {
+	e := start(t, map[string]string{
+		".maestro/a.yml": broken, "node_modules/b.yaml": broken, "build/c.yaml": broken, ".gitignore": "build/\n",
+		"compose.yaml": "services: [\n",
+	})
+	e.expect(".maestro/a.yml:3 unknown-command")
+
+	e.edit("compose.yaml", "services: {\n")
+	e.write("build/d.yaml", broken)
+	e.changedOnDisk("build", "build/d.yaml")
+	e.edit("build/c.yaml", broken)
+	e.expect(".maestro/a.yml:3 unknown-command", "build/c.yaml:3 unknown-command")
+	if _, spoken := e.diagnostics["compose.yaml"]; spoken {
+		t.Error("the server spoke of a foreign file")
+	}
+	e.close("build/c.yaml")
+	e.expect(".maestro/a.yml:3 unknown-command")
+
+	e.write(".gitignore", ".maestro\nd.yaml\n")
+	e.changedOnDisk(".gitignore")
+	e.expect("build/c.yaml:3 unknown-command")
+}
+
+func TestCallersFollowTheirSubflows(t *testing.T) {
+	e := start(t, map[string]string{"a.yaml": calling("b.yaml"), "b.yaml": calling("sub/c.yaml")})
+	missing := []string{"a.yaml:3 broken-include", "b.yaml:3 missing-file"}
+	e.expect(missing...)
+
+	e.write("sub/c.yaml", sound)
+	e.changedOnDisk("sub")
+	e.expect()
+
+	e.edit("sub/c.yaml", broken)
+	e.changedOnDisk("sub/c.yaml")
+	e.expect("a.yaml:3 broken-include", "b.yaml:3 broken-include", "sub/c.yaml:3 unknown-command")
+	if cause := e.diagnostics["a.yaml"].Diagnostics[0].RelatedInformation[0].Location; e.showLocation(cause) != "sub/c.yaml:3 ‹nope›" {
+		t.Errorf("the cause is at %s", e.showLocation(cause))
+	}
+	e.close("sub/c.yaml")
+	e.expect()
+
+	e.check(os.Rename(e.path("sub"), e.path("moved")))
+	e.notify("workspace/didRenameFiles", object{"files": []object{{"oldUri": e.uri("sub"), "newUri": e.uri("moved")}}})
+	e.expect(missing...)
+
+	e.edit("sub/c.yaml", sound) // never saved
+	e.expect()
+}
+
+func TestSeveralRoots(t *testing.T) {
+	e := newEditor(t, map[string]string{
+		"one/a.yaml": calling("../shared/c.yaml"), "two/b.yaml": broken, "shared/c.yaml": broken, "three/d.yaml": broken,
+	}).serve(methods)
+	folders := func(names ...string) []object {
+		return each(names, func(name string) object { return object{"uri": e.uri(name), "name": name} })
+	}
+	ask[any](e, "initialize", object{"workspaceFolders": folders("one", "two"), "capabilities": protocol.LSPAny(capable)})
+	e.notify("initialized", object{})
+	e.expect("one/a.yaml:3 broken-include", "shared/c.yaml:3 unknown-command", "two/b.yaml:3 unknown-command")
+
+	e.notify("workspace/didChangeWorkspaceFolders", object{"event": object{"added": folders("three"), "removed": folders("one")}})
+	e.expect("three/d.yaml:3 unknown-command", "two/b.yaml:3 unknown-command")
+}
+
+func TestServerWatchesForAClientThatCannot(t *testing.T) {
+	e := newEditor(t, map[string]string{"flows/a.yaml": calling("sub/b.yaml")}).serve(methods)
+	e.initialize("{}")
+	becomes := func(codes ...string) {
+		t.Helper()
+		e.await(func() bool { return slices.Equal(e.codes(), codes) })
+	}
+	becomes("flows/a.yaml:3 missing-file")
+	e.write("flows/sub/b.yaml", sound)
+	becomes()
+	e.write("flows/sub/b.yaml", broken)
+	becomes("flows/a.yaml:3 broken-include", "flows/sub/b.yaml:3 unknown-command")
+	e.check(os.RemoveAll(e.path("flows/sub")))
+	becomes("flows/a.yaml:3 missing-file")
+}
+
+// After any edits, the editor must show what a new server would.
+func TestDiagnosticsDoNotDependOnHistory(t *testing.T) {
+	flows := []string{"a.yaml", "b.yaml", "c.yaml", "sub/d.yaml"}
+	texts := map[string][]string{
+		"s.js":             {"output.name = USER", "output.nam = 1", "output.name = (", "var unused = 1"},
+		"config.yaml":      {"flows: sub/*\n", "executionOrder:\n  flowsOrder: [a, named]\n", "includeTags: [smoke]\n"},
+		"maestro-run.toml": {"variables = ['USER']\n", "expressions = 'javascript'\n", "[rules]\nmissing-file = 'off'\n"},
+	}
+	headers := []string{"", "", "name: named\n", "tags: [smoke]\n", "env: {USER: ann}\n", "env: {USERS: ann}\n"}
+	steps := []string{
+		"- back\n", "- nope\n", "- inputText: ${USER}\n", "- inputText: ${output.name}\n", "- runScript: s.js\n", "- evalScript: ${output.name = 1}\n",
+		"- runFlow: b.yaml\n", "- runFlow: c.yaml\n", "- runFlow: sub/d.yaml\n", "- runFlow: ../c.yaml\n",
+		"- runFlow: {file: c.yaml, env: {USER: bob}}\n", "- runFlow: {file: sub/d.yaml, env: {USER: bob}}\n",
+	}
+	names := slices.Concat(flows, flows, []string{"s.js", "config.yaml", "maestro-run.toml"})
+
+	for seed := range uint64(*rounds) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		pick := func(list []string) string { return list[random.IntN(len(list))] }
+		e := start(t, nil)
+		var history []string
+		for range 40 {
+			name := pick(names)
+			text := "appId: shop\n" + pick(headers) + "---\n" + pick(steps) + pick(steps)
+			if texts[name] != nil {
+				text = pick(texts[name])
+			}
+			action := pick([]string{"write", "write", "edit", "edit", "close", "delete"})
+			switch history = append(history, fmt.Sprintf("%s %s %q\n", action, name, text)); action {
+			case "edit":
+				e.edit(name, text)
+			case "close":
+				e.close(name)
+			case "write":
+				e.write(name, text)
+				e.changedOnDisk(name)
+			case "delete":
+				os.Remove(e.path(name))
+				e.changedOnDisk(name)
+			}
+			e.settle()
+			if diff := cmp.Diff(e.afresh(), e.shown(), cmpopts.EquateEmpty()); diff != "" {
+				t.Fatalf("seed %d, after\n%s(-new server +this one):\n%s", seed, history, diff)
+			}
+		}
+	}
+}
+
+func (e *editor) shown() map[string]string {
+	shown := map[string]string{}
+	for name, published := range e.diagnostics {
+		if len(published.Diagnostics) > 0 {
+			shown[name] = string(raw(published.Diagnostics))
+		}
+	}
+	return shown
+}
+
+// afresh returns what a new server shows for the same disk and buffers.
+func (e *editor) afresh() map[string]string {
+	other := editorIn(e.t, e.root).serve(methods)
+	defer other.hangUp()
+	other.initialize(capable)
+	for name, text := range e.buffers {
+		other.edit(name, text)
+	}
+	// Checking all again leaves this server's own history out of it.
+	other.changedOnDisk("maestro-run.toml")
+	other.settle()
+	return other.shown()
+}
