@@ -51,7 +51,7 @@ func (r *run) after(list []*flow.Step, index int, err error) *Jump {
 	}
 	at := &Point{Steps: list, Index: index, Err: err, run: r}
 	if failure, ok := errors.AsType[*stepError](err); ok {
-		at.Fatal = r.endsFlow(err) && failure.at == position(list[index].Span)
+		at.Fatal = r.endsFlow(err) && failure.at == Position(list[index].Span)
 	}
 	return r.Hook.After(at)
 }

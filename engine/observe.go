@@ -29,7 +29,7 @@ func (r *run) emitStep(kind event.Kind, e event.Event) {
 		text = describe(f.step)
 		r.texts[f.step] = text
 	}
-	e.Kind, e.StepID, e.Position, e.Stack, e.Hook = kind, f.id, position(f.step.Span), f.stack, f.hook
+	e.Kind, e.StepID, e.Position, e.Stack, e.Hook = kind, f.id, Position(f.step.Span), f.stack, f.hook
 	e.Command, e.Title, e.Source = f.step.Command.Name, text.title, text.source
 	if f.parent != nil {
 		e.ParentID = f.parent.id
@@ -50,7 +50,7 @@ func (r *run) announce() {
 func (r *run) flushLogs() {
 	for _, line := range r.vars.takeLogs() {
 		if f := r.current; f != nil {
-			line.StepID, line.Position = f.id, position(f.step.Span)
+			line.StepID, line.Position = f.id, Position(f.step.Span)
 		}
 		r.emit(line)
 	}
@@ -97,11 +97,11 @@ func (r *run) endFlow(f *flow.Flow, err error, took time.Duration) Result {
 	end := event.Event{Kind: event.FlowEnd, Status: event.Passed, DurationMs: new(milliseconds(took)), Metrics: r.metrics.summary(r.Startup), Artifacts: r.artifacts}
 	if err != nil {
 		end.Status, end.Message = event.Failed, err.Error()
-		end.Position = position(f.File.Span(f.File.Start(), f.File.Start()))
+		end.Position = Position(f.File.Span(f.File.Start(), f.File.Start()))
 		if located, ok := errors.AsType[*stepError](err); ok {
 			end.Position, end.Stack = located.at, located.stack
 		} else if value, ok := errors.AsType[*flow.EvalError](err); ok {
-			end.Position = position(value.Span)
+			end.Position = Position(value.Span)
 		}
 		if r.ctx.Err() != nil {
 			end.Message, end.Interrupted = errInterrupted.Error(), true
@@ -111,7 +111,8 @@ func (r *run) endFlow(f *flow.Flow, err error, took time.Duration) Result {
 	return Result{Status: end.Status, Lost: r.screen.lost || is[*device.LostError](err), Variables: r.vars}
 }
 
-func position(span source.Span) event.Position {
+// Position is where a span starts, for an event.
+func Position(span source.Span) event.Position {
 	line, column := span.LineColumn()
 	return event.Position{File: source.DisplayPath(span.File.Path), Line: line, Column: column}
 }

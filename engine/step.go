@@ -84,7 +84,7 @@ func (r *run) push(step *flow.Step) *frame {
 	if outer := f.parent; outer != nil {
 		outer.hadSteps, f.stack = true, outer.stack
 		if step.Parent == nil {
-			f.stack = append([]event.Position{position(outer.step.Span)}, outer.stack...)
+			f.stack = append([]event.Position{Position(outer.step.Span)}, outer.stack...)
 		}
 	}
 	r.current = f
@@ -135,7 +135,7 @@ func (r *run) locate(err error) error {
 	if located, ok := errors.AsType[*stepError](err); ok {
 		return located
 	}
-	return &stepError{err, position(r.current.step.Span), r.current.stack}
+	return &stepError{err, Position(r.current.step.Span), r.current.stack}
 }
 
 // note adds to the message of a step that passes.

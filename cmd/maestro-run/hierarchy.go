@@ -1,0 +1,65 @@
+package main
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"maestro-tools/cmd/maestro-run/internal/devices"
+	"maestro-tools/engine"
+	"maestro-tools/engine/hierarchy"
+	"maestro-tools/engine/secret"
+	"maestro-tools/engine/selector"
+	"maestro-tools/runtime/device"
+)
+
+func hierarchyCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:     "hierarchy [URL]",
+		Short:   "Print what is on a phone's screen or a web page, with a selector for each element",
+		Example: "  maestro-run hierarchy --device emulator-5554\n  maestro-run hierarchy http://localhost:3000",
+		Args:    cobra.MaximumNArgs(1),
+	}
+	asJSON := command.Flags().Bool("json", false, "print the whole tree as JSON")
+	return withDevices(command, func(url []string, providers *devices.Providers) error {
+		if providers.Platform == device.Web && len(url) == 0 {
+			return errors.New("give the address of the page to read")
+		}
+		screen, err := capture(command.Context(), providers, url)
+		if err != nil {
+			return failed(command, err)
+		}
+		if screen = secret.NewSet().MaskScreen(screen); *asJSON {
+			_, err = command.OutOrStdout().Write(hierarchy.JSON(screen, selector.NewPicker(screen)))
+			return failed(command, err)
+		}
+		hierarchy.Print(command.OutOrStdout(), screen)
+		return nil
+	})
+}
+
+func capture(ctx context.Context, providers *devices.Providers, url []string) (screen *device.Screen, err error) {
+	lanes := providers.WebLanes()
+	if len(url) == 0 {
+		if lanes, err = providers.PhoneLanes(ctx, func(device.Info) {}); err != nil {
+			return nil, err
+		}
+	}
+	dev, err := lanes[0].Open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer dev.Close()
+	if len(url) > 0 {
+		if err := dev.OpenLink(ctx, device.Link{URL: url[0]}); err != nil {
+			return nil, err
+		}
+	}
+	if idler, ok := dev.(device.Idler); ok {
+		if _, err := idler.AwaitIdle(ctx, engine.SettleBudget); err != nil {
+			return nil, err
+		}
+	}
+	return dev.Capture(ctx, nil)
+}

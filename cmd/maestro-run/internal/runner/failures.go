@@ -1,0 +1,48 @@
+package runner
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"maestro-tools/engine/event"
+	"maestro-tools/engine/report"
+	"maestro-tools/runtime/helper"
+)
+
+// A flow that failed when it last ran has an empty file in the cache, named for
+// its path. Runs at the same time then need no lock.
+
+func failureMark(flowPath string) (string, error) {
+	cache, err := helper.CacheDir()
+	if err != nil {
+		return "", err
+	}
+	absolute, err := filepath.Abs(flowPath)
+	return filepath.Join(cache, "failed", fmt.Sprintf("%x", sha256.Sum256([]byte(absolute)))), err
+}
+
+func failedLastTime(flowPath string) bool {
+	mark, err := failureMark(flowPath)
+	return err == nil && exists(mark)
+}
+
+// rememberFailures does its best: a cache that cannot be written changes no verdict.
+// A flow that a failure kept from running counts too.
+func rememberFailures(run *report.Run) {
+	failed := map[string]bool{}
+	for _, f := range run.Flows {
+		failed[f.File] = failed[f.File] || f.Failed() || f.Status == event.Skipped
+	}
+	for path, isFailed := range failed {
+		switch mark, err := failureMark(path); {
+		case err != nil:
+			return
+		case !isFailed:
+			_ = os.Remove(mark)
+		case os.MkdirAll(filepath.Dir(mark), 0o755) == nil:
+			_ = os.WriteFile(mark, nil, 0o644)
+		}
+	}
+}

@@ -1,0 +1,91 @@
+// Command maestro-run runs Maestro flows on Android, iOS and the web.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"slices"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"maestro-tools/cmd/maestro-run/internal/runner"
+)
+
+// version is set by the linker in a release.
+var version string
+
+// exit ends the program with a status, once all has been said.
+type exit int
+
+func (e exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	// A second Ctrl-C ends the program at once.
+	context.AfterFunc(ctx, stop)
+	// A reader that goes away, such as `head`, must not keep a device from being released.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
+	root := rootCommand()
+	root.SetArgs(commandFirst(root, os.Args[1:]))
+	command, err := root.ExecuteContextC(ctx)
+	if status, ok := errors.AsType[exit](err); ok || err == nil {
+		os.Exit(int(status))
+	}
+	fmt.Fprintf(os.Stderr, "maestro-run: %v\nRun `%s --help` for usage.\n", err, command.CommandPath())
+	os.Exit(runner.ExitUsage)
+}
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "maestro-run",
+		Short:         "Run Maestro flows on Android, iOS and the web",
+		Example:       "  maestro-run test .maestro\n  maestro-run test -e USER=ann checkout.yaml:12\n  maestro-run doctor",
+		Version:       buildVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("maestro-run {{.Version}}\n")
+	root.AddCommand(testCommand(), reportCommand(), devicesCommand(), hierarchyCommand(), doctorCommand(), setupCommand(), initCommand())
+	return root
+}
+
+// commandFirst moves the command ahead of the flags that Maestro takes before it.
+func commandFirst(root *cobra.Command, args []string) []string {
+	flags := testCommand().Flags()
+	for i := 0; i < len(args); i++ {
+		if slices.ContainsFunc(root.Commands(), func(c *cobra.Command) bool { return c.Name() == args[i] }) {
+			return slices.Concat(args[i:i+1], args[:i], args[i+1:])
+		}
+		// A flag that does not parse alone takes the next word.
+		if len(args[i]) < 2 || args[i][0] != '-' || args[i] == "-h" || args[i] == "--help" {
+			break
+		} else if flags.Parse(args[i:i+1]) != nil {
+			i++
+		}
+	}
+	return args
+}
+
+// failed prints an error that is not one of usage.
+func failed(command *cobra.Command, err error) error {
+	if err == nil {
+		return nil
+	} else if command.Context().Err() != nil {
+		return exit(runner.ExitInterrupted)
+	}
+	command.PrintErrf("maestro-run: %v\n", err)
+	return exit(runner.ExitFailed)
+}
+
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); version == "" && ok {
+		return info.Main.Version
+	}
+	return version
+}

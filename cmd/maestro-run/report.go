@@ -1,0 +1,53 @@
+package main
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"maestro-tools/cmd/maestro-run/internal/runner"
+	"maestro-tools/engine/report"
+)
+
+func reportCommand() *cobra.Command {
+	var flags runner.ReportFlags
+	command := &cobra.Command{
+		Use:   "report [flags] EVENTS...",
+		Short: "Merge event logs into one summary or report",
+		Long: `Merge the logs that "test --events" wrote into one summary, and a report if --format is given.
+
+The exit status is that of the merged run: 1 if a flow failed or a log was cut off.`,
+		Example: "  maestro-run report --format html --output report.html shard-*.jsonl",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: func(command *cobra.Command, logs []string) error {
+			if err := flags.Validate(); err != nil {
+				return err
+			}
+			var runs []*report.Run
+			for _, log := range logs {
+				run, err := readLog(log)
+				if err != nil {
+					return failed(command, err)
+				}
+				runs = append(runs, run)
+			}
+			run := report.Merge(runs...)
+			flags.Summarise(command.OutOrStdout(), run)
+			if err := flags.Write(command.OutOrStdout(), run); err != nil || !run.Failed() {
+				return failed(command, err)
+			}
+			return exit(runner.ExitFailed)
+		},
+	}
+	flags.Register(command.Flags())
+	return command
+}
+
+func readLog(path string) (*report.Run, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return report.Read(path, file)
+}

@@ -1,0 +1,209 @@
+// Package suite picks flows as Maestro does, and runs many of them on many devices.
+package suite
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/source"
+	"maestro-tools/analysis/workspace"
+)
+
+// Selection is what the user asked to run.
+type Selection struct {
+	// Paths are files and folders. A file may end in `:LINE`.
+	Paths                    []string
+	Config                   string
+	IncludeTags, ExcludeTags []string
+}
+
+// Plan is what will run, in order.
+type Plan struct {
+	Entries []Entry
+	// Config is empty where there is none.
+	Config *flow.Config
+	// Excluded are the flows that tags left out. A fault in one still stops the run.
+	Excluded []*flow.Flow
+}
+
+// Entry is one flow of a plan.
+type Entry struct {
+	Flow *flow.Flow
+	// Line, if set, is where to start.
+	Line int
+	// InSequence marks the flows of `flowsOrder`, which come first.
+	InSequence bool
+}
+
+// InvalidError is a fault that has a place in a file.
+type InvalidError struct{ Diagnostics source.Diagnostics }
+
+func (e *InvalidError) Error() string {
+	return fmt.Sprintf("%s: %s", e.Diagnostics[0].Span, e.Diagnostics[0].Message)
+}
+
+// input is one path of a selection.
+type input struct {
+	path   string
+	line   int
+	folder bool
+}
+
+// Discover finds the flows of a selection. It does not judge them.
+func Discover(ws *workspace.Workspace, s Selection) (*Plan, error) {
+	var inputs []input
+	for _, path := range s.Paths {
+		in, err := resolve(ws, path)
+		if err != nil {
+			return nil, err
+		}
+		inputs = append(inputs, in)
+	}
+	config, err := findConfig(ws, s.Config, inputs)
+	if err != nil {
+		return nil, err
+	}
+	plan := &Plan{Config: config}
+	// A lone file runs whatever its name and tags are.
+	if len(inputs) == 1 && !inputs[0].folder {
+		return plan, plan.add(ws, inputs[0])
+	}
+	files, err := matchingFiles(ws, config, inputs)
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range files {
+		if err := plan.add(ws, file); err != nil {
+			return nil, err
+		}
+	}
+	if err := plan.filterByTags(s); err != nil {
+		return nil, err
+	}
+	return plan, plan.order()
+}
+
+var lineSuffix = regexp.MustCompile(`^(.+?):(\d{1,9})(:\d+)?$`)
+
+// resolve takes `FILE:LINE`, and the `FILE:LINE:COLUMN` of our own messages.
+func resolve(ws *workspace.Workspace, argument string) (in input, err error) {
+	if in.path, err = filepath.Abs(argument); err != nil {
+		return in, err
+	}
+	err = ws.Stat(in.path)
+	if parts := lineSuffix.FindStringSubmatch(in.path); err != nil && parts != nil && ws.Stat(parts[1]) == nil {
+		line, _ := strconv.Atoi(parts[2])
+		return input{path: parts[1], line: line}, nil
+	}
+	if info, statErr := os.Stat(in.path); statErr == nil && info.IsDir() {
+		return input{path: in.path, folder: true}, nil
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return in, fmt.Errorf("`%s` does not exist", argument)
+	} else if err != nil {
+		return in, fmt.Errorf("`%s` cannot be read: %w", argument, err)
+	}
+	return in, nil
+}
+
+func findConfig(ws *workspace.Workspace, named string, inputs []input) (*flow.Config, error) {
+	path := ""
+	if named != "" {
+		path, _ = filepath.Abs(named)
+	}
+	for _, in := range inputs {
+		for _, name := range []string{"config.yaml", "config.yml"} {
+			if beside := filepath.Join(in.path, name); path == "" && in.folder && ws.Stat(beside) == nil {
+				path = beside
+			}
+		}
+	}
+	if path == "" {
+		return &flow.Config{}, nil
+	}
+	config, err := ws.Config(path)
+	if err != nil {
+		return nil, fmt.Errorf("the config `%s` cannot be read: %w", source.DisplayPath(path), err)
+	}
+	if faults := Errors(config.Diagnostics); len(faults) > 0 {
+		return nil, &InvalidError{faults}
+	}
+	return config, nil
+}
+
+// Errors leaves out warnings and hints.
+func Errors(all source.Diagnostics) source.Diagnostics {
+	return slices.DeleteFunc(slices.Clone(all), func(d *source.Diagnostic) bool { return d.Severity != source.Error })
+}
+
+// matchingFiles keeps the order of the inputs, and sorts within each folder.
+func matchingFiles(ws *workspace.Workspace, config *flow.Config, inputs []input) (files []input, err error) {
+	patterns := values(config.Flows)
+	if config.Flows == nil {
+		patterns = []string{"*"}
+	}
+	var globs []*regexp.Regexp
+	for _, pattern := range patterns {
+		glob, err := workspace.CompileGlob(pattern)
+		if err != nil {
+			return nil, fmt.Errorf("in %s, `%s` is no glob: %w", source.DisplayPath(config.File.Path), pattern, err)
+		}
+		globs = append(globs, glob)
+	}
+
+	seen, unmatched := map[input]bool{}, 0
+	keep := func(file input) {
+		isConfig := config.File != nil && file.path == config.File.Path || strings.HasPrefix(filepath.Base(file.path), "config.") && strings.Count(filepath.Base(file.path), ".") == 1
+		if !seen[file] && !isConfig && workspace.IsYAML(file.path) && !ws.LooksLikeConfig(file.path) {
+			seen[file], files = true, append(files, file)
+		}
+	}
+	for _, in := range inputs {
+		if !in.folder {
+			keep(in)
+			continue
+		}
+		for _, name := range slices.Sorted(slices.Values(workspace.Candidates(in.path))) {
+			if slices.ContainsFunc(globs, func(glob *regexp.Regexp) bool { return glob.MatchString(name) }) {
+				keep(input{path: filepath.Join(in.path, filepath.FromSlash(name))})
+			} else {
+				unmatched++
+			}
+		}
+	}
+	switch {
+	case len(files) > 0:
+		return files, nil
+	case unmatched == 0:
+		return nil, fmt.Errorf("there are no flows in `%s`", source.DisplayPath(inputs[0].path))
+	case config.Flows == nil:
+		return nil, fmt.Errorf("there are no flows directly in `%s`; to run those in its folders, name the folders, or put `flows: \"**\"` in its config.yaml", source.DisplayPath(inputs[0].path))
+	}
+	return nil, fmt.Errorf("no flow matches the `flows` of %s: %s", source.DisplayPath(config.File.Path), strings.Join(patterns, ", "))
+}
+
+func (p *Plan) add(ws *workspace.Workspace, file input) error {
+	f, err := ws.Flow(file.path)
+	if err != nil {
+		return fmt.Errorf("`%s` cannot be read: %w", source.DisplayPath(file.path), err)
+	}
+	p.Entries = append(p.Entries, Entry{Flow: f, Line: file.line})
+	return nil
+}
+
+func values(list []flow.Literal[string]) (texts []string) {
+	for _, item := range list {
+		if item.IsSet() {
+			texts = append(texts, item.Value)
+		}
+	}
+	return texts
+}

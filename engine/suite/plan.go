@@ -1,0 +1,99 @@
+package suite
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/source"
+)
+
+func (p *Plan) filterByTags(s Selection) error {
+	include := slices.Concat(s.IncludeTags, values(p.Config.IncludeTags))
+	exclude := slices.Concat(s.ExcludeTags, values(p.Config.ExcludeTags))
+	p.Entries = slices.DeleteFunc(p.Entries, func(e Entry) bool {
+		hasAny := func(tags []string) bool {
+			return slices.ContainsFunc(values(e.Flow.Header.Tags), func(tag string) bool { return slices.Contains(tags, tag) })
+		}
+		excluded := len(include) > 0 && !hasAny(include) || hasAny(exclude)
+		if excluded {
+			p.Excluded = append(p.Excluded, e.Flow)
+		}
+		return excluded
+	})
+	if len(p.Entries) == 0 {
+		return fmt.Errorf("the tags leave no flow to run (included: %s; excluded: %s)", listed(include), listed(exclude))
+	}
+	return nil
+}
+
+func listed(names []string) string {
+	if len(names) == 0 {
+		return "none given"
+	}
+	return strings.Join(names, ", ")
+}
+
+// order moves the sequence to the front. It is the names of `flowsOrder` up to
+// the first that no flow has; those that tags left out are passed over.
+func (p *Plan) order() error {
+	byName, excluded := map[string]int{}, map[string]bool{}
+	for i, e := range p.Entries {
+		byName[e.Flow.Name()] = i
+	}
+	for _, f := range p.Excluded {
+		excluded[f.Name()] = true
+	}
+	exists := func(name flow.Literal[string]) bool { _, ok := byName[name.Value]; return ok }
+
+	var sequence []Entry
+	for at, name := range p.Config.Order.Flows {
+		if i := byName[name.Value]; exists(name) && !p.Entries[i].InSequence {
+			p.Entries[i].InSequence = true
+			sequence = append(sequence, p.Entries[i])
+		} else if !exists(name) && !excluded[name.Value] {
+			if len(sequence) == 0 && slices.ContainsFunc(p.Config.Order.Flows[at:], exists) {
+				return fmt.Errorf("%s: `flowsOrder` starts with `%s`, but no flow has that name", name.Span, source.Short(name.Value))
+			}
+			break
+		}
+	}
+	p.Entries = append(sequence, slices.DeleteFunc(p.Entries, func(e Entry) bool { return e.InSequence })...)
+	return nil
+}
+
+// Shard keeps the index-th of count shares, from 1. The sequence stays whole, in the first.
+func (p *Plan) Shard(index, count int) {
+	position := -1
+	p.Entries = slices.DeleteFunc(p.Entries, func(e Entry) bool {
+		if position++; e.InSequence {
+			return index != 1
+		}
+		return position%count != index-1
+	})
+}
+
+// StepAt returns the step that holds the entry's line, or else the next below it.
+// Unless nested steps are wanted, it is a top-level one.
+func (e Entry) StepAt(nested bool) (*flow.Step, error) {
+	file, line := e.Flow.File, e.Line-1
+	holds := func(step *flow.Step) bool {
+		return file.LineAt(step.Span.Start) <= line && line <= file.LineAt(step.Span.End)
+	}
+	var innermost *flow.Step
+	for step := range e.Flow.AllSteps() {
+		if nested && holds(step) {
+			innermost = step
+		}
+	}
+	if innermost != nil {
+		return innermost, nil
+	}
+	for _, step := range e.Flow.Steps {
+		if line <= file.LineAt(step.Span.End) {
+			return step, nil
+		}
+	}
+	return nil, fmt.Errorf("%s has no step at or below line %d", source.DisplayPath(file.Path), e.Line)
+}
