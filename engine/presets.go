@@ -25,6 +25,7 @@ const (
 	DefaultSwipeDuration = 400 * time.Millisecond
 	LongPress            = 3 * time.Second
 	DefaultTapGap        = 100 * time.Millisecond
+	LongestTapSettle     = 30 * time.Second
 
 	DefaultScrollTimeout    = 20 * time.Second
 	DefaultScrollSpeed      = 40

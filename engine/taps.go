@@ -115,7 +115,7 @@ func (r *run) tapLive(t touch, q *selector.Query) (element found, tapped bool, e
 	}
 	r.passwordField = element.Node.Password
 	var outcome device.TargetOutcome
-	err = r.mutate(settleBudget(t.WaitToSettleTimeoutMs), func() (err error) {
+	err = r.mutate(t.settleBudget(), func() (err error) {
 		outcome, err = tapper.TapTarget(r.ctx, element.Node, element.Point())
 		return err
 	})
@@ -125,11 +125,15 @@ func (r *run) tapLive(t touch, q *selector.Query) (element found, tapped bool, e
 	return found{}, outcome == device.Tapped, err
 }
 
+func (t touch) settleBudget() time.Duration {
+	return min(settleBudget(t.WaitToSettleTimeoutMs), LongestTapSettle)
+}
+
 func (t touch) checksChange() bool { return t.RetryTapIfNoChange.Value || t.WaitUntilVisible.Value }
 
 // tapAndCheck taps, and if asked to, taps once more when nothing changed.
 func (r *run) tapAndCheck(t touch, before *observation, tap func() error) (changed bool, err error) {
-	budget := settleBudget(t.WaitToSettleTimeoutMs)
+	budget := t.settleBudget()
 	if !t.checksChange() || before == nil {
 		return true, r.mutate(budget, tap)
 	}
@@ -187,7 +191,7 @@ func (r *run) tapOnceUncovered(t touch, q *selector.Query) error {
 			return nil
 		} else if free || check == uncoverChecks {
 			r.metrics.TapRetries++
-			return r.mutate(settleBudget(t.WaitToSettleTimeoutMs), func() error { return r.sendTaps(t, element.Point()) })
+			return r.mutate(t.settleBudget(), func() error { return r.sendTaps(t, element.Point()) })
 		}
 		if err := sleep(r.ctx, uncoverInterval); err != nil {
 			return err
