@@ -25,3 +25,6 @@ conformance-behaviour: $(HARNESS) build ## Run the same flows through Maestro an
 
 conformance-docs: ## Write docs/compatibility.md from the declared divergences
 	$(ORACLE) docs
+
+bench-counts: $(HARNESS) ## Count captures and round trips beside Maestro's engine, on two suites of MAESTRO_CORPUS
+	@go run ./conformance/bench/counts "$(MAESTRO_CORPUS)"

@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import kotlin.Unit;
 import kotlin.jvm.functions.Function2;
 import kotlin.jvm.functions.Function3;
@@ -27,19 +26,19 @@ final class Execution {
   private final Deque<Long> starts = new ArrayDeque<>();
   private String message = "";
 
-  /** Takes {flow, env, timeoutMs, optionalTimeoutMs}. `before` sees each command once its expressions are evaluated. */
-  static Result run(Driver driver, Map<String, Integer> calls, JsonNode question, Consumer<MaestroCommand> before) {
+  /** Takes {flow, env, output, timeoutMs, optionalTimeoutMs}. */
+  static Result run(Driver driver, Map<String, Integer> calls, JsonNode question) {
     var execution = new Execution();
     boolean passed = false;
     try {
-      passed = execution.runFlow(driver, question, before);
+      passed = execution.runFlow(driver, question);
     } catch (Exception | StackOverflowError e) {
       execution.message = String.valueOf(e);
     }
     return new Result(passed ? "passed" : "failed", execution.message, execution.steps, calls);
   }
 
-  private boolean runFlow(Driver driver, JsonNode question, Consumer<MaestroCommand> before) throws InterruptedException {
+  private boolean runFlow(Driver driver, JsonNode question) throws InterruptedException {
     Path flow = Path.of(question.get("flow").asText());
     Map<String, String> env = new LinkedHashMap<>();
     question.path("env").fields().forEachRemaining(entry -> env.put(entry.getKey(), entry.getValue().asText()));
@@ -54,12 +53,6 @@ final class Execution {
     }
     arguments.put("onCommandStart", (Function2<Integer, MaestroCommand, Unit>) (index, command) -> {
       starts.push(System.nanoTime());
-      return Unit.INSTANCE;
-    });
-    arguments.put("onCommandMetadataUpdate", (Function2<MaestroCommand, Orchestra.CommandMetadata, Unit>) (command, metadata) -> {
-      if (metadata.getEvaluatedCommand() != null) {
-        before.accept(metadata.getEvaluatedCommand());
-      }
       return Unit.INSTANCE;
     });
     arguments.put("onCommandComplete", ending("passed"));

@@ -40,6 +40,7 @@ public final class Main {
       case "patterns" -> new Patterns();
       case "selectors" -> new Selectors();
       case "run" -> new Run();
+      case "count" -> new Count();
       default -> throw new IllegalArgumentException("no such question: " + name);
     };
   }

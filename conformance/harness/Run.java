@@ -27,7 +27,7 @@ final class Run implements Main.Oracle {
       });
     }
     calls.clear();
-    return Execution.run(counted, calls, question, command -> {});
+    return Execution.run(counted, calls, question);
   }
 
   @Override

@@ -38,7 +38,7 @@ final class Selectors implements Main.Oracle {
     return picked;
   }
 
-  private static TreeNode node(JsonNode json, Map<Object, Integer> numbers) {
+  static TreeNode node(JsonNode json, Map<Object, Integer> numbers) {
     Map<String, String> attributes = new LinkedHashMap<>();
     json.get("attributes").fields().forEachRemaining(entry -> attributes.put(entry.getKey(), entry.getValue().asText()));
     numbers.put(attributes, numbers.size());

@@ -3,10 +3,13 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 
+	"maestro-tools/conformance/behaviour"
 	"maestro-tools/conformance/divergence"
 	"maestro-tools/conformance/fixture"
 	"maestro-tools/conformance/parser"
@@ -16,8 +19,9 @@ import (
 const fixtures = "conformance/fixtures"
 
 var commands = map[string]func(declared divergence.List, scratch, argument string) error{
-	"capture": capture,
-	"parser":  compareParsers,
+	"capture":   capture,
+	"behaviour": compareBehaviour,
+	"parser":    compareParsers,
 }
 
 func main() {
@@ -92,4 +96,17 @@ func compareParsers(declared divergence.List, dir, folder string) (err error) {
 		}
 	}
 	return declared.Undeclared(divergence.Parser, report.Differences)
+}
+
+// compareBehaviour can find a stale declaration only if it runs every scenario.
+func compareBehaviour(declared divergence.List, scratch, only string) error {
+	names, err := regexp.Compile(only)
+	if err != nil {
+		return err
+	}
+	differences, err := behaviour.Compare(behaviour.Scenarios(names), scratch, os.Stdout)
+	if only != "" {
+		return errors.Join(err, declared.Undeclared(divergence.Behaviour, differences))
+	}
+	return errors.Join(err, declared.Check(divergence.Behaviour, differences))
 }

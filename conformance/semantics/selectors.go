@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"maestro-tools/conformance/maestro"
 	"maestro-tools/engine/selector"
 	"maestro-tools/runtime/device"
 )
@@ -27,7 +28,7 @@ func (q screenQuestion) MarshalJSON() ([]byte, error) {
 	for _, query := range q.queries {
 		selectors = append(selectors, written(query))
 	}
-	return json.Marshal(object{"width": viewport.Dx(), "height": viewport.Dy(), "root": treeNode(q.root), "selectors": selectors})
+	return json.Marshal(object{"width": viewport.Dx(), "height": viewport.Dy(), "root": maestro.TreeNode(q.root), "selectors": selectors})
 }
 
 func screenQuestions() []screenQuestion {
@@ -100,22 +101,6 @@ func randomQuery(random *rand.Rand, depth int) *selector.Query {
 		}
 	}
 	return q
-}
-
-// treeNode is the node as Maestro's Android driver reports it.
-func treeNode(n *device.Node) object {
-	var children []object
-	for _, child := range n.Children {
-		children = append(children, treeNode(child))
-	}
-	return object{
-		"attributes": object{
-			"text": n.Text, "hintText": n.Hint, "accessibilityText": n.Label, "resource-id": strings.Join(n.IDs, ""),
-			"bounds": fmt.Sprintf("[%d,%d][%d,%d]", n.Bounds.Min.X, n.Bounds.Min.Y, n.Bounds.Max.X, n.Bounds.Max.Y),
-		},
-		"clickable": n.Clickable == device.True, "enabled": n.Enabled == device.True, "focused": n.Focused == device.True,
-		"checked": n.Checked == device.True, "selected": n.Selected == device.True, "children": children,
-	}
 }
 
 // written is the query as a flow would have it.

@@ -13,6 +13,7 @@ import (
 // Capture writes the layer's fixtures into dir.
 func Capture(dir string) error {
 	return errors.Join(
+		capture[any](dir, "constants", constants()),
 		capture[string](dir, "patterns", patternQuestions()),
 		capture[[]int](dir, "selectors", screenQuestions()),
 	)
@@ -21,6 +22,7 @@ func Capture(dir string) error {
 // Compare returns the differences between us and the fixtures in dir.
 func Compare(dir string) (differences []string, err error) {
 	err = errors.Join(
+		compare(dir, "constants", constants(), compareConstant, &differences),
 		compare(dir, "patterns", patternQuestions(), comparePattern, &differences),
 		compare(dir, "selectors", screenQuestions(), compareScreen, &differences),
 	)

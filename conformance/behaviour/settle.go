@@ -1,0 +1,41 @@
+package behaviour
+
+import (
+	"fmt"
+	"time"
+
+	"maestro-tools/engine"
+)
+
+// moment is something that a page saw: an "input", or a transition that is "moving" or comes to "rest".
+type moment struct {
+	kind string
+	at   time.Time
+}
+
+// checkSettling is the settle invariant. No input overtakes a transition that
+// is still within the budget, and no wait runs out unless a transition outlasts it.
+func checkSettling(trace []moment, settleTimeouts int) error {
+	var moving int
+	var since time.Time
+	outlasted := false
+	for _, m := range trace {
+		if moving > 0 && m.at.Sub(since) >= engine.SettleBudget-engine.PollInterval {
+			outlasted = true
+		} else if moving > 0 && m.kind == "input" {
+			return fmt.Errorf("an input overtook a transition after %v", m.at.Sub(since).Round(time.Millisecond))
+		}
+		switch m.kind {
+		case "moving":
+			if moving++; moving == 1 {
+				since = m.at
+			}
+		case "rest":
+			moving--
+		}
+	}
+	if settleTimeouts > 0 && !outlasted {
+		return fmt.Errorf("%d waits ran out on a page that came to rest", settleTimeouts)
+	}
+	return nil
+}
