@@ -1,8 +1,43 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
-GOBUILD = CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X main.version=$(VERSION)"
+PREFIX ?= $(HOME)/.local
 
-.PHONY: build
-build:
+# What ships is built without cgo or local paths. Other builds share the tests' cache.
+RELEASE = CGO_ENABLED=0 GOFLAGS=-trimpath
+GOBUILD = $(GOENV) go build -ldflags "-s -w -X main.version=$(VERSION)"
+vsix: GOENV = $(if $(filter host,$(VSIX_TARGETS)),,$(RELEASE))
+
+.PHONY: build demo test test-race lint lint-go bench install help
+
+build: ## Build both programs into bin/
 	$(GOBUILD) -o bin/ ./cmd/...
 
--include $(wildcard */*.mk */*/*.mk)
+demo: build ## Check the example shop's flows, then run them in a browser
+	@build/need browser
+	bin/maestro-ls check examples/shop
+	bin/maestro-run test examples/shop
+
+test: ## Run the Go tests, installing Chromium, adb and ffmpeg if they are missing
+	@build/need browser adb ffmpeg
+	go test ./...
+
+test-race: ## Run them under the race detector
+	@build/need browser adb ffmpeg
+	go test -race ./...
+
+lint: lint-go lint-vscode lint-workflows ## Run every linter
+
+lint-go:
+	@unformatted=$$(gofmt -l analysis cmd conformance engine runtime); [ -z "$$unformatted" ] || { echo "gofmt would change: $$unformatted"; exit 1; }
+	go vet ./...
+	go tool staticcheck ./...
+
+bench: bench-ls bench-run ## Measure both programs beside their peers
+
+install: build ## Copy both programs to PREFIX/bin (~/.local/bin)
+	install -d "$(DESTDIR)$(PREFIX)/bin"
+	install bin/maestro-ls bin/maestro-run "$(DESTDIR)$(PREFIX)/bin"
+
+help: ## List the targets
+	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /|/' | awk -F'|' '{ printf "  %-24s %s\n", $$1, $$2 }'
+
+include $(filter-out .cache/% node_modules/%,$(wildcard */*.mk */*/*.mk))
