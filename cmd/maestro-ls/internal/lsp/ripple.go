@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/workspace"
@@ -15,6 +16,9 @@ func (s *server) change(path string, apply func()) {
 	apply()
 	after := s.flow(path)
 	s.recheckFirst(path)
+	if strings.HasPrefix(filepath.Base(path), "config.") {
+		s.flowsChanged()
+	}
 
 	if filepath.Base(path) == workspace.SettingsName {
 		s.recheck(slices.Sorted(maps.Keys(s.open))...)

@@ -61,17 +61,37 @@ func (s *server) allFlows() (flows []*flow.Flow) {
 	return flows
 }
 
-// isTest is false for a flow that is there to be included. One that lies beside
-// a test that includes it is a test too, since a run of their folder takes both.
+// isTest is false for a flow that is there to be included. The globs of a config
+// above it decide. Without any, an included flow is a test if it lies beside a
+// top-level flow that includes it, since a run of their folder takes both.
 func (s *server) isTest(path string) bool {
-	included := false
-	for _, caller := range s.ws.Above(path) {
-		if len(s.ws.Callers(caller.File.Path)) == 0 && filepath.Dir(caller.File.Path) == filepath.Dir(path) {
-			return s.tracked[path]
-		}
-		included = true
+	if !s.tracked[path] {
+		return false
 	}
-	return s.tracked[path] && !included
+	if config := s.configAbove(path); config != nil && len(config.Flows) > 0 {
+		name, _ := filepath.Rel(filepath.Dir(config.File.Path), path)
+		return slices.ContainsFunc(config.Flows, func(glob flow.Literal[string]) bool {
+			compiled, err := workspace.CompileGlob(glob.Value)
+			return err == nil && compiled.MatchString(filepath.ToSlash(name))
+		})
+	}
+	above := s.ws.Above(path)
+	return len(above) == 0 || slices.ContainsFunc(above, func(caller *flow.Flow) bool {
+		return filepath.Dir(caller.File.Path) == filepath.Dir(path) && len(s.ws.Callers(caller.File.Path)) == 0
+	})
+}
+
+// configAbove returns the nearest config in the editor's folders, or nil.
+func (s *server) configAbove(path string) *flow.Config {
+	for folder := filepath.Dir(path); folder != path; path, folder = folder, filepath.Dir(folder) {
+		for _, name := range []string{"config.yaml", "config.yml"} {
+			if name = filepath.Join(folder, name); s.tracked[name] && s.ws.Kind(name) == workspace.ConfigFile {
+				config, _ := s.ws.Config(name)
+				return config
+			}
+		}
+	}
+	return nil
 }
 
 // flowsChanged is for a client that has asked for the list.
