@@ -1,0 +1,18 @@
+package ios_test
+
+import (
+	"path/filepath"
+	"testing"
+
+	"maestro-tools/runtime/contract"
+	"maestro-tools/runtime/simulator/app"
+	"maestro-tools/runtime/simulator/iphone"
+)
+
+// The other routes cannot clear an app's state, which the contract starts with.
+func TestContract(t *testing.T) {
+	each(t, []route{simulator, phone, appiumSimulator}, func(t *testing.T, d rig) {
+		must(t, d.Install(t.Context(), iphone.WriteApp(t, filepath.Join(t.TempDir(), "Demo.app"))))
+		contract.Run(t, contract.Subject{Device: d.Device, App: app.ID})
+	})
+}
