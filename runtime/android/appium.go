@@ -28,8 +28,8 @@ var appiumDefaults = object{
 	"appium:newCommandTimeout": 600, // a flow may sit at a breakpoint, or in a script
 }
 
-// helperLine matches the helper's log lines, which hold every key that we type.
-var helperLine = regexp.MustCompile(`^(\S+ +){4}[A-Z] appium *:|^[A-Z]/appium *\(`)
+// helperLine matches the log lines that repeat our requests, and so every key that we type.
+var helperLine = regexp.MustCompile(`^(\S+ +){4}[A-Z] (appium|adbd) *:|\b[A-Z]/(appium|adbd) *\(`)
 
 // remote is a device behind an Appium server.
 type remote struct {

@@ -15,8 +15,11 @@ const (
 	// windowTimeout is how long a capture waits for any window to be there.
 	windowTimeout = 2 * time.Second
 	// shortestPan leaves room for three of the helper's motion events.
-	shortestPan = 60 * time.Millisecond
+	shortestPan = 80 * time.Millisecond
 )
+
+// patience is how long the screen may take to show a paste, a turn or a browser's next page.
+var patience = 2 * time.Second
 
 type object = map[string]any
 

@@ -112,3 +112,7 @@ func TestEachLossHasItsOwnMessage(t *testing.T) {
 	wantError(t, cloud.Stop(t.Context(), app.ID), "lost", "lost the Android session at")
 	must(t, errors.Join(dead.Close(), orphan.Close(), cloud.Close()))
 }
+
+func TestACaptureBetweenWindowsIsTakenAgain(t *testing.T) {
+	openAppium(t, androidsim.Options{Blinks: true}).launched().node("title")
+}

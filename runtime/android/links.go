@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"maestro-tools/runtime/device"
 )
@@ -12,8 +11,6 @@ import (
 const (
 	viewAction = "android.intent.action.VIEW"
 	chrome     = "com.android.chrome"
-	// welcomeTimeout is how long Chrome may take to move on from a first-run page.
-	welcomeTimeout = 2 * time.Second
 )
 
 // browsers are tried in this order, as in Maestro.
@@ -67,7 +64,7 @@ func unclaimed(err error) bool {
 // skipWelcome taps through Chrome's first-run pages, each button at most once.
 func (a *automator) skipWelcome(ctx context.Context) error {
 	left := slices.Clone(welcomeButtons)
-	_, err := poll(ctx, welcomeTimeout, func() (bool, error) {
+	_, err := poll(ctx, patience, func() (bool, error) {
 		source, err := a.source(ctx)
 		if err != nil || !source.packages[chrome] {
 			return true, err

@@ -23,8 +23,8 @@ func (p *phone) Log(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	// The helper logs each request, and so every key that we type.
-	output, err := p.read(ctx, "logcat", "-d", "-v", "threadtime", "-T", p.logged.since, "appium:S", "*:V")
+	// The helper logs each request, and so every key that we type; adbd may log each command.
+	output, err := p.read(ctx, "logcat", "-d", "-v", "threadtime", "-T", p.logged.since, "appium:S", "adbd:S", "*:V")
 	if err != nil {
 		return "", err
 	}

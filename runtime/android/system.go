@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"time"
 
 	"maestro-tools/runtime/device"
 )
@@ -15,8 +14,6 @@ const (
 	// shellUser is the user id that adb's commands run as.
 	shellUser    = "2000"
 	mockLocation = "android:mock_location"
-	// turnTimeout is how long the display may take to turn.
-	turnTimeout = 2 * time.Second
 )
 
 var (
@@ -89,7 +86,7 @@ func (p *phone) SetOrientation(ctx context.Context, orientation device.Orientati
 	if err := p.putSetting(ctx, "user_rotation", strconv.Itoa(rotation)); err != nil {
 		return err
 	}
-	turned, err := poll(ctx, turnTimeout, func() (bool, error) {
+	turned, err := poll(ctx, patience, func() (bool, error) {
 		source, err := p.source(ctx)
 		return err == nil && source.display.rotation == strconv.Itoa(rotation), err
 	})

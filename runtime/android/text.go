@@ -5,17 +5,13 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"maestro-tools/runtime/device"
 	"maestro-tools/runtime/webdriver"
 )
 
-const (
-	// runesPerCall keeps a request under the helper's limit of 64 KiB.
-	runesPerCall = 8000
-	pasteTimeout = 2 * time.Second
-)
+// runesPerCall keeps a request under the helper's limit of 64 KiB.
+const runesPerCall = 8000
 
 // Type sends key events for ASCII. Android has no keys for other text, so a
 // line that holds any is put into the field whole.
@@ -81,7 +77,7 @@ func (a *automator) paste(ctx context.Context, text string, before []*device.Nod
 	if err := a.injected(ctx, a.routes.pressKey(ctx, pasteCode)); err != nil {
 		return err
 	}
-	arrived, err := poll(ctx, pasteTimeout, func() (bool, error) {
+	arrived, err := poll(ctx, patience, func() (bool, error) {
 		now, err := a.focused(ctx)
 		return !slices.EqualFunc(now, before, func(a, b *device.Node) bool { return a.Text == b.Text }), err
 	})

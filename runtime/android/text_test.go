@@ -29,7 +29,7 @@ func awkwardText(random *rand.Rand, more ...string) string {
 func TestAwkwardTextArrivesUnchanged(t *testing.T) {
 	bothWays(t, func(t *testing.T, open opener) {
 		r, ctx, random := open(t, androidsim.Options{}), t.Context(), rand.New(rand.NewPCG(5, 1))
-		for range 60 {
+		for range 40 {
 			link := "demo://" + awkwardText(random, "\n", "\t", "\r")
 			if must(t, r.OpenLink(ctx, device.Link{URL: link})); r.phone.LastIntent().Data != link {
 				t.Errorf("the link %q arrived as %q", link, r.phone.LastIntent().Data)

@@ -42,6 +42,8 @@ type Options struct {
 	Portrait bool
 	// NoPaste says that the app ignores the paste key.
 	NoPaste bool
+	// Blinks says that every other capture falls between two windows.
+	Blinks bool
 	// NoRecorder says that screenrecord finds no encoder.
 	NoRecorder bool
 }
@@ -67,6 +69,7 @@ type Phone struct {
 	files     map[string][]byte
 	log       []logLine
 	crashSeen bool
+	blinked   bool
 	intent    Intent
 	browsing  string // what Chrome shows: "", its first-run page, or the link
 	welcomed  bool

@@ -41,6 +41,9 @@ func (p *Phone) source() string {
 	display := p.display()
 	fmt.Fprintf(&out, "<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>\r\n"+
 		`<hierarchy index="0" class="hierarchy" rotation="%s" width="%d" height="%d">`, p.rotation(), display.Dx(), display.Dy()-navigationBar)
+	if p.blinked = p.options.Blinks && !p.blinked; p.blinked {
+		return out.String() + "</hierarchy>"
+	}
 	window := func(owner string, bounds image.Rectangle, only app.Element) {
 		only.Bounds = cmp.Or(only.Bounds, bounds)
 		writeNode(&out, owner, &app.Element{Bounds: bounds, Children: []*app.Element{&only}}, display)
