@@ -16,7 +16,6 @@ const serverTimeout = 30 * time.Second
 
 // Server is the real adb server, on a private port and with discovery off.
 type Server struct {
-	t       testing.TB
 	address string
 	process *os.Process
 	exited  chan struct{}
@@ -34,14 +33,14 @@ func StartServer(t testing.TB) *Server {
 	if err := command.Start(); err != nil {
 		t.Fatal(err)
 	}
-	s := &Server{t: t, address: "127.0.0.1:" + port, process: command.Process, exited: make(chan struct{})}
+	s := &Server{address: "127.0.0.1:" + port, process: command.Process, exited: make(chan struct{})}
 	go func() {
 		command.Wait()
 		close(s.exited)
 	}()
 	t.Cleanup(s.Kill)
 	t.Setenv("ADB_SERVER_SOCKET", "tcp:"+s.address)
-	s.await("host:version", func(answer string) bool { return answer != "" })
+	s.await(t, "host:version", func(answer string) bool { return answer != "" })
 	return s
 }
 
@@ -90,20 +89,20 @@ func (s *Server) Attach(t testing.TB, options Options) *Phone {
 	}
 	// The answer waits for a handshake that an unauthorised phone never ends.
 	go s.ask("host:connect:" + p.Serial)
-	s.await("host:devices", func(list string) bool { return strings.Contains(list, p.Serial+"\t"+state) })
+	s.await(t, "host:devices", func(list string) bool { return strings.Contains(list, p.Serial+"\t"+state) })
 	return p
 }
 
-func (s *Server) await(request string, done func(answer string) bool) {
-	s.t.Helper()
+func (s *Server) await(t testing.TB, request string, done func(answer string) bool) {
+	t.Helper()
 	for deadline := time.Now().Add(serverTimeout); !done(s.ask(request)); {
 		select {
 		case <-s.exited:
-			s.t.Fatal("the adb server has ended")
+			t.Fatal("the adb server has ended")
 		case <-time.After(2 * time.Millisecond):
 		}
 		if time.Now().After(deadline) {
-			s.t.Fatalf("the adb server's answer to %s is still %q", request, s.ask(request))
+			t.Fatalf("the adb server's answer to %s is still %q", request, s.ask(request))
 		}
 	}
 }
