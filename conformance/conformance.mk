@@ -28,3 +28,10 @@ conformance-docs: ## Write docs/compatibility.md from the declared divergences
 
 bench-counts: $(HARNESS) ## Count captures and round trips beside Maestro's engine, on two suites of MAESTRO_CORPUS
 	@go run ./conformance/bench/counts "$(MAESTRO_CORPUS)"
+
+conformance/bench/run/node_modules: conformance/bench/run/package-lock.json
+	cd $(@D) && npm ci --no-audit --no-fund
+	touch $@
+
+bench-run: $(HARNESS) conformance/bench/run/node_modules build ## Time maestro-run, Maestro and Playwright on the example shop (Linux, about 4 minutes)
+	@go run ./conformance/bench/run $(BENCHFLAGS)

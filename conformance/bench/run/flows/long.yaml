@@ -1,0 +1,52 @@
+url: ${SHOP}
+---
+- launchApp
+- tapOn: {id: email}
+- inputText: ada@example.com
+- tapOn: {id: password}
+- inputText: oolong-42
+- tapOn: Sign in
+- assertVisible: Hello, Ada
+- assertVisible: 40 teas
+- tapOn: Assam Gold
+- assertVisible: Steep for 4 minutes at 95 °C.
+- tapOn: {id: Add Assam Gold}
+- back
+- assertVisible: 40 teas
+- tapOn: Earl Grey
+- assertVisible: Steep for 4 minutes at 95 °C.
+- tapOn: {id: Add Earl Grey}
+- back
+- assertVisible: 40 teas
+- tapOn: Darjeeling
+- assertVisible: Steep for 4 minutes at 95 °C.
+- tapOn: {id: Add Darjeeling}
+- back
+- assertVisible: 40 teas
+- tapOn: {id: search}
+- inputText: jasmine
+- assertVisible: 2 teas
+- assertNotVisible: Earl Grey
+- tapOn: {id: Add Jasmine Pearls}
+- tapOn: Basket.*
+- assertVisible: Your order
+- assertVisible: €35.90
+- tapOn: {id: One more Earl Grey}
+- assertVisible: €42.40
+- tapOn: {id: One more Earl Grey}
+- assertVisible: €48.90
+- tapOn: {id: One less Darjeeling}
+- assertNotVisible: Darjeeling
+- tapOn: {id: One less Assam Gold}
+- assertVisible: €31.90
+- tapOn: {id: express}
+- assertVisible: €36.80
+- tapOn: Place order
+- assertVisible: Thank you, Ada
+- assertVisible: You paid €36.80.
+- tapOn: Keep shopping
+- assertVisible: 40 teas
+- tapOn: Basket.*
+- assertVisible: Your basket is empty.
+- tapOn: Sign out
+- assertVisible: Welcome back

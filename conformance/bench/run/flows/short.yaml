@@ -1,0 +1,12 @@
+url: ${SHOP}
+---
+- launchApp
+- tapOn: {id: email}
+- inputText: ada@example.com
+- tapOn: {id: password}
+- inputText: oolong-42
+- tapOn: Sign in
+- assertVisible: Hello, Ada
+- tapOn: {id: Add Earl Grey}
+- tapOn: Basket.*
+- assertVisible: €6.50
