@@ -24,6 +24,8 @@ type Hook interface {
 type Jump struct {
 	Steps []*flow.Step
 	Index int
+	// Leave instead ends the enclosing step, as a skipped one.
+	Leave bool
 }
 
 // Point is a run that stands between two steps. It is valid until the hook returns.

@@ -40,7 +40,9 @@ func (r *run) steps(list []*flow.Step, index int) error {
 				return err
 			}
 		}
-		if index++; jump != nil {
+		if index++; jump != nil && jump.Leave {
+			return skipped("the rest was passed over")
+		} else if jump != nil {
 			list, index = jump.Steps, jump.Index
 		}
 	}

@@ -34,12 +34,15 @@ func (t *tree) fraction(i int) float64 {
 	if t.screen.Platform != device.Web || n.Shown.Empty() {
 		return share(n.Shown, n.Bounds, t.screen.Viewport)
 	}
-	// Only what scrolling could bring into sight counts as missing: not what a
-	// fixed box cuts off, nor what is too large for the container. Shown widens
-	// the window for an element that is positioned out of its ancestors.
+	// What a fixed box cuts off is not missing, and an element too large for its
+	// container is whole once it fills it. Shown widens the window for an element
+	// that is positioned out of its ancestors.
 	window := t.window(i).Union(n.Shown)
-	most := image.Rect(0, 0, min(n.Bounds.Dx(), window.Dx()), min(n.Bounds.Dy(), window.Dy()))
-	return min(1, area(n.Bounds.Intersect(window))/area(most))
+	inSight := n.Bounds.Intersect(window)
+	if inSight.Dx() == min(n.Bounds.Dx(), window.Dx()) && inSight.Dy() == min(n.Bounds.Dy(), window.Dy()) {
+		return 1
+	}
+	return area(inSight) / area(n.Bounds)
 }
 
 // ScrollArea returns the shown part of the container to swipe in, in search of
