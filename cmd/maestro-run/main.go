@@ -51,7 +51,7 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.SetVersionTemplate("maestro-run {{.Version}}\n")
-	root.AddCommand(testCommand(), reportCommand(), devicesCommand(), hierarchyCommand(), doctorCommand(), setupCommand(), initCommand())
+	root.AddCommand(testCommand(), reportCommand(), devicesCommand(), hierarchyCommand(), doctorCommand(), setupCommand(), initCommand(), dapCommand(), sessionCommand())
 	return root
 }
 

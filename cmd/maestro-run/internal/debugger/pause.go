@@ -1,0 +1,132 @@
+package debugger
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/google/go-dap"
+
+	"maestro-tools/engine"
+	"maestro-tools/engine/event"
+)
+
+// pause is a run that stands, with the app as it is.
+type pause struct {
+	*stepper
+	at      *engine.Point
+	device  *event.Device
+	resumed chan *engine.Jump
+	// edited is true once a file has changed during this pause.
+	edited  bool
+	handles []func() []dap.Variable
+	targets []place
+}
+
+// wait blocks the run until the user sends it on.
+func (s *stepper) wait(at *engine.Point, reason string) (jump *engine.Jump) {
+	p := &pause{stepper: s, at: at, device: engine.DeviceOf(at.Device().Info()), resumed: make(chan *engine.Jump, 1)}
+	stopped := dap.StoppedEventBody{Reason: reason, ThreadId: threadID, AllThreadsStopped: true}
+	if at.Fatal {
+		stopped.Description, stopped.Text = "The step failed", p.failure()
+	}
+	s.pauseWanted.Store(false)
+	s.paused.Store(p)
+	s.client.event("stopped", stopped)
+	select {
+	case jump = <-p.resumed:
+	case <-s.ctx.Done():
+	}
+	s.using.Lock()
+	defer s.using.Unlock()
+	s.paused.Store(nil)
+	at.Resume()
+	return jump
+}
+
+func (p *pause) depth() int { return len(p.levels) - 1 }
+
+func (p *pause) failure() string {
+	if p.at.Err == nil {
+		return ""
+	}
+	return p.at.Secrets().Mask(p.at.Err.Error())
+}
+
+// reload takes in what was saved meanwhile. With an error in it the run stays paused.
+func (p *pause) reload() error {
+	changed, err := p.edits.reload(p.levels[0].steps[0].Span.File.Path)
+	p.edited = p.edited || changed
+	return err
+}
+
+// resume goes on until a step at stopDepth or further out. After a failure it
+// tries the step again if a file was edited, and otherwise lets the failure stand.
+func (p *pause) resume(stopDepth int) (func(), error) {
+	if err := p.reload(); err != nil {
+		return nil, err
+	}
+	p.stopDepth, p.stopReason = stopDepth, "step"
+	if !p.edited {
+		return p.leave(nil), nil
+	}
+	now, kept := p.edits.follow(p.levels[p.depth()].place)
+	p.passing = kept
+	return p.leave(now.jump()), nil
+}
+
+// leave ends the pause at once, but lets the run go only after the reply.
+func (p *pause) leave(jump *engine.Jump) func() {
+	p.paused.Store(nil)
+	return func() { p.resumed <- jump }
+}
+
+func (p *pause) restart(frame int) (func(), error) {
+	at, err := p.frame(frame)
+	if err == nil {
+		err = p.reload()
+	}
+	if err != nil {
+		return nil, err
+	}
+	now, _ := p.edits.follow(at.place)
+	return p.moveTo(now, "restart"), nil
+}
+
+// moveTo stops before another step, running none on the way.
+func (p *pause) moveTo(to place, reason string) func() {
+	p.target, p.stopDepth, p.stopReason = &to, anyDepth, reason
+	return p.leave(p.towardsTarget(p.depth()))
+}
+
+// gotoTargets offers the step at a line, or the block around it, if that is in an open list.
+func (p *pause) gotoTargets(a dap.GotoTargetsArguments) (dap.GotoTargetsResponseBody, error) {
+	body := dap.GotoTargetsResponseBody{Targets: []dap.GotoTarget{}}
+	if err := p.reload(); err != nil {
+		return body, err
+	}
+	for _, open := range slices.Backward(p.levels) {
+		now, _ := p.edits.follow(open.place)
+		f := p.edits.flowOf(open.steps[0])
+		if f == nil || realPath(f.File.Path) != realPath(a.Source.Path) {
+			continue
+		}
+		step := stepAt(f, a.Line)
+		for step != nil && !slices.Contains(now.steps, step) {
+			step = step.Parent
+		}
+		if step != nil {
+			now.index = slices.Index(now.steps, step)
+			p.targets = append(p.targets, now)
+			body.Targets = append(body.Targets, dap.GotoTarget{Id: len(p.targets), Label: p.title(step), Line: lineOf(step)})
+			break
+		}
+	}
+	return body, nil
+}
+
+func (p *pause) goTo(id int) (func(), error) {
+	if id < 1 || id > len(p.targets) {
+		return nil, errors.New("there is no such step to go to")
+	}
+	return p.moveTo(p.targets[id-1], "goto"), nil
+}
