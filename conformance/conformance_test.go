@@ -1,8 +1,14 @@
 package conformance_test
 
 import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
+	"maestro-tools/conformance/compatibility"
 	"maestro-tools/conformance/divergence"
 	"maestro-tools/conformance/fixture"
 	"maestro-tools/conformance/parser"
@@ -40,5 +46,30 @@ func TestSemantics(t *testing.T) {
 	}
 	if err := declared(t).Check(divergence.Semantics, differences); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestDeclaredTestsExist(t *testing.T) {
+	for _, d := range declared(t) {
+		for _, test := range d.Tests {
+			folder, name, _ := strings.Cut(test, " ")
+			files, _ := filepath.Glob(filepath.Join("..", folder, "*_test.go"))
+			if !slices.ContainsFunc(files, func(path string) bool {
+				code, _ := os.ReadFile(path)
+				return bytes.Contains(code, []byte("\nfunc "+name+"("))
+			}) {
+				t.Errorf("%s names %s, which does not exist", d.ID, test)
+			}
+		}
+	}
+}
+
+func TestCompatibilityPageIsCurrent(t *testing.T) {
+	want, err := compatibility.Page(declared(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, _ := os.ReadFile("../docs/compatibility.md"); !bytes.Equal(got, want) {
+		t.Error("docs/compatibility.md is stale; run `make conformance-docs`")
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"regexp"
 
 	"maestro-tools/conformance/behaviour"
+	"maestro-tools/conformance/compatibility"
 	"maestro-tools/conformance/divergence"
 	"maestro-tools/conformance/fixture"
 	"maestro-tools/conformance/parser"
@@ -21,6 +22,7 @@ const fixtures = "conformance/fixtures"
 var commands = map[string]func(declared divergence.List, scratch, argument string) error{
 	"capture":   capture,
 	"behaviour": compareBehaviour,
+	"docs":      writeDocs,
 	"parser":    compareParsers,
 }
 
@@ -109,4 +111,12 @@ func compareBehaviour(declared divergence.List, scratch, only string) error {
 		return errors.Join(err, declared.Undeclared(divergence.Behaviour, differences))
 	}
 	return errors.Join(err, declared.Check(divergence.Behaviour, differences))
+}
+
+func writeDocs(declared divergence.List, _, _ string) error {
+	page, err := compatibility.Page(declared)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile("docs/compatibility.md", page, 0o644)
 }
