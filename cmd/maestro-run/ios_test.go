@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"maestro-tools/engine/event"
@@ -32,12 +33,19 @@ func iosFlows(t *testing.T, count int, steps ...string) string {
 	return dir
 }
 
+// overlapping runs a case beside the others whatever -parallel says, as they mostly wait.
+func overlapping(t *testing.T, cases *sync.WaitGroup, name string, test func(*testing.T)) {
+	cases.Go(func() { t.Run(name, test) })
+}
+
 func TestPortableFlowsOnIOS(t *testing.T) {
 	t.Parallel()
 	flows, err := filepath.Abs("testdata/portable")
 	if err != nil {
 		t.Fatal(err)
 	}
+	var cases sync.WaitGroup
+	defer cases.Wait()
 	for name, device := range map[string]func(*testing.T, *iphone.Mac) []string{
 		"simulator": func(_ *testing.T, mac *iphone.Mac) []string {
 			mac.AddSimulator()
@@ -52,8 +60,7 @@ func TestPortableFlowsOnIOS(t *testing.T) {
 			return []string{"--webdriver-url", address, "--shard-split", "2"}
 		},
 	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
+		overlapping(t, &cases, name, func(t *testing.T) {
 			mac := iphone.NewMac(t)
 			run := macRun(t, mac, append(device(t, mac), "-e", "APP="+app.ID, "-e", "LINK=demo://", flows)...).wantStatus(0)
 			if files, _ := filepath.Glob(filepath.Join(flows, "*.yaml")); len(run.events(event.FlowEnd)) != len(files) {
@@ -110,6 +117,8 @@ func TestLosingTheIPhoneAtEachStep(t *testing.T) {
 		lines = append(lines, s.step)
 	}
 	flows := iosFlows(t, 1, lines...)
+	var cases sync.WaitGroup
+	defer cases.Wait()
 	for name, c := range map[string]struct {
 		add   func(*iphone.Mac) *iphone.Device
 		fault iphone.Fault
@@ -118,8 +127,7 @@ func TestLosingTheIPhoneAtEachStep(t *testing.T) {
 		"the phone's agent dies":   {(*iphone.Mac).AddPhone, iphone.LoseAgent},
 	} {
 		for i, s := range steps {
-			t.Run(name+" at "+s.step, func(t *testing.T) {
-				t.Parallel()
+			overlapping(t, &cases, name+" at "+s.step, func(t *testing.T) {
 				mac := iphone.NewMac(t)
 				c.add(mac).Before(iosStrikeAt(s.request, c.fault))
 				run := macRun(t, mac, flows).wantStatus(1)
@@ -129,6 +137,20 @@ func TestLosingTheIPhoneAtEachStep(t *testing.T) {
 					t.Error(&run.console)
 				}
 			})
+		}
+	}
+}
+
+func TestInspectingAnIPhone(t *testing.T) {
+	t.Parallel()
+	mac := iphone.NewMac(t)
+	sim := mac.AddSimulator()
+	sim.App.Launch(nil)
+	for command, want := range map[string]string{"devices": sim.UDID, "doctor": "Xcode 26.1", "hierarchy": "sign-in"} {
+		run := macRun(t, mac)
+		run.Args = []string{run.Path, command, "--platform", "ios"}
+		if !strings.Contains(run.wantStatus(0).console.String(), want) {
+			t.Errorf("%s lacks %q:\n%s", command, want, &run.console)
 		}
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image"
 	"strings"
 	"time"
 
@@ -46,27 +45,28 @@ func (a *agent) send(ctx context.Context, c command, body fields, value any) err
 		body = fields{}
 	}
 	if a.appium {
-		return a.check(ctx, a.session.Execute(ctx, c.script, body, value))
+		return a.do(ctx, func(s *webdriver.Session) error { return s.Execute(ctx, c.script, body, value) })
 	}
 	return a.post(ctx, c.route, body, value)
 }
 
 func (a *agent) get(ctx context.Context, path string, value any) error {
-	return a.check(ctx, a.session.Get(ctx, path, value))
+	return a.do(ctx, func(s *webdriver.Session) error { return s.Get(ctx, path, value) })
 }
 
 func (a *agent) post(ctx context.Context, path string, body fields, value any) error {
-	return a.check(ctx, a.session.Post(ctx, path, body, value))
+	return a.do(ctx, func(s *webdriver.Session) error { return s.Post(ctx, path, body, value) })
 }
 
-// check tells a reply that went missing from an agent that is gone. It never
-// repeats the call, which may have run.
-func (a *agent) check(ctx context.Context, err error) error {
-	if !unanswered(err) {
-		return err
-	}
+// do makes a call, and tells a reply that went missing from an agent that is
+// gone. It never repeats the call, which may have run.
+func (a *agent) do(ctx context.Context, call func(*webdriver.Session) error) error {
 	if a.lost != nil {
 		return a.lost
+	}
+	err := call(a.session)
+	if !unanswered(err) {
+		return err
 	}
 	// Unlike /status, this waits behind a call that is stuck.
 	probe := a.session.Within(probeTimeout).Get(ctx, "/window/rect", nil)
@@ -117,66 +117,4 @@ func (a *agent) awaitingAnimations(ctx context.Context, work func() error) error
 		return reset
 	}
 	return err
-}
-
-// rect is a frame in points, which the agent has rounded outward.
-type rect struct{ X, Y, Width, Height float64 }
-
-func (r rect) bounds() image.Rectangle {
-	return image.Rect(int(r.X), int(r.Y), int(r.X+r.Width), int(r.Y+r.Height))
-}
-
-// element is a live element with its present frame.
-type element struct {
-	webdriver.Element
-	Rect rect
-}
-
-func (a *agent) find(ctx context.Context, predicate string) (found []element, err error) {
-	strategy := "predicate string"
-	if a.appium {
-		strategy = "-ios " + strategy
-	}
-	err = a.post(ctx, "/elements", fields{"using": strategy, "value": predicate}, &found)
-	return found, err
-}
-
-func (a *agent) tap(ctx context.Context, e element, offset image.Point) error {
-	body := fields{"x": offset.X, "y": offset.Y}
-	if a.appium {
-		body["elementId"] = e.ID
-	}
-	return a.send(ctx, command{"/wda" + e.Path() + "/tap", "mobile: tap"}, body, nil)
-}
-
-func (a *agent) source(ctx context.Context) (source string, err error) {
-	// Each of these costs an accessibility call for every element.
-	const slow = "visible,accessible"
-	if a.appium {
-		err = a.send(ctx, command{script: "mobile: source"}, fields{"format": "xml", "excludedAttributes": slow}, &source)
-	} else {
-		err = a.get(ctx, "/source?format=xml&excluded_attributes="+slow, &source)
-	}
-	return source, err
-}
-
-func (a *agent) keys(ctx context.Context, text string) error {
-	const perByte = 100 * time.Millisecond // ample: the agent types 60 characters a second
-	route := "/wda/keys"
-	if a.appium {
-		route = "/keys"
-	}
-	session := a.session.Within(time.Minute + time.Duration(len(text))*perByte)
-	return a.check(ctx, session.Post(ctx, route, fields{"value": []string{text}}, nil))
-}
-
-// state is XCUIApplication.State.
-type state int
-
-func (s state) alive() bool   { return s > 1 }
-func (s state) inFront() bool { return s == 4 }
-
-func (a *agent) state(ctx context.Context, app string) (s state, err error) {
-	err = a.send(ctx, appState, fields{"bundleId": app}, &s)
-	return s, err
 }

@@ -63,8 +63,9 @@ type appium struct{ agentHost }
 
 // execute runs a script whose failure is a refusal to do what.
 func (h appium) execute(ctx context.Context, what, script string, body fields, value any) error {
-	err := h.agent.session.Within(installTimeout).Execute(ctx, "mobile: "+script, body, value)
-	return refusal(h.agent.check(ctx, err), what)
+	return refusal(h.agent.do(ctx, func(s *webdriver.Session) error {
+		return s.Within(installTimeout).Execute(ctx, "mobile: "+script, body, value)
+	}), what)
 }
 
 func (h appium) onSimulator(ctx context.Context, what, script string, body fields) error {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"maestro-tools/runtime/device"
+	"maestro-tools/runtime/webdriver"
 )
 
 // host does the work that needs no screen. Callers have checked bundle ids and links.
@@ -56,7 +57,7 @@ func (h agentHost) setLocation(ctx context.Context, latitude, longitude float64)
 }
 
 func (h agentHost) clearLocation(ctx context.Context) error {
-	return h.agent.check(ctx, h.agent.session.Delete(ctx, setLocation.route))
+	return h.agent.do(ctx, func(s *webdriver.Session) error { return s.Delete(ctx, setLocation.route) })
 }
 
 // privacy leaves the permission to be given when its alert shows.

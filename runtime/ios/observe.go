@@ -107,9 +107,9 @@ func (d *iphone) Viewport(ctx context.Context) (image.Rectangle, error) {
 	return window.bounds(), err
 }
 
-func (d *iphone) Screenshot(ctx context.Context) ([]byte, error) {
-	png, err := d.agent.session.Screenshot(ctx)
-	return png, d.agent.check(ctx, err)
+func (d *iphone) Screenshot(ctx context.Context) (png []byte, err error) {
+	err = d.agent.get(ctx, "/screenshot", &png)
+	return png, err
 }
 
 func (d *iphone) Log(ctx context.Context) (string, error) { return d.host.log(ctx) }

@@ -10,11 +10,11 @@ import (
 )
 
 func (d *iphone) Tap(ctx context.Context, tap device.Tap) error {
-	return d.agent.check(ctx, d.agent.session.Tap(ctx, tap))
+	return d.agent.do(ctx, func(s *webdriver.Session) error { return s.Tap(ctx, tap) })
 }
 
 func (d *iphone) Pan(ctx context.Context, pan device.Pan) error {
-	return d.agent.check(ctx, d.agent.session.Pan(ctx, pan))
+	return d.agent.do(ctx, func(s *webdriver.Session) error { return s.Pan(ctx, pan) })
 }
 
 func (d *iphone) TapTarget(ctx context.Context, node *device.Node, at image.Point) (device.TargetOutcome, error) {

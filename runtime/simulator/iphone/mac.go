@@ -83,7 +83,10 @@ func (m *Mac) cache() string { return filepath.Join(m.dir, "cache") }
 
 // Env is the environment in which a program finds this Mac's tools and no others.
 func (m *Mac) Env() []string {
-	return []string{"PATH=" + m.dir, macVariable + "=" + m.address, helper.CacheVariable + "=" + m.cache()}
+	return []string{
+		"PATH=" + m.dir, macVariable + "=" + m.address, helper.CacheVariable + "=" + m.cache(),
+		"GORACE=atexit_sleep_ms=0", // or under -race each stand-in takes a second
+	}
 }
 
 // Use puts Env into the test's own environment.
