@@ -73,6 +73,15 @@ func (t *tab) forget(s *devtools.Session) {
 	maps.DeleteFunc(t.worlds, func(_ cdp.FrameID, w world) bool { return w.session == s })
 }
 
+// worlds returns those of the tab's documents that can answer now.
+func (b *browser) worlds(t *tab) map[cdp.FrameID]world {
+	return locked(b, func() map[cdp.FrameID]world {
+		present := maps.Clone(t.worlds)
+		maps.DeleteFunc(present, func(_ cdp.FrameID, w world) bool { return t.navigating[w.session] })
+		return present
+	})
+}
+
 // mainWorld waits for the agent of the tab's own document.
 func (b *browser) mainWorld(ctx context.Context, t *tab) (w world, err error) {
 	var ended error

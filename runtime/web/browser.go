@@ -19,6 +19,7 @@ import (
 const (
 	callLimit = 15 * time.Second // for a page to answer
 	loadLimit = 30 * time.Second // for a server to answer
+	pingLimit = 3 * time.Second  // for a page that we can replace
 	hungLimit = time.Second      // for a page that has missed a deadline before
 )
 
@@ -155,7 +156,7 @@ func (b *browser) onPage(ctx context.Context, work func(context.Context, *tab) e
 	}
 	late := fmt.Errorf("the page did not arrive within %v; its server does not answer", loadLimit)
 	err = within(ctx, wait, late, func(ctx context.Context) error {
-		return b.await(ctx, func() bool { return !t.navigating || t.ended != nil })
+		return b.await(ctx, func() bool { return !t.navigating[t.session] || t.ended != nil })
 	})
 	if err == nil {
 		late = fmt.Errorf("the page did not respond within %v; a script of its own may be stuck", b.limit)

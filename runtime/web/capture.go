@@ -151,7 +151,7 @@ func (c *capture) frame(ctx context.Context, parent world, index int, owner *dev
 	if err != nil {
 		return err
 	}
-	w := locked(c.browser, func() world { return c.tab.worlds[about.Node.FrameID] })
+	w := c.browser.worlds(c.tab)[about.Node.FrameID]
 	if w.session == nil {
 		return nil
 	}

@@ -4,89 +4,17 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"strings"
 	"time"
-
-	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/cdproto/page"
-
-	"maestro-tools/runtime/web/internal/devtools"
 )
 
 const (
-	// longPoll is the age at which a request counts as a standing connection.
-	longPoll = 5 * time.Second
-	// socketReply is how long an answer to a WebSocket message is expected.
-	socketReply = 200 * time.Millisecond
 	// quietFrames is how many frames in a row must show no change.
 	quietFrames = 2
 	// captureGap keeps the lookups on a restless page to one a frame.
 	captureGap = 16 * time.Millisecond
-
-	loading = "loading" // the key in tab.work of the document itself
 )
 
 var errLimit = errors.New("the limit has passed")
-
-// The few fields that we need of events that are many and large.
-type (
-	request struct {
-		RequestID string `json:"requestId"`
-		LoaderID  string `json:"loaderId"`
-		Type      string `json:"type"`
-	}
-	navigation struct {
-		FrameID cdp.FrameID `json:"frameId"`
-		Type    string      `json:"navigationType"`
-		Frame   struct {
-			ID  cdp.FrameID `json:"id"`
-			URL string      `json:"url"`
-		} `json:"frame"`
-	}
-)
-
-// followWork keeps tab.work and tab.navigating.
-func (b *browser) followWork(t *tab, s *devtools.Session) {
-	onRequest := func(method string, handle func(request)) { on(b, s, cdp.Event[request]{Method: method}, handle) }
-	finished := func(r request) { delete(t.work, r.RequestID) }
-	onRequest(network.RequestWillBeSent.Method, func(r request) {
-		switch r.Type {
-		case "EventSource", "Media", "Ping", "Prefetch", "Other": // streams, and what the page never sees
-		default:
-			if r.LoaderID != "" { // else it loads a worker, and only that hears of the end
-				t.work[r.RequestID] = time.Now().Add(longPoll)
-			}
-		}
-	})
-	onRequest(network.LoadingFinished.Method, finished)
-	onRequest(network.LoadingFailed.Method, finished)
-	onRequest(network.WebSocketFrameSent.Method, func(r request) { t.work[r.RequestID] = time.Now().Add(socketReply) })
-	onRequest(network.WebSocketFrameReceived.Method, finished)
-
-	onMain := func(method string, handle func(navigation)) {
-		on(b, s, cdp.Event[navigation]{Method: method}, func(n navigation) {
-			if n.FrameID == t.mainFrame() || n.Frame.ID == t.mainFrame() {
-				handle(n)
-			}
-		})
-	}
-	onMain(page.FrameStartedNavigating.Method, func(n navigation) {
-		t.navigating = !strings.HasSuffix(strings.ToLower(n.Type), "samedocument")
-	})
-	onMain(page.FrameStartedLoading.Method, func(navigation) { t.work[loading] = time.Now().Add(longPoll) })
-	onMain(page.FrameNavigated.Method, func(n navigation) {
-		t.used = t.used || n.Frame.URL != "about:blank"
-		t.navigating, t.work = false, map[string]time.Time{loading: time.Now().Add(longPoll)}
-	})
-	onMain(page.FrameStoppedLoading.Method, func(navigation) { t.navigating = false; delete(t.work, loading) })
-}
-
-func (t *tab) working() bool {
-	now := time.Now()
-	maps.DeleteFunc(t.work, func(_ string, until time.Time) bool { return until.Before(now) })
-	return t.navigating || len(t.work) > 0
-}
 
 // pulse is what a document says of itself, in agent/watch.js.
 type pulse struct {
@@ -145,10 +73,6 @@ func (b *browser) pulses(ctx context.Context, nextFrame bool) (all map[world]pul
 		busy = busy || all[w].Busy
 	}
 	return all, busy || locked(b, func() bool { return t.working() || t != b.newest() }), nil
-}
-
-func (b *browser) worlds(t *tab) map[cdp.FrameID]world {
-	return locked(b, func() map[cdp.FrameID]world { return maps.Clone(t.worlds) })
 }
 
 // AwaitChange costs no round trip: after a capture, each agent reports its first change.

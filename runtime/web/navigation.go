@@ -77,10 +77,9 @@ func (b *browser) visit(ctx context.Context, address string, arguments []device.
 }
 
 func (b *browser) reload(ctx context.Context, t *tab) error {
-	// The answer comes only when the page has taken in the new fragment.
 	old, err := b.mainWorld(ctx, t)
 	if err == nil {
-		_, err = answer[box](ctx, old.ask("viewport"))
+		err = t.ping(ctx) // so that it has taken in the new fragment
 	}
 	if err == nil {
 		_, err = devtools.Call(ctx, t.session, page.Reload, page.ReloadParams{})
@@ -94,8 +93,11 @@ func (b *browser) reload(ctx context.Context, t *tab) error {
 // usableTab is the front tab, or a fresh one if that has crashed or hangs.
 func (b *browser) usableTab(ctx context.Context) (*tab, error) {
 	t, err := b.front(ctx)
-	if err != nil || !t.hung && locked(b, func() bool { return t.ended == nil }) {
-		return t, err
+	if err != nil {
+		return nil, err
+	}
+	if !t.hung && within(ctx, pingLimit, errLimit, t.ping) == nil {
+		return t, nil
 	}
 	if err := b.call(ctx, b.freshTab); err != nil {
 		return nil, err
@@ -106,7 +108,7 @@ func (b *browser) usableTab(ctx context.Context) (*tab, error) {
 // awaitLoad does not fail on a page that never finishes: it may well be usable.
 func (b *browser) awaitLoad(ctx context.Context, t *tab) error {
 	err := within(ctx, longPoll, errLimit, func(ctx context.Context) error {
-		return b.await(ctx, func() bool { return !t.navigating && t.work[loading].IsZero() || t.ended != nil })
+		return b.await(ctx, func() bool { return !t.navigating[t.session] && t.work[loading].IsZero() || t.ended != nil })
 	})
 	if errors.Is(err, errLimit) {
 		return nil

@@ -54,8 +54,10 @@ func (b *browser) Record(ctx context.Context, file string) (func(context.Context
 	}()
 	finish := sync.OnceFunc(func() { close(stop) })
 	return func(ctx context.Context) error {
+		// The film is whole even if the page is not.
+		b.stopPictures(ctx)
+		b.takePicture(ctx)
 		finish()
-		b.stopPictures(ctx) // the film is whole even if the page is not
 		return within(ctx, loadLimit, fmt.Errorf("ffmpeg did not finish within %v", loadLimit), func(ctx context.Context) error {
 			select {
 			case err := <-done:
@@ -92,13 +94,19 @@ func (b *browser) feed(film io.Writer, stop <-chan struct{}) {
 	}
 }
 
-func (b *browser) startPictures(ctx context.Context) error {
-	err := b.read(ctx, func(ctx context.Context, t *tab, _ world) error {
-		first, err := devtools.Call(ctx, t.session, page.CaptureScreenshot, page.CaptureScreenshotParams{Format: "jpeg"})
-		b.update(func() { b.picture = first.Data })
+// takePicture gives the film its first or last frame, which the stream may miss.
+func (b *browser) takePicture(ctx context.Context) error {
+	return b.read(ctx, func(ctx context.Context, t *tab, _ world) error {
+		shot, err := devtools.Call(ctx, t.session, page.CaptureScreenshot, page.CaptureScreenshotParams{Format: "jpeg"})
+		if err == nil {
+			b.update(func() { b.picture = shot.Data })
+		}
 		return err
 	})
-	if err != nil {
+}
+
+func (b *browser) startPictures(ctx context.Context) error {
+	if err := b.takePicture(ctx); err != nil {
 		return err
 	}
 	start := sending(page.StartScreencast, page.StartScreencastParams{Format: "jpeg"})

@@ -27,14 +27,20 @@ type tab struct {
 
 	sessions   map[target.SessionID]*devtools.Session // its own, and one for each frame in another process
 	worlds     map[cdp.FrameID]world
-	work       map[string]time.Time // what is under way, and when we stop waiting for it
-	navigating bool                 // it waits for a new document, and answers nothing until then
-	used       bool                 // it has shown more than a blank page
+	work       map[string]time.Time       // what is under way, and when we stop waiting for it
+	navigating map[*devtools.Session]bool // it waits for a new document, and answers nothing until then
+	used       bool                       // it has shown more than a blank page
 	ended      error
 }
 
 // mainFrame has the id of its tab.
 func (t *tab) mainFrame() cdp.FrameID { return cdp.FrameID(t.id) }
+
+// ping returns when the page has dealt with all that it was sent.
+func (t *tab) ping(ctx context.Context) error {
+	_, err := devtools.Call(ctx, t.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"})
+	return err
+}
 
 func (t *tab) end(cause error) {
 	t.ended = cause
@@ -83,8 +89,7 @@ func (b *browser) freshTab(ctx context.Context) error {
 		return err
 	}
 	// A navigation that overtakes the tab's set-up loses events, and can crash the page.
-	_, err = devtools.Call(ctx, fresh.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"})
-	return err
+	return fresh.ping(ctx)
 }
 
 // closeTabs returns when the chosen tabs are gone, and so can store nothing more.
@@ -110,30 +115,31 @@ func (b *browser) tabOpened(e target.EventAttachedToTarget) {
 	b.update(func() {
 		s := b.conn.Session(e.SessionID)
 		t := &tab{
-			id:       e.TargetInfo.TargetID,
-			session:  s,
-			sessions: map[target.SessionID]*devtools.Session{e.SessionID: s},
-			worlds:   map[cdp.FrameID]world{},
-			work:     map[string]time.Time{},
+			id:         e.TargetInfo.TargetID,
+			session:    s,
+			sessions:   map[target.SessionID]*devtools.Session{e.SessionID: s},
+			worlds:     map[cdp.FrameID]world{},
+			navigating: map[*devtools.Session]bool{},
+			work:       map[string]time.Time{},
 		}
 		b.tabs, b.changed = append(b.tabs, t), true
 		on(b, s, inspector.TargetCrashed, func(inspector.EventTargetCrashed) { t.end(errCrashed); b.changed = true })
 		devtools.Send(s, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
-		b.prepare(t, s)
+		b.prepare(t, s, t.mainFrame())
 	})
 }
 
 // prepare sets up a tab or a frame of another process before its first script runs.
-func (b *browser) prepare(t *tab, s *devtools.Session) {
+func (b *browser) prepare(t *tab, s *devtools.Session, root cdp.FrameID) {
 	on(b, s, target.AttachedToTarget, func(e target.EventAttachedToTarget) {
 		frame := b.conn.Session(e.SessionID)
 		t.sessions[e.SessionID] = frame
 		on(b, frame, inspector.TargetCrashed, func(inspector.EventTargetCrashed) { t.forget(frame) })
-		b.prepare(t, frame)
+		b.prepare(t, frame, cdp.FrameID(e.TargetInfo.TargetID))
 	})
 	devtools.On(s, target.DetachedFromTarget, b.detached)
 	b.followWorlds(t, s)
-	b.followWork(t, s)
+	b.followWork(t, s, root)
 	b.followLog(s)
 	b.answerDialogs(s)
 
@@ -167,6 +173,7 @@ func (b *browser) detached(e target.EventDetachedFromTarget) {
 			default:
 				s.End(devtools.ErrDetached)
 				delete(t.sessions, e.SessionID)
+				delete(t.navigating, s)
 				t.forget(s)
 			}
 			b.changed = true

@@ -90,11 +90,11 @@ function visit(walk, element, parent) {
 function place(element, row, layer, texts) {
   const style = (layer.style = getComputedStyle(element));
   const boxless = style.display === 'contents';
-  layer.drawn = boxless || element.checkVisibility();
+  layer.drawn = boxless || isDrawn(element);
   if (!layer.drawn || style.visibility !== 'visible') row.f |= HIDDEN;
   if (!layer.drawn) return;
 
-  let bounds = boxOf(element.getBoundingClientRect());
+  let bounds = boxOf(rectOf(element));
   let clip = isCutAway(style) ? NOWHERE : clipOf(element, style, layer.parent);
   layer.clip = clipInside(element, style, bounds, clip);
   if (layer.clip !== clip && canScroll(element, style)) row.f |= SCROLLABLE;

@@ -42,7 +42,8 @@ const scrollsThePage = (element) => element === document.body && getComputedStyl
 
 // clipInside narrows a clip to an element that cuts off its overflow.
 function clipInside(element, style, bounds, clip) {
-  const x = style.overflowX !== 'visible', y = style.overflowY !== 'visible';
+  const both = /paint|strict|content/.test(style.contain);
+  const x = both || style.overflowX !== 'visible', y = both || style.overflowY !== 'visible';
   if (!x && !y) return clip;
   if (/^(inline|contents|table-row.*)$/.test(style.display) || scrollsThePage(element)) return clip;
   return intersect(clip, [x ? bounds[0] : -Infinity, y ? bounds[1] : -Infinity, x ? bounds[2] : Infinity, y ? bounds[3] : Infinity]);

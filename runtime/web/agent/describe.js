@@ -11,6 +11,9 @@ const tagOf = getter(Element, 'localName');
 const firstChildOf = getter(Node, 'firstChild');
 const nextSiblingOf = getter(Node, 'nextSibling');
 const attribute = method(Element, 'getAttribute');
+const attributeNames = method(Element, 'getAttributeNames');
+const rectOf = method(Element, 'getBoundingClientRect');
+const isDrawn = method(Element, 'checkVisibility');
 const matches = method(Element, 'matches');
 
 const NAMING = ['flt-semantics-identifier', 'id', 'aria-label', 'name', 'title', 'for', 'data-testid', 'data-test-id', 'data-test', 'data-cy'];
@@ -22,7 +25,7 @@ const collapse = (text) => text.replace(/\s+/g, ' ').trim();
 
 function attributesOf(element) {
   const all = new Map();
-  for (const name of element.getAttributeNames()) {
+  for (const name of attributeNames(element)) {
     if (name !== 'class' && name !== 'style') all.set(name, attribute(element, name));
   }
   return all;

@@ -13,13 +13,25 @@ function compoundField() {
   return field instanceof HTMLInputElement && COMPOUND.has(field.type) && !field.readOnly ? field : null;
 }
 
+// readings lists the values that a text may stand for. As in Maestro, a date
+// is tried with the year first, then the month first, then the day first.
+function readings(field, text) {
+  if (field.type !== 'date') return [text];
+  const forms = [/^(\d{4})[/-](\d\d?)[/-](\d\d?)$/, /^(\d{4})(\d\d)(\d\d)$/, /^(\d\d?)[/-](\d\d?)[/-](\d{4})$/, /^(\d\d)(\d\d)(\d{4})$/];
+  return forms.flatMap((form) => {
+    const [a, b, c] = form.exec(text)?.slice(1).map((part) => part.padStart(2, '0')) ?? [];
+    if (!a) return [];
+    return a.length === 4 ? [`${a}-${b}-${c}`] : [`${c}-${a}-${b}`, `${c}-${b}-${a}`];
+  });
+}
+
 function fill(text) {
   const field = compoundField();
   if (!field) return false;
-  const trial = field.cloneNode();
-  trial.value = text;
-  if (trial.value === '' || text === '') return false;
-  field.value = text;
+  const trial = field.cloneNode(); // it drops a value that it cannot read
+  const value = readings(field, text.trim()).find((reading) => reading && ((trial.value = reading), trial.value !== ''));
+  if (!value) return false;
+  field.value = value;
   announceEdit(field);
   return true;
 }

@@ -5,7 +5,6 @@ const EVENTS = ['scroll', 'resize', 'input', 'change', 'focusin', 'focusout', 'l
 
 let changes = 0;
 let reporting = false; // a capture has been taken, and nothing has changed since
-let rootsKnown = false;
 const roots = new Set(); // the open shadow roots, which keep their mutations and most events to themselves
 
 function changed() {
@@ -14,10 +13,7 @@ function changed() {
   reporting = false;
 }
 
-const observer = new MutationObserver((mutations) => {
-  if (mutations.some((mutation) => mutation.addedNodes.length > 0)) rootsKnown = false;
-  changed();
-});
+const observer = new MutationObserver(changed);
 
 function watch(root) {
   observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
@@ -55,8 +51,7 @@ function isAnimating(root) {
 const hasWorkScheduled = () => !dispatchEvent(new Event('maestro-probe', { cancelable: true }));
 
 function pulse() {
-  if (!rootsKnown) findRoots(document);
-  rootsKnown = true;
+  findRoots(document); // attaching one is no mutation
   for (const root of roots) {
     if (!root.isConnected) roots.delete(root);
   }

@@ -24,6 +24,8 @@ func Flags(headless bool) []string {
 			"PaintHolding", "OverscrollHistoryNavigation", "TouchpadOverscrollHistoryNavigation", "Prerender2",
 			"HttpsUpgrades", "Translate", "MediaRouter", "DialMediaRouteProvider", "GlobalMediaControls",
 			"OptimizationHints", "AutofillServerCommunication", "LensOverlay",
+			// These load pages of the browser's own with each window, which takes longer than the start itself.
+			"WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "PreloadTopChromeWebUI", "InitialWebUI", "WebUIReloadButton",
 		}, ","),
 	}
 	if headless {
