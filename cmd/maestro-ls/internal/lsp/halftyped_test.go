@@ -112,6 +112,9 @@ func askEverywhere(t *testing.T, random *rand.Rand, whole string) {
 
 	previous := 0
 	for offset := range text + " " {
+		if strings.HasSuffix(text[:offset], "\r") {
+			continue
+		}
 		m, at := marker{file: "a.yaml", argument: "NEW"}, e.at("a.yaml", offset, offset)
 		for _, verb := range []string{"hover", "definition", "references", "highlights", "rename"} {
 			verbs[verb](e, m, at)

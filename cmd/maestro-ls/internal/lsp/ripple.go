@@ -1,12 +1,14 @@
 package lsp
 
 import (
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/variables"
 	"maestro-tools/analysis/workspace"
 )
 
@@ -30,20 +32,24 @@ func (s *server) change(path string, apply func()) {
 	for _, caller := range above {
 		s.recheck(caller.File.Path)
 	}
-	// Most edits change nothing that another file can see.
-	if before != nil && after != nil && slices.Equal(surface(before), surface(after)) {
+	if before == nil && after == nil {
+		// A script's outputs reach all that runs with it.
+		s.recheck(s.ws.Files(above...)...)
 		return
 	}
 
-	// Variables pass down to subflows, and outputs across to those of the callers.
-	s.recheck(s.ws.Files(append(above, before, after)...)...)
-	for _, f := range []*flow.Flow{before, after} {
-		if f != nil {
-			s.recheckSiblings(f)
-		}
-	}
-	if before != nil || after != nil {
+	// Most edits change nothing else that another file can see.
+	was, is := surfaceOf(before), surfaceOf(after)
+	if was.name != is.name {
 		s.recheckConfigs(path)
+	}
+	if !slices.Equal(was.given, is.given) {
+		s.recheck(s.ws.Files(before)...)
+		s.recheck(s.ws.Files(append(above, after)...)...)
+	}
+	s.recheckSiblings(was, is)
+	s.recheckSiblings(is, was)
+	if !slices.Equal(was.calls, is.calls) {
 		s.refreshLenses()
 	}
 }
@@ -58,35 +64,62 @@ func (s *server) flow(path string) *flow.Flow {
 	return f
 }
 
-// surface lists what other files can see of a flow: its name and tags, the
-// files it names, and the variables it defines and reads.
-func surface(f *flow.Flow) []string {
-	words := []string{f.Name()}
-	for _, slot := range f.Slots {
-		switch {
-		case slot.Ref != nil, slot.Shape.Role == flow.Variable, slot.Shape.Role == flow.Tag:
-			words = append(words, slot.Node.Value)
-		case slot.Shape.Role == flow.Variables:
-			for _, pair := range slot.Node.Pairs {
-				words = append(words, pair.Key.Value+":")
-			}
-		}
-	}
-	for _, placeholder := range f.Placeholders() {
-		words = append(words, placeholder.Code)
-	}
-	return words
+// surface is what files other than its callers can see of a flow.
+type surface struct {
+	name string
+	// given lists, in order, the files that it names and all that may give them a value.
+	given []string
+	// calls lists each named file with its line, as a lens shows it.
+	calls  []string
+	passed map[argument]bool
 }
 
-// recheckSiblings takes the other callers of what f names, which are judged by what f passes.
-func (s *server) recheckSiblings(f *flow.Flow) {
-	named := map[string]bool{}
-	for slot := range f.Refs() {
-		named[slot.Ref.Path] = true
+type argument struct{ path, variable string }
+
+func surfaceOf(f *flow.Flow) surface {
+	if f == nil {
+		return surface{}
 	}
-	for path := range named {
-		for _, call := range s.ws.Callers(path) {
-			s.recheck(call.Flow.File.Path)
+	s := surface{name: "flow " + f.Name(), passed: map[argument]bool{}}
+	give := func(env flow.Env) {
+		for _, entry := range env {
+			s.given = append(s.given, entry.Name.Value, entry.Value.Authored())
+		}
+	}
+	give(f.Header.Env)
+	for step := range f.AllSteps() {
+		if args := flow.ExtractTextWithAI.Args(step); args != nil {
+			s.given = append(s.given, args.OutputVariable.Value)
+		}
+	}
+	for slot := range f.Refs() {
+		s.given = append(s.given, slot.Ref.Path)
+		s.calls = append(s.calls, fmt.Sprint(slot.Ref.Path, ":", f.File.LineAt(slot.Ref.Span.Start)))
+		for step := slot.Step; step != nil; step = step.Parent {
+			give(step.Env())
+		}
+		for _, entry := range slot.Step.Env() {
+			s.passed[argument{slot.Ref.Path, entry.Name.Value}] = true
+		}
+	}
+	for _, p := range f.Placeholders() {
+		if p.Kind != flow.PathLookup || slices.Equal(p.Path, []string{"output"}) {
+			s.given = append(s.given, p.Code)
+		}
+	}
+	return s
+}
+
+// recheckSiblings takes the other callers of each file that reads a variable
+// which a passes and b does not. They are judged by what their siblings pass.
+func (s *server) recheckSiblings(a, b surface) {
+	for passed := range a.passed {
+		if !b.passed[passed] && slices.ContainsFunc(s.linter.Variables().Inputs(passed.path), func(use *variables.Mention) bool {
+			return use.Name == passed.variable
+		}) {
+			for _, call := range s.ws.Callers(passed.path) {
+				s.recheck(call.Flow.File.Path)
+			}
 		}
 	}
 }
