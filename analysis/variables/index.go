@@ -55,6 +55,8 @@ func (x *Index) file(path string) *file {
 		f = readSettings(x.ws.SettingsIn(filepath.Dir(path)))
 	}
 	slices.SortStableFunc(f.mentions, func(a, b *Mention) int { return a.Span.Start - b.Span.Start })
+	// In `output.a = {b: 1}`, both paths go through `a`.
+	f.mentions = slices.CompactFunc(f.mentions, func(a, b *Mention) bool { return a.Span == b.Span && a.Name == b.Name })
 	x.files[path] = f
 	return f
 }
