@@ -12,6 +12,7 @@ func (s *server) didOpen(params *protocol.DidOpenTextDocumentParams) {
 	if path, ok := pathOf(params.TextDocument.URI); ok {
 		s.open[path] = params.TextDocument.Version
 		s.change(path, func() { s.ws.SetBuffer(path, params.TextDocument.Text) })
+		s.recheckSet(s.searching)
 	}
 }
 
@@ -42,6 +43,7 @@ func (s *server) didClose(params *protocol.DidCloseTextDocumentParams) {
 			s.ws.CloseBuffer(path)
 			s.track(path)
 		})
+		s.recheckSet(s.searching)
 	}
 }
 

@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"bytes"
+	"maps"
 	"slices"
 	"time"
 
@@ -22,10 +23,12 @@ type diagnostics struct {
 	scheduled        bool
 	// published is what the client shows, for each file that has findings.
 	published map[string][]byte
+	// searching holds the files that name a missing one. Any new file may be the one they mean.
+	searching map[string]bool
 }
 
 func newDiagnostics(ws *workspace.Workspace) diagnostics {
-	return diagnostics{linter: lint.New(ws), waiting: map[string]bool{}, published: map[string][]byte{}}
+	return diagnostics{linter: lint.New(ws), waiting: map[string]bool{}, published: map[string][]byte{}, searching: map[string]bool{}}
 }
 
 // recheck publishes the diagnostics of some files soon, if they have changed.
@@ -37,6 +40,8 @@ func (s *server) recheck(paths ...string) {
 	}
 	s.schedule()
 }
+
+func (s *server) recheckSet(paths map[string]bool) { s.recheck(slices.Sorted(maps.Keys(paths))...) }
 
 // recheckFirst is for the file that has itself changed.
 func (s *server) recheckFirst(path string) {
@@ -98,6 +103,8 @@ func (s *server) publish(path string, edited bool) {
 		// It must not count as anyone's caller.
 		s.ws.CloseBuffer(path)
 	}
+
+	mark(s.searching, path, slices.ContainsFunc(found, func(d *source.Diagnostic) bool { return d.Code == "missing-file" }))
 
 	params := &protocol.PublishDiagnosticsParams{URI: uri.File(path), Diagnostics: each(found, s.client.diagnostic)}
 	var shown []byte

@@ -103,7 +103,7 @@ func (s *server) retrack(folder string, found []string) {
 	paths := slices.Sorted(maps.Keys(sure))
 	for _, path := range paths {
 		was := s.tracked[path]
-		if s.setTracked(path, sure[path] || s.inRoots(path)); was && !s.tracked[path] && !s.isOpen(path) {
+		if mark(s.tracked, path, sure[path] || s.inRoots(path)); was && !s.tracked[path] && !s.isOpen(path) {
 			s.ws.Forget(path)
 		}
 	}
@@ -114,14 +114,15 @@ func (s *server) retrack(folder string, found []string) {
 
 // track notes whether a file that has changed is one of Maestro's in the editor's folders.
 func (s *server) track(path string) {
-	s.setTracked(path, s.inRoots(path) && s.ws.Kind(path) != workspace.Foreign)
+	mark(s.tracked, path, s.inRoots(path) && s.ws.Kind(path) != workspace.Foreign)
 }
 
-func (s *server) setTracked(path string, tracked bool) {
-	if tracked {
-		s.tracked[path] = true
+// mark puts a path in a set, or takes it out.
+func mark(set map[string]bool, path string, in bool) {
+	if in {
+		set[path] = true
 	} else {
-		delete(s.tracked, path)
+		delete(set, path)
 	}
 }
 
@@ -187,6 +188,7 @@ func (s *server) changedOnDisk(path string) {
 			s.change(file, func() { s.track(file) })
 		}
 	}
+	s.recheckSet(s.searching)
 	if info, err := os.Lstat(path); err == nil && info.IsDir() {
 		s.scan(path)
 	}

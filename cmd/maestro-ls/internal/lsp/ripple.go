@@ -24,7 +24,7 @@ func (s *server) change(path string, apply func()) {
 
 	if filepath.Base(path) == workspace.SettingsName {
 		s.recheck(slices.Sorted(maps.Keys(s.open))...)
-		s.recheck(slices.Sorted(maps.Keys(s.tracked))...)
+		s.recheckSet(s.tracked)
 		s.recheck(slices.Sorted(maps.Keys(s.published))...)
 		return
 	}
