@@ -103,7 +103,9 @@ func (s *server) retrack(folder string, found []string) {
 	paths := slices.Sorted(maps.Keys(sure))
 	for _, path := range paths {
 		was := s.tracked[path]
-		if mark(s.tracked, path, sure[path] || s.inRoots(path)); was && !s.tracked[path] && !s.isOpen(path) {
+		if sure[path] {
+			s.tracked[path] = true
+		} else if s.track(path); was && !s.tracked[path] && !s.isOpen(path) {
 			s.ws.Forget(path)
 		}
 	}
@@ -112,9 +114,13 @@ func (s *server) retrack(folder string, found []string) {
 	s.refreshLenses()
 }
 
-// track notes whether a file that has changed is one of Maestro's in the editor's folders.
+// track notes whether a file that has changed is one of Maestro's, saved in the editor's folders.
 func (s *server) track(path string) {
-	mark(s.tracked, path, s.inRoots(path) && s.ws.Kind(path) != workspace.Foreign)
+	_, err := os.Stat(path)
+	if tracked := err == nil && s.inRoots(path) && s.ws.Kind(path) != workspace.Foreign; tracked != s.tracked[path] {
+		mark(s.tracked, path, tracked)
+		s.recheckConfigs(path)
+	}
 }
 
 // mark puts a path in a set, or takes it out.
