@@ -54,7 +54,7 @@ func (c *contender) start(b *testing.B, schema string) time.Duration {
 	}
 	began := time.Now()
 	c.process = c.launch(c.program...)
-	c.initialize(strings.Replace(capable, `"workspace": {`, `"workspace": {"configuration": true,`, 1))
+	c.initialize(strings.Replace(capable, `"workspace": {`, `"workspace": {"configuration": true, "workspaceFolders": true,`, 1))
 	c.check(50, true)
 	return time.Since(began) - c.wait
 }

@@ -10,8 +10,10 @@ import (
 
 func (s *server) didOpen(params *protocol.DidOpenTextDocumentParams) {
 	if path, ok := pathOf(params.TextDocument.URI); ok {
-		s.open[path] = params.TextDocument.Version
-		s.change(path, func() { s.ws.SetBuffer(path, params.TextDocument.Text) })
+		s.change(path, func() {
+			s.open[path] = params.TextDocument.Version
+			s.ws.SetBuffer(path, params.TextDocument.Text)
+		})
 		s.recheckSet(s.searching)
 	}
 }
@@ -38,8 +40,8 @@ func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) {
 
 func (s *server) didClose(params *protocol.DidCloseTextDocumentParams) {
 	if path, _ := pathOf(params.TextDocument.URI); s.isOpen(path) {
-		delete(s.open, path)
 		s.change(path, func() {
+			delete(s.open, path)
 			s.ws.CloseBuffer(path)
 			s.track(path)
 		})

@@ -23,7 +23,7 @@ type diagnostics struct {
 	scheduled        bool
 	// published is what the client shows, for each file that has findings.
 	published map[string][]byte
-	// searching holds the files that name a missing one. Any new file may be the one they mean.
+	// searching holds the files that may lead to a missing one, which any new file may be meant for.
 	searching map[string]bool
 }
 
@@ -104,7 +104,9 @@ func (s *server) publish(path string, edited bool) {
 		s.ws.CloseBuffer(path)
 	}
 
-	mark(s.searching, path, slices.ContainsFunc(found, func(d *source.Diagnostic) bool { return d.Code == "missing-file" }))
+	mark(s.searching, path, slices.ContainsFunc(found, func(d *source.Diagnostic) bool {
+		return d.Code == "missing-file" || d.Code == "broken-include"
+	}))
 
 	params := &protocol.PublishDiagnosticsParams{URI: uri.File(path), Diagnostics: each(found, s.client.diagnostic)}
 	var shown []byte
