@@ -68,8 +68,7 @@ export class Debugger {
     await this.server.execute("maestro.release");
     const { device, profile, headless, env } = this.server.settings();
     const cwd = folder?.uri.fsPath ?? path.dirname(given.program as string);
-    const launch = { cwd, device, profile, headless, ...given, env: { ...env, ...(given.env as object | undefined) } };
-    return { ...launch, args: [...(launch.headless ? ["--headless"] : []), ...((given.args as string[] | undefined) ?? [])] };
+    return { cwd, device, profile, headless, ...given, env: { ...env, ...(given.env as object | undefined) } };
   }
 
   private track(session: vscode.DebugSession): vscode.DebugAdapterTracker {

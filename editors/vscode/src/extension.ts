@@ -34,8 +34,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   for (const [name, handler] of Object.entries(commands)) {
     context.subscriptions.push(vscode.commands.registerCommand(`maestro.${name}`, handler));
   }
-  // The client shows why a start failed, and a change of `serverPath` tries again.
-  await language.client.start().catch(() => undefined);
+  await language.restart();
 }
 
 export async function deactivate(): Promise<void> {

@@ -29,6 +29,7 @@ export class Server {
   private readonly handlers = new Map<string, (argument: never) => unknown>();
   private readonly executable: { command: string; args: string[] };
   private warm: protocol.DeviceParams = { state: "cold" };
+  private starting = Promise.resolve();
   private debugger?: DebuggerState;
 
   constructor(private readonly context: vscode.ExtensionContext) {
@@ -104,9 +105,14 @@ export class Server {
     };
   }
 
-  async restart(): Promise<void> {
-    this.executable.command = program(this.context, "maestro-ls");
-    await (this.client.isRunning() ? this.client.restart() : this.client.start());
+  /** Starts the server, or starts it again. Starts take turns, because granting trust can ask for two at once. */
+  restart(): Promise<void> {
+    const start = async () => {
+      this.executable.command = program(this.context, "maestro-ls");
+      await (this.client.isRunning() ? this.client.restart() : this.client.start());
+    };
+    // The client shows why a start failed.
+    return (this.starting = this.starting.then(start).catch(() => undefined));
   }
 
   /** Takes over one of the server's commands when a lens or a code action asks for it. */
@@ -120,6 +126,7 @@ export class Server {
   }
 
   private async sendSettings(): Promise<void> {
+    await this.starting;
     await this.client.sendNotification(DidChangeConfigurationNotification.type, { settings: { maestro: this.settings() } });
   }
 

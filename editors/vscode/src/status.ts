@@ -48,7 +48,7 @@ export class Status {
     });
     const choices = [
       heading("Device"),
-      option("Automatic", !target.device, { device: undefined }, "the first that suits the flow"),
+      option("Automatic", !target.device, { device: undefined }, "the browser, or the only phone attached"),
       ...devices.map((device) => option(device.name, device.id === target.device?.id, { device }, `${device.platform} · ${device.id}`)),
     ];
     if (profiles.length > 0 || target.profile) {

@@ -39,14 +39,10 @@ func (v *runView) show(e event.Event) {
 		v.refreshLenses()
 	}
 
-	params := &eventParams{RunID: v.id, Event: e}
-	if span, ok := v.record.Locate(e.Position); ok {
+	span, stack := v.record.Locate(e)
+	params := &eventParams{RunID: v.id, Event: e, Stack: each(stack, v.client.location)}
+	if span.File != nil {
 		params.Location = new(v.client.location(span))
-	}
-	for _, position := range e.Stack {
-		if span, ok := v.record.Locate(position); ok {
-			params.Stack = append(params.Stack, v.client.location(span))
-		}
 	}
 	v.notify("maestro/event", params)
 

@@ -1,6 +1,7 @@
 package runs
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -33,29 +34,30 @@ func Suggest(site *ide.Site, elements []live.Element) (list []ide.Completion) {
 		quote = written[:1]
 	}
 	seen := map[string]bool{}
-	add := func(label, detail, value string) {
-		if label = strings.Join(strings.Fields(label), " "); label != "" && !seen[value] {
-			seen[value] = true
+	// A text that holds a secret has no value.
+	add := func(label, detail, form, value string) {
+		if label = strings.Join(strings.Fields(label), " "); label != "" && value != "" && !seen[form+value] {
+			seen[form+value] = true
 			list = append(list, ide.Completion{
 				Label: source.Short(label), Detail: detail, Kind: ide.ValueKind,
-				Edit: site.Span.Replace(gap + value), Filter: quote + label + quote,
+				Edit: site.Span.Replace(gap + fmt.Sprintf(form, value)), Filter: quote + label + quote,
 			})
 		}
 	}
 
 	if site.Value().Role == flow.IDPattern {
 		for _, e := range elements {
-			add(e.ID, idDetail(e), e.IDValue)
+			add(e.ID, idDetail(e), "%s", e.IDValue)
 		}
 		return list
 	}
 	for _, e := range elements {
-		add(e.Text, "text on the screen", e.TextValue)
+		add(e.Text, "text on the screen", "%s", e.TextValue)
 	}
 	// Where the value is the whole selector, an id can stand too.
 	if !afterTextKey.MatchString(before) {
 		for _, e := range elements {
-			add(e.ID, idDetail(e), "{ id: "+e.IDValue+" }")
+			add(e.ID, idDetail(e), "{ id: %s }", e.IDValue)
 		}
 	}
 	return list

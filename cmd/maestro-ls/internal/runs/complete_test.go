@@ -16,6 +16,7 @@ func TestSuggest(t *testing.T) {
 	elements := []live.Element{
 		{Text: "Yes", TextValue: `"Yes"`, ID: "ok", IDValue: "ok"},
 		{Text: "Yes", TextValue: `"Yes"`},
+		{Text: "***", ID: "***"},
 	}
 	for step, want := range map[string][]string{
 		"- tapOn: ‸":                        {`- tapOn: "Yes"`, "- tapOn: { id: ok }"},

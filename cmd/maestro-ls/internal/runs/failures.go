@@ -94,7 +94,7 @@ func (fs *Failures) forget(matches func(*Failure) bool) (paths []string) {
 
 // isAt is true if the failure is on a step of a flow, in any parse of that file.
 func (f *Failure) isAt(a anchor) bool {
-	if f.at.flow.File.Path != a.flow.File.Path {
+	if a.step == nil || f.at.flow.File.Path != a.flow.File.Path {
 		return false
 	}
 	moved, ok := f.at.follow(a.flow)

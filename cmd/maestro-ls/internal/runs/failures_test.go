@@ -103,10 +103,10 @@ func TestEditsDuringARunMoveItsEvents(t *testing.T) {
 	b.edit("- back\n- tapOn: edited\n- tapOn: B\n")
 	play(r, event.Event{FlowID: 1, StepID: 2, Position: at(4, 3)}, event.Failed)
 	b.want(5)
-	if span, _ := r.Locate(at(4, 3)); span.Text() != "tapOn: B" {
+	if span, _ := r.Locate(event.Event{Position: at(4, 3)}); span.Text() != "tapOn: B" {
 		t.Errorf("the event is placed on %q", span.Text())
 	}
-	if span, ok := r.Locate(at(3, 3)); ok {
+	if span, _ := r.Locate(event.Event{Position: at(3, 3)}); span.File != nil {
 		t.Errorf("the event of an edited step is placed on %q", span.Text())
 	}
 }

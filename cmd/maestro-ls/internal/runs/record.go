@@ -11,23 +11,29 @@ import (
 )
 
 // Record follows the events of one run. It places them in the files as they
-// read now, though the user may have typed since the run began.
+// read now, though the user may have typed since the runner read them.
 type Record struct {
 	failures *Failures
 	dir      string
 	// read holds each flow as the run read it.
-	read    map[string]*flow.Flow
-	parents map[stepKey]int
+	read  map[string]*flow.Flow
+	steps map[stepKey]started
 	// Report is the path of the run's HTML report, once there is one.
 	Report string
 }
 
 type stepKey struct{ flow, step int }
 
+// started is a step that has begun. Its anchor is zero if it could not be placed.
+type started struct {
+	anchor
+	parent int
+}
+
 // NewRecord starts a record of a run that reads these flows as they are now.
-// Any other file is taken as it is at each event, which suits a debugger.
+// Any other file is taken from the disk at each event, as a debugger takes it.
 func (fs *Failures) NewRecord(flows ...*flow.Flow) *Record {
-	r := &Record{failures: fs, read: map[string]*flow.Flow{}, parents: map[stepKey]int{}}
+	r := &Record{failures: fs, read: map[string]*flow.Flow{}, steps: map[stepKey]started{}}
 	for _, f := range fs.ws.Reach(flows...) {
 		r.read[f.File.Path] = f
 	}
@@ -41,17 +47,16 @@ func (r *Record) Observe(e event.Event) (changed []string) {
 	case event.RunStart:
 		r.dir = e.Dir
 	case event.StepStart:
-		r.parents[stepKey{e.FlowID, e.StepID}] = e.ParentID
-		if at, ok := r.anchor(e.Position); ok {
-			// Another flow of this run that passes a shared step does not excuse the one that failed there.
-			return r.failures.forget(func(f *Failure) bool { return (f.run != r || f.end.FlowID == e.FlowID) && f.isAt(at) })
-		}
+		at := r.anchor(e.Position)
+		r.steps[stepKey{e.FlowID, e.StepID}] = started{at, e.ParentID}
+		// Another flow of this run that passes a shared step does not excuse the one that failed there.
+		return r.failures.forget(func(f *Failure) bool { return (f.run != r || f.end.FlowID == e.FlowID) && f.isAt(at) })
 	case event.StepEnd:
 		if e.Status != event.Failed {
 			// A `retry` that got through, or an optional block, takes back the failures in it.
 			return r.failures.forget(inside)
 		}
-		if at, ok := r.anchor(e.Position); ok && !e.Interrupted && !slices.ContainsFunc(r.failures.list, inside) {
+		if at := r.steps[stepKey{e.FlowID, e.StepID}].anchor; at.step != nil && !e.Interrupted && !slices.ContainsFunc(r.failures.list, inside) {
 			r.failures.list = append(r.failures.list, r.failure(at, e))
 			return []string{at.flow.File.Path}
 		}
@@ -62,7 +67,7 @@ func (r *Record) Observe(e event.Event) (changed []string) {
 func (r *Record) failure(at anchor, e event.Event) *Failure {
 	f := &Failure{at: at, end: e, run: r}
 	for _, position := range e.Stack {
-		if caller, ok := r.anchor(position); ok {
+		if caller := r.anchor(position); caller.step != nil {
 			f.callers = append(f.callers, caller)
 		}
 	}
@@ -79,44 +84,54 @@ func (r *Record) isInside(f *Failure, e event.Event) bool {
 	if f.run != r || f.end.FlowID != e.FlowID {
 		return false
 	}
-	// Ids grow from a step to those in it, so the walk ends.
-	for id := f.end.StepID; id > e.StepID; {
-		parent := r.parents[stepKey{e.FlowID, id}]
-		if parent == e.StepID || parent >= id {
-			return parent == e.StepID
-		}
-		id = parent
+	// A step's id is greater than those of the steps around it.
+	id := f.end.StepID
+	for id > e.StepID {
+		id = min(r.steps[stepKey{e.FlowID, id}].parent, id-1)
 	}
-	return false
+	return id == e.StepID && id != f.end.StepID
 }
 
-// Locate returns the first line of the step at a position, or else the position
-// itself. It is false if the file is gone or the step has been edited.
-func (r *Record) Locate(p event.Position) (source.Span, bool) {
-	if at, ok := r.anchor(p); ok {
-		if at, ok = r.failures.follow(at); !ok {
-			return source.Span{}, false
+// Locate returns where an observed event and its including steps are: each the
+// first line of a step, or else the bare position. The first is the zero Span if
+// the event has no place, or if its step has been edited.
+func (r *Record) Locate(e event.Event) (own source.Span, stack []source.Span) {
+	step, known := r.steps[stepKey{e.FlowID, e.StepID}]
+	if !known || e.Kind != event.StepStart && e.Kind != event.StepEnd {
+		step.anchor = r.anchor(e.Position)
+	}
+	for _, position := range e.Stack {
+		if span := r.locate(r.anchor(position), position); span.File != nil {
+			stack = append(stack, span)
 		}
-		return at.step.Span.FirstLine(), true
 	}
-	file, err := r.failures.ws.File(r.path(p.File))
-	if p.File == "" || err != nil {
-		return source.Span{}, false
-	}
-	offset := offsetOf(file, p)
-	return file.Span(offset, offset), true
+	return r.locate(step.anchor, e.Position), stack
 }
 
-func (r *Record) anchor(p event.Position) (anchor, bool) {
+func (r *Record) locate(at anchor, p event.Position) source.Span {
+	if at.step != nil {
+		if at, ok := r.failures.follow(at); ok {
+			return at.step.Span.FirstLine()
+		}
+	} else if file, err := r.failures.ws.File(r.path(p.File)); p.File != "" && err == nil {
+		return file.Span(offsetOf(file, p), offsetOf(file, p))
+	}
+	return source.Span{}
+}
+
+// anchor is zero unless a step is at the position.
+func (r *Record) anchor(p event.Position) anchor {
+	if p.Line == 0 {
+		return anchor{}
+	}
 	f := r.read[r.path(p.File)]
-	if f == nil && p.Line > 0 && workspace.IsYAML(p.File) {
-		f, _ = r.failures.ws.Flow(r.path(p.File))
+	if f == nil && workspace.IsYAML(p.File) {
+		f, _ = workspace.New("").Flow(r.path(p.File))
 	}
-	if f == nil || p.Line == 0 {
-		return anchor{}, false
+	if f == nil {
+		return anchor{}
 	}
-	step := stepAt(f, offsetOf(f.File, p))
-	return anchor{f, step}, step != nil
+	return anchor{f, stepAt(f, offsetOf(f.File, p))}
 }
 
 func offsetOf(file *source.File, p event.Position) int {

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"time"
 
 	"maestro-tools/engine/event"
 	"maestro-tools/engine/event/live"
@@ -97,7 +98,7 @@ func (r *Runner) run(ctx context.Context, request Request, observe event.Observe
 	if err != nil {
 		return Result{}, err
 	}
-	client, err := r.clientFor(ctx, request)
+	client, err := r.clientFor(ctx, request, observe)
 	if err != nil {
 		return Result{}, err
 	}
@@ -115,7 +116,7 @@ func (r *Runner) run(ctx context.Context, request Request, observe event.Observe
 	r.changed(live.Status{State: live.Running}, nil)
 	explained := false
 	ended, err := client.Run(ctx, live.RunRequest{Args: args, Step: request.Step, Buffers: request.Buffers}, func(e event.Event) {
-		explained = explained || e.Kind == event.FlowEnd && e.Status == event.Failed
+		explained = explained || e.Kind != event.RunEnd && e.Status == event.Failed
 		observe(e)
 	})
 	result := Result{Status: event.Failed}
@@ -137,12 +138,14 @@ func (r *Runner) run(ctx context.Context, request Request, observe event.Observe
 const exitInterrupted = 130
 
 // clientFor lets a paused debugger run a single step, since it has the screen that the user sees.
-func (r *Runner) clientFor(ctx context.Context, request Request) (*live.Client, error) {
+func (r *Runner) clientFor(ctx context.Context, request Request, observe event.Observer) (*live.Client, error) {
 	if debugger := pausedDebugger(ctx, []string{request.Dir}); debugger != nil {
 		if !request.Step {
 			return nil, errors.New("the debugger holds the device; stop it first, or run a single step")
 		}
-		return debugger, nil
+		// It sends only the step's events, whose paths start from its own folder.
+		observe(event.Event{V: event.Version, Kind: event.RunStart, Time: time.Now(), Dir: debugger.Status.Dir})
+		return debugger.Client, nil
 	}
 	return r.warmUp(ctx, request)
 }

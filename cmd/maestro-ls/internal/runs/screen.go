@@ -1,8 +1,10 @@
 package runs
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -17,16 +19,22 @@ var ErrNoScreen = errors.New("no device is warm or paused")
 const screenTimeout = 10 * time.Second
 
 // pausedDebugger finds one that works in, above or below any of the editor's folders.
-func pausedDebugger(ctx context.Context, folders []string) *live.Client {
+func pausedDebugger(ctx context.Context, folders []string) *live.Found {
 	for _, found := range live.Find(ctx) {
 		near := func(folder string) bool {
-			return workspace.Within(folder, found.Status.Dir) || workspace.Within(found.Status.Dir, folder)
+			ours, theirs := realPath(folder), realPath(found.Status.Dir)
+			return workspace.Within(ours, theirs) || workspace.Within(theirs, ours)
 		}
 		if found.Status.State == live.Paused && slices.ContainsFunc(folders, near) {
-			return found.Client
+			return &found
 		}
 	}
 	return nil
+}
+
+func realPath(folder string) string {
+	resolved, _ := filepath.EvalSymlinks(folder)
+	return cmp.Or(resolved, folder)
 }
 
 // holder returns the runner whose device is at rest: ours, or a debugger's.
@@ -37,7 +45,7 @@ func (r *Runner) holder(ctx context.Context, folders []string) (*live.Client, er
 		}
 	}
 	if debugger := pausedDebugger(ctx, folders); debugger != nil {
-		return debugger, nil
+		return debugger.Client, nil
 	}
 	return nil, ErrNoScreen
 }
