@@ -100,7 +100,7 @@ func TestThePageInABrowser(t *testing.T) {
 		b := open(ctx, t, page)
 		b.shows(flowNames, "Orders,Search,Banner,Basket,Login")
 		b.shows(`seen('.failure :is(.message, .path, pre, li)')`,
-			"nothing matches `shipped`,sub.yaml:6:3,- assertVisible: shipped,included from orders.yaml:4:3,\"Order 12 shipped\" matches only part of the text")
+			"nothing matches shipped,sub.yaml:6:3,- assertVisible: shipped,included from orders.yaml:4:3,\"Order 12 shipped\" matches only part of the text")
 		b.shows(`seen('.step .step > summary .what')`, "tapOn: Orders,assertVisible: shipped")
 		b.shows(`(([picture, o]) => [o.x - picture.x, o.y - picture.y, o.width, o.height].map((n) => Math.round(n * 200 / picture.width)))(
 			['img', '.outline'].map((css) => document.querySelector(css).getBoundingClientRect()))`, "20,100,100,40")
@@ -131,7 +131,7 @@ func TestThePageInABrowser(t *testing.T) {
 	t.Run("a link opens its flow", func(t *testing.T) {
 		b := open(ctx, t, page)
 		b.do(chromedp.Navigate("about:blank"), chromedp.Navigate(b.url+"#flow-2"))
-		b.shows(`seen('.attempt > summary')`, "Attempt 1 failed: nothing matches `Go`")
+		b.shows(`seen('.attempt > summary')`, "Attempt 1 failed: nothing matches Go")
 	})
 	t.Run("dark follows the system until it is switched", func(t *testing.T) {
 		const isDark = `parseInt(getComputedStyle(document.documentElement).backgroundColor.slice(4)) < 128`

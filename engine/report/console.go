@@ -148,7 +148,7 @@ func (c *Console) endStep(t *track, s shownStep, e event.Event) {
 		return
 	case e.Message == "":
 	case v == passed || v == skipped:
-		line += c.paint(faint, " "+oneLine(e.Message))
+		line += c.paint(faint, ": "+oneLine(e.Message))
 	default:
 		line += "\n" + indent("  ", located(e.Position, e.Message))
 	}
@@ -194,12 +194,15 @@ func (c *Console) endFlow(t *track, e event.Event) {
 		v = warned
 	}
 	note := " (" + duration(elapsed(e, t.start.Time)) + ")"
-	if v == skipped {
-		note = " " + oneLine(e.Message)
-	} else if v == failed && e.File != "" {
+	switch {
+	case v == skipped && c.brief():
+		return // hundreds of them would push the failure out of sight
+	case v == skipped:
+		note = " (" + oneLine(cmp.Or(e.Message, "it did not run")) + ")"
+	case v == failed && e.File != "":
 		note += " at " + place(e.Position)
 	}
-	line := c.mark(v) + " " + t.name() + c.paint(faint, strings.TrimRight(note, " ")) + "\n"
+	line := c.mark(v) + " " + t.name() + c.paint(faint, note) + "\n"
 	if c.brief() {
 		line += t.held.String()
 	} else {

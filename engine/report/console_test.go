@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -56,7 +55,7 @@ Banner  banner.yaml on Pixel 8
   warn  tapOn: Close (10 ms)
     banner.yaml:3:3: nothing matches `+"`Close`"+`
 warn  Banner (30 ms)
-skip  Basket an earlier flow failed
+skip  Basket (an earlier flow failed)
 `)
 }
 
@@ -111,7 +110,7 @@ type terminal struct {
 }
 
 var (
-	erase   = regexp.MustCompile(`^\r\x1b\[(\d+)A\x1b\[J`)
+	erase   = regexp.MustCompile(`^\r\x1b\[K(\x1b\[A\x1b\[K)+`)
 	styling = regexp.MustCompile(`\x1b\[([\d;]+m|\?7[lh])`)
 )
 
@@ -119,10 +118,8 @@ func (s *terminal) Write(p []byte) (int, error) {
 	s.Lock()
 	defer s.Unlock()
 	text := string(p)
-	if match := erase.FindStringSubmatch(text); match != nil {
-		up, _ := strconv.Atoi(match[1])
-		s.rows, text = s.rows[:len(s.rows)-up], text[len(match[0]):]
-	}
+	erasing := erase.FindString(text)
+	s.rows, text = s.rows[:len(s.rows)-strings.Count(erasing, "A")], text[len(erasing):]
 	for row := range strings.Lines(styling.ReplaceAllString(text, "")) {
 		s.rows = append(s.rows, row)
 	}

@@ -8,6 +8,7 @@ import (
 	"encoding/base64"
 	"html/template"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -26,7 +27,7 @@ var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("page").Funcs(template.FuncMap{
 		"text": harmless, "line": oneLine, "place": place, "duration": duration, "count": count,
 		"device": deviceName, "element": element, "artifact": artifactName, "next": func(i int) int { return i + 1 },
-		"outline": outline,
+		"outline": outline, "prose": prose,
 	}).Parse(pageMarkup))
 })
 
@@ -67,6 +68,13 @@ func HTML(w io.Writer, run *Run) error {
 	}
 	buffered := bufio.NewWriter(w)
 	return cmp.Or(pageTemplate().Execute(buffered, p), buffered.Flush())
+}
+
+var backquoted = regexp.MustCompile("`([^`\n]+)`")
+
+// prose shows what a message puts in backquotes as code.
+func prose(text string) template.HTML {
+	return template.HTML(backquoted.ReplaceAllString(template.HTMLEscapeString(harmless(text)), "<code>$1</code>"))
 }
 
 func devices(run *Run) []string {

@@ -54,7 +54,8 @@ func (c *Console) flush() {
 	c.out.Reset()
 	if c.options.Live {
 		if c.live.height > 0 {
-			text = fmt.Sprintf("\r\x1b[%dA\x1b[J", c.live.height) + text
+			// Row by row: tmux takes erasing down from its top row for a `clear`, and keeps each frame in its history.
+			text = "\r\x1b[K" + strings.Repeat("\x1b[A\x1b[K", c.live.height) + text
 		}
 		lines := c.liveLines(time.Now())
 		if c.live.height = len(lines); len(lines) > 0 {

@@ -151,7 +151,7 @@ func sample(dir string) *record {
 }
 
 // hostile is text that would do harm in a terminal, in XML or in a page.
-const hostile = "</script></title><img src=x onerror=\"window.hit=1\">'&]]>\x1b[2J\x00\r\u009b\u202e\ufffe\xff{{.}}"
+const hostile = "`<script>window.hit=1</script>`</script></title><img src=x onerror=\"window.hit=1\">'&]]>\x1b[2J\x00\r\u009b\u202e\ufffe\xff{{.}}"
 
 func hostileRun() *record {
 	r := begin(event.Event{Total: 2, Name: hostile, Version: hostile})
