@@ -67,7 +67,7 @@ func (ide *IDE) describeVariable(m *variables.Mention) []string {
 		}
 		lines = append(lines, line)
 	}
-	return []string{name + " comes from:", bullets(lines)}
+	return list(name+" comes from:", lines)
 }
 
 // describeFile says what a subflow or a script takes and gives.
@@ -96,19 +96,18 @@ func (ide *IDE) describeFile(slot *flow.Slot) []string {
 	if len(inputs) == 0 {
 		paragraphs = append(paragraphs, "It takes no inputs.")
 	}
-	for i, lines := range [][]string{inputs, fixed, outputs} {
-		if len(lines) > 0 {
-			paragraphs = append(paragraphs, []string{"Inputs:", "Its header sets, whatever a caller passes:", "Outputs:"}[i], bullets(lines))
-		}
-	}
-	return paragraphs
+	return slices.Concat(paragraphs, list("Inputs:", inputs), list("Its header sets, whatever a caller passes:", fixed), list("Outputs:", outputs))
 }
 
-func bullets(lines []string) string {
+// list is nil if there are no lines.
+func list(title string, lines []string) []string {
+	if len(lines) == 0 {
+		return nil
+	}
 	if more := len(lines) - mostListed; more > 1 {
 		lines = append(lines[:mostListed:mostListed], fmt.Sprintf("and %d more", more))
 	}
-	return "- " + strings.Join(lines, "\n- ")
+	return []string{title, "- " + strings.Join(lines, "\n- ")}
 }
 
 func count(n int, noun string) string {

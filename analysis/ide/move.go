@@ -67,14 +67,13 @@ func (ide *IDE) moveInConfig(path string, moved func(string) string) []source.Ed
 		written, text := slot.Node.Value, slot.Node.Value
 		switch named := names[written]; {
 		case slot.Shape.Role == flow.FlowGlob:
-			glob := strings.TrimPrefix(written, "!")
-			fixed := glob
-			if wild := strings.IndexAny(glob, "*?[{"); wild >= 0 {
-				fixed = glob[:max(strings.LastIndex(glob[:wild], "/"), 0)]
+			fixed := written
+			if wild := strings.IndexAny(written, "*?[{"); wild >= 0 {
+				fixed = written[:max(strings.LastIndex(written[:wild], "/"), 0)]
 			}
 			target := filepath.Join(folder, fixed)
 			if now := relative(filepath.Dir(moved(path)), moved(target)); fixed != "" && now != relative(folder, target) {
-				text = strings.TrimSuffix(written, glob) + now + glob[len(fixed):]
+				text = now + written[len(fixed):]
 			}
 		case slot.Shape.Role == flow.FlowName && len(named) == 1 && !named[0].Header.Name.IsSet():
 			base := filepath.Base(moved(named[0].File.Path))

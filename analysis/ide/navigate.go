@@ -52,7 +52,7 @@ type Reference struct {
 }
 
 // References returns the mentions of the variable or the path at offset.
-// Anywhere else it returns those of the file itself.
+// Anywhere else in a flow, or on a script's first line, it returns those of the file itself.
 func (ide *IDE) References(file *source.File, offset int) []Reference {
 	var references []Reference
 	if m := ide.variables.At(file.Path, offset); m != nil {
@@ -64,6 +64,8 @@ func (ide *IDE) References(file *source.File, offset int) []Reference {
 	path := file.Path
 	if slot := ide.refAt(file, offset); slot != nil {
 		path = slot.Ref.Path
+	} else if ide.flow(path) == nil && file.LineAt(offset) > 0 {
+		return nil
 	}
 	for _, caller := range ide.Callers(path) {
 		references = append(references, Reference{Span: caller.Span})

@@ -89,8 +89,11 @@ func (w *Workspace) holdsFlow(path string) bool {
 		return *e.isFlow
 	}
 	// A flow in the wrong encoding must be recognised in order to be reported.
-	text := e.file.Text[:min(len(e.file.Text), sniffBytes)]
-	text = strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", ""), "")
+	// A buffer is read whole, so that an edit is parsed only once.
+	text := e.file.Text
+	if w.buffers[path] == nil || e.file.Unreadable() != nil {
+		text = strings.ToValidUTF8(strings.ReplaceAll(text[:min(len(text), sniffBytes)], "\x00", ""), "")
+	}
 	if text != e.file.Text {
 		e.isFlow = new(isFlow(flow.Parse(source.NewFile(path, text))))
 	} else if f := e.flow; f != nil {

@@ -87,6 +87,8 @@ func (s *server) initialized(*none) {
 }
 
 func (s *server) shutdown(context.Context, *none) (any, error) {
+	// A script that sends all its messages at once still gets their diagnostics.
+	s.checkSome()
 	s.phase = stopping
 	s.release()
 	return nil, nil

@@ -47,8 +47,13 @@ func (c *client) flatSymbols(symbols []ide.Symbol) []protocol.SymbolInformation 
 	return flat
 }
 
-func (s *server) folds(_ context.Context, params *protocol.FoldingRangeParams) ([]protocol.FoldingRange, error) {
-	return each(in(s, params.TextDocument, s.ide.Folds), func(fold ide.Fold) protocol.FoldingRange {
+// folds gives null for no folds, at which an editor folds by indentation as before.
+func (s *server) folds(_ context.Context, params *protocol.FoldingRangeParams) (any, error) {
+	folds := in(s, params.TextDocument, s.ide.Folds)
+	if folds == nil {
+		return nil, nil
+	}
+	return each(folds, func(fold ide.Fold) protocol.FoldingRange {
 		result := protocol.FoldingRange{StartLine: uint32(fold.First), EndLine: uint32(fold.Last)}
 		if fold.IsComment {
 			result.Kind = protocol.FoldingRangeKindComment
@@ -64,7 +69,7 @@ var tokenLegend = protocol.SemanticTokensLegend{
 
 // tokens gives each token's place from the one before it.
 func (s *server) tokens(_ context.Context, params *protocol.SemanticTokensParams) (*protocol.SemanticTokens, error) {
-	data := []uint32{}
+	var data []uint32
 	var last protocol.Position
 	for _, token := range in(s, params.TextDocument, s.ide.Tokens) {
 		r := s.client.rangeOf(token.Span)
@@ -73,6 +78,9 @@ func (s *server) tokens(_ context.Context, params *protocol.SemanticTokensParams
 		}
 		data = append(data, r.Start.Line-last.Line, r.Start.Character-last.Character, r.End.Character-r.Start.Character, uint32(token.Kind), 0)
 		last = r.Start
+	}
+	if data == nil {
+		return nil, nil // leaves the file to any other server
 	}
 	return &protocol.SemanticTokens{Data: data}, nil
 }

@@ -60,6 +60,30 @@ func TestEndWithoutShutdown(t *testing.T) {
 	}
 }
 
+func TestAScriptOfMessagesGetsEveryAnswer(t *testing.T) {
+	var in, out strings.Builder
+	for _, body := range []string{
+		`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"capabilities":{}}}`,
+		`{"jsonrpc":`,
+		`{"jsonrpc":"2.0","method":"textDocument/didOpen","params":{"textDocument":{"uri":"` + newEditor(t, nil).uri("a.yaml").String() + `","text":"appId: a\n---\n- nope"}}}`,
+		`{"jsonrpc":"2.0","id":"last","method":"shutdown"}`,
+		`{"jsonrpc":"2.0","method":"exit"}`,
+	} {
+		fmt.Fprintf(&in, "Content-Length: %d\r\n\r\n%s", len(body), body)
+	}
+	code := Serve(t.Context(), strings.NewReader(in.String()), &out, "test")
+	for _, want := range []string{`"serverInfo"`, `-32700`, `"unknown-command"`, `"id":"last","result":null`} {
+		if !strings.Contains(out.String(), want) || code != 0 {
+			t.Errorf("want %s and exit code 0, got %d and %s", want, code, out.String())
+		}
+	}
+
+	out.Reset()
+	if code := Serve(t.Context(), strings.NewReader("hello\r\n\r\n"), &out, "test"); code != 1 || !strings.Contains(out.String(), "invalid message header") {
+		t.Errorf("for a bad header, got exit code %d and %s", code, out.String())
+	}
+}
+
 func TestPanicsDoNotEndTheServer(t *testing.T) {
 	faulty := maps.Clone(methods)
 	faulty["test/panic"] = func(*server, context.Context, []byte) (any, error) { panic("on purpose") }

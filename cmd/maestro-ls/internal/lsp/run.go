@@ -154,14 +154,6 @@ func (s *server) run(ctx context.Context, id string, flows []*flow.Flow, request
 	return result
 }
 
-// inTurn is later, for a request that has ended its turn and must wait for the work.
-func (s *server) inTurn(work func()) {
-	turn := s.turns.join()
-	defer turn.end()
-	turn.wait()
-	work()
-}
-
 func (s *server) stopRuns(context.Context, *none) (any, error) {
 	s.runner.Stop()
 	return nil, nil

@@ -105,24 +105,31 @@ func newServer(version string) *server {
 func (s *server) serve(ctx context.Context, in io.Reader, out io.Writer, methods map[string]handler) (exitCode int) {
 	s.ctx, s.stop = context.WithCancel(ctx)
 	defer s.stop()
-	s.conn = jsonrpc2.NewConn(jsonrpc2.NewStream(&stdio{in, out, s}), jsonrpc2.WithCodec(codec{}))
+	wire := newTransport(in, out, func(err error) {
+		if err != io.EOF {
+			s.log("the server cannot read its input, and stops: %v", err)
+		}
+		s.later(s.stop)
+	})
+	s.conn = jsonrpc2.NewConn(wire, jsonrpc2.WithCodec(codec{}))
 	s.conn.Go(context.WithoutCancel(ctx), func(ctx context.Context, message *jsonrpc2.Request) (any, error) {
 		return s.receive(ctx, message, methods[message.Method()])
 	})
 	select {
 	case <-s.ctx.Done():
-	case <-s.conn.Done():
+	case <-wire.closed: // the output has failed
 		s.stop()
 	}
 
-	last := s.turns.join()
-	last.wait()
-	defer last.end()
-	s.release()
-	if s.phase != stopping {
-		return 1
-	}
-	return 0
+	s.inTurn(func() {
+		if s.release(); s.phase != stopping {
+			exitCode = 1
+		}
+	})
+	// Close waits for the reader too, which cannot be interrupted.
+	go s.conn.Close()
+	<-wire.closed
+	return exitCode
 }
 
 // release lets go of all that the server holds outside its own memory.
@@ -130,31 +137,3 @@ func (s *server) release() {
 	s.stopWatching()
 	s.runner.Close()
 }
-
-// stdio is the connection's transport.
-type stdio struct {
-	in io.Reader
-	io.Writer
-	server *server
-}
-
-// Read stops the server when the input ends, once the messages before the end
-// have had their turns. The connection alone would wait for any long request.
-func (t *stdio) Read(p []byte) (int, error) {
-	n, err := t.in.Read(p)
-	if err != nil && n == 0 {
-		last := t.server.turns.join()
-		last.wait()
-		last.end()
-		t.server.stop()
-	}
-	return n, err
-}
-
-func (*stdio) Close() error { return nil }
-
-// codec knows the protocol's union types.
-type codec struct{}
-
-func (codec) Marshal(v any) ([]byte, error)      { return protocol.Marshal(v) }
-func (codec) Unmarshal(data []byte, v any) error { return protocol.Unmarshal(data, v) }

@@ -46,6 +46,14 @@ func (s *server) later(work func()) {
 	}()
 }
 
+// inTurn is later, for a request that has ended its turn and must wait for the work.
+func (s *server) inTurn(work func()) {
+	turn := s.turns.join()
+	defer turn.end()
+	turn.wait()
+	work()
+}
+
 type turnKey struct{}
 
 // endTurn lets later messages go ahead of a request that is about to wait. The
