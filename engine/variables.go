@@ -134,7 +134,7 @@ func (v *Variables) advise(path []string) string {
 	case isText:
 		return fmt.Sprintf("`%s` is text, and has no members", path[0])
 	}
-	if meant, ok := spelling.Closest(path[0], slices.Sorted(maps.Keys(v.visible()))); ok {
+	if meant, ok := spelling.Guess(path[0], slices.Sorted(maps.Keys(v.visible()))); ok {
 		return fmt.Sprintf("did you mean `%s`?", meant)
 	}
 	return fmt.Sprintf("set it in `env`, or with `-e %s=...`", path[0])

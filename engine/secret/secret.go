@@ -60,6 +60,9 @@ func (s *Set) AddNamed(name, value string) {
 	}
 }
 
+// uriComponent turns Go's escaping into that of JavaScript's encodeURIComponent.
+var uriComponent = strings.NewReplacer("+", "%20", "%21", "!", "%27", "'", "%28", "(", "%29", ")", "%2A", "*")
+
 // Add makes a value a secret.
 func (s *Set) Add(value string) {
 	if strings.TrimSpace(value) == "" {
@@ -72,7 +75,7 @@ func (s *Set) Add(value string) {
 	for _, spelling := range []string{
 		value, strings.Join(strings.Fields(value), " "), string(quoted[1 : len(quoted)-1]), plainlyQuoted,
 		strings.ReplaceAll(value, "'", "''"), url.QueryEscape(value), url.PathEscape(value),
-		strings.ReplaceAll(url.QueryEscape(value), "+", "%20"), html.EscapeString(value), regexp.QuoteMeta(value),
+		uriComponent.Replace(url.QueryEscape(value)), html.EscapeString(value), regexp.QuoteMeta(value),
 	} {
 		s.spellings[spelling] = true
 	}

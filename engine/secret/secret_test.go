@@ -1,0 +1,32 @@
+package secret
+
+import "testing"
+
+func TestNames(t *testing.T) {
+	s := NewSet()
+	s.Declare("CARD", "output.pin")
+	for name, want := range map[string]bool{
+		"PASSWORD": true, "dbPassword": true, "MY_API_KEY": true, "apikey": true, "Secret": true, "output.user.password": true,
+		`output["auth token"]`: true, "CARD": true, "output.order.CARD": true, "output.pin": true,
+		"PASSWORD_HINT": false, "output.token.length": false, "pin": false, "KEY": false, "": false,
+	} {
+		if s.IsSecretName(name) != want {
+			t.Errorf("%q: want %v", name, want)
+		}
+	}
+}
+
+func TestMask(t *testing.T) {
+	s := NewSet()
+	for _, value := range []string{"abcd", "cdef", "it's a/b", "two\nlines", "a long secret value", " ", ""} {
+		s.Add(value)
+	}
+	for text, want := range map[string]string{
+		"x abcdef y": "x *** y", "abcdabcd": "***", "?q=it%27s+a%2Fb": "?q=***", "'it''s a/b'": "'***'", "it&#39;s a/b": "***",
+		"two lines": "***", `"two\nlines"`: `"***"`, "`a long secr…` is bad": "`***…` is bad", "a b…": "a b…", "plain text": "plain text",
+	} {
+		if got := s.Mask(text); got != want {
+			t.Errorf("%q gives %q; want %q", text, got, want)
+		}
+	}
+}
