@@ -170,7 +170,7 @@ func (r *run) tapChanges(budget time.Duration, before *observation, tap func() e
 		if err != nil {
 			return false, err
 		}
-		if changed := !sameHierarchy(before.Screen, after.Screen); changed || !time.Now().Before(patience) {
+		if changed := !unanswered(before.Screen, after.Screen); changed || !time.Now().Before(patience) {
 			after.primed = true
 			return changed, nil
 		}

@@ -158,16 +158,22 @@ func (w *watch) awaitChange(ctx context.Context, limit time.Duration) error {
 
 // sameHierarchy compares signatures: topology, the attributes that mean
 // something to a selector, and whole-unit edges.
-func sameHierarchy(a, b *device.Screen) bool { return sameNode(a.Root, b.Root) }
+func sameHierarchy(a, b *device.Screen) bool { return sameNode(a.Root, b.Root, true) }
 
-func sameNode(a, b *device.Node) bool {
+// unanswered is true if the app did nothing about a tap. A browser moves the
+// focus by itself, even to a button that is not wired up yet.
+func unanswered(before, after *device.Screen) bool {
+	return sameNode(before.Root, after.Root, after.Platform != device.Web)
+}
+
+func sameNode(a, b *device.Node, focus bool) bool {
 	if a == nil || b == nil {
 		return a == b
 	}
 	same := func(x, y device.Flag) bool { return (x == device.True) == (y == device.True) }
 	return a.Bounds == b.Bounds && a.Text == b.Text && a.Label == b.Label && a.Hint == b.Hint && a.Hidden == b.Hidden &&
-		same(a.Enabled, b.Enabled) && same(a.Selected, b.Selected) && same(a.Focused, b.Focused) && same(a.Checked, b.Checked) &&
-		slices.Equal(a.IDs, b.IDs) && slices.EqualFunc(a.Children, b.Children, sameNode)
+		same(a.Enabled, b.Enabled) && same(a.Selected, b.Selected) && (!focus || same(a.Focused, b.Focused)) && same(a.Checked, b.Checked) &&
+		slices.Equal(a.IDs, b.IDs) && slices.EqualFunc(a.Children, b.Children, func(x, y *device.Node) bool { return sameNode(x, y, focus) })
 }
 
 func sleep(ctx context.Context, d time.Duration) error {
