@@ -18,7 +18,7 @@ import (
 
 // snapshot is one document, as agent/capture.js writes it.
 type snapshot struct {
-	Refusal  string
+	BadQuery *string
 	TooLarge bool
 	Viewport box
 	Rows     string // a JSON list of row; text crosses the protocol far faster than objects do
@@ -103,8 +103,8 @@ func (c *capture) document(ctx context.Context, w world, at *placement) (*device
 	if err != nil {
 		return nil, err
 	}
-	if s.Refusal != "" {
-		return nil, device.Refused("%s", s.Refusal)
+	if s.BadQuery != nil {
+		return nil, fmt.Errorf("`%s` is not a CSS selector", *s.BadQuery)
 	}
 	if c.bytes += len(s.Rows); s.TooLarge || c.bytes > device.MaxCaptureBytes {
 		return nil, fmt.Errorf("the page's hierarchy is larger than the limit of %d MiB", device.MaxCaptureBytes>>20)

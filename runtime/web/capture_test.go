@@ -146,7 +146,7 @@ func TestCSS(t *testing.T) {
 			t.Errorf("%s: got %q", name, got)
 		}
 	}
-	if _, err := f.Capture(f.ctx, []string{"li["}); !is[*device.RefusedError](err) {
+	if _, err := f.Capture(f.ctx, []string{"li["}); err == nil || err.Error() != "`li[` is not a CSS selector" {
 		t.Errorf("got %v", err)
 	}
 }

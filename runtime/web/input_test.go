@@ -146,6 +146,18 @@ func TestDragIsAFinger(t *testing.T) {
 	f.see("touch,300,100,100,150")
 }
 
+func TestDragScrollsWithoutCoasting(t *testing.T) {
+	f := show(t, `<div style="height:500px;overflow:auto"><div id=content style="height:9000px"></div></div>`)
+	f.settle()
+	before := f.see("content").Bounds.Min.Y
+	f.must(f.Pan(f.ctx, device.Pan{Origin: image.Pt(300, 450), Delta: image.Pt(0, -400), Duration: 200 * time.Millisecond}))
+	f.settle()
+	// The first pixels of a drag only tell it from a tap.
+	if moved := before - f.see("content").Bounds.Min.Y; moved < 380 || moved > 400 {
+		t.Errorf("moved by %d", moved)
+	}
+}
+
 func TestDialogsAreAccepted(t *testing.T) {
 	f := visit(t, site{"/next": `<script>alert("on load")</script><p>Next`, "/frame": `<button onclick="textContent='Framed '+confirm('')">Frame</button>`,
 		"/": `<button onclick="alert('Hi'); textContent=confirm('Sure?')+' '+prompt('Name?','Ada')">Ask</button><a href=/next>Leave</a>

@@ -16,8 +16,12 @@ import (
 // ownTwist marks our presses, so that agent/select.js leaves a person's alone.
 const ownTwist = 1
 
-// dragStep is the time between two moves of a finger.
-const dragStep = 16 * time.Millisecond
+const (
+	// dragStep is the time between two moves of a finger.
+	dragStep = 16 * time.Millisecond
+	// dragRest is how long the finger rests before it lifts, so that the content does not coast on.
+	dragRest = 100 * time.Millisecond
+)
 
 // act is onPage for input, which may well close the tab that takes it.
 func (b *browser) act(ctx context.Context, work func(context.Context, *tab) error) error {
@@ -93,12 +97,15 @@ func (b *browser) drag(ctx context.Context, pan device.Pan) error {
 	if err := touch(ctx, "touchStart", pan.Origin); err != nil {
 		return err
 	}
-	began, steps := time.Now(), max(2, int(pan.Duration/dragStep))
+	began, steps := time.Now(), max(2, int((pan.Duration-dragRest)/dragStep))
 	var err error
 	for i := 1; i <= steps && err == nil; i++ {
-		if err = sleep(ctx, pan.Duration/time.Duration(steps)*time.Duration(i)-time.Since(began)); err == nil {
+		if err = sleep(ctx, dragStep*time.Duration(i)-time.Since(began)); err == nil {
 			err = touch(ctx, "touchMove", pan.Origin.Add(pan.Delta.Mul(i).Div(steps)))
 		}
+	}
+	if err == nil {
+		err = sleep(ctx, dragRest)
 	}
 	lifted := touch(context.WithoutCancel(ctx), "touchEnd")
 	switch {

@@ -11,7 +11,7 @@ function capture(queries, limit) {
     try {
       document.createDocumentFragment().querySelector(query);
     } catch {
-      return { refusal: `\`${query}\` is not a CSS selector` };
+      return { badQuery: query };
     }
   }
   listen();

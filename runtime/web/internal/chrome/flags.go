@@ -21,8 +21,8 @@ func Flags(headless bool) []string {
 		"--lang=en", "--force-color-profile=srgb", "--disable-smooth-scrolling", "--disable-back-forward-cache",
 		"--disable-popup-blocking",
 		"--disable-features=" + strings.Join([]string{
-			"PaintHolding", "OverscrollHistoryNavigation", "TouchpadOverscrollHistoryNavigation", "Prerender2",
-			"HttpsUpgrades", "Translate", "MediaRouter", "DialMediaRouteProvider", "GlobalMediaControls",
+			"PaintHolding", "ResamplingScrollEvents", "OverscrollHistoryNavigation", "TouchpadOverscrollHistoryNavigation",
+			"Prerender2", "HttpsUpgrades", "Translate", "MediaRouter", "DialMediaRouteProvider", "GlobalMediaControls",
 			"OptimizationHints", "AutofillServerCommunication", "LensOverlay",
 			// These load pages of the browser's own with each window, which takes longer than the start itself.
 			"WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "PreloadTopChromeWebUI", "InitialWebUI", "WebUIReloadButton",
