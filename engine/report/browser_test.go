@@ -16,6 +16,8 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+
+	"maestro-tools/engine/event"
 )
 
 // tab is a report in a real browser.
@@ -32,7 +34,7 @@ func startBrowser(t *testing.T) context.Context {
 	if at < 0 {
 		t.Skip("needs Chromium")
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
 	ctx, release := chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(names[at]), chromedp.NoSandbox)...)
 	ctx, _ = chromedp.NewContext(ctx)
 	t.Cleanup(func() { chromedp.Cancel(ctx); release(); cancel() })
@@ -78,7 +80,7 @@ func (b tab) press(keys string) {
 // shows compares an expression with want. In it, `seen(css)` is the text of the visible elements that match.
 func (b tab) shows(expression, want string) {
 	b.Helper()
-	got, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](`new Promise(requestAnimationFrame).then(() => {
+	got, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](`new Promise((done) => requestAnimationFrame(() => setTimeout(done))).then(() => {
 		const seen = (css) => [...document.querySelectorAll(css)].filter((e) => e.checkVisibility()).map((e) => e.textContent.trim());
 		return String(`+expression+`) })`, chromedp.EvalAwaitPromise))
 	if err != nil || got != want {
@@ -152,6 +154,18 @@ func TestThePageInABrowser(t *testing.T) {
 		b.shows(flowNames+`[0]`, oneLine(hostile))
 		b.press("/<img")
 		b.shows(flowNames+`.length`, "2")
+	})
+	t.Run("steps far down a long report are found and built on demand", func(t *testing.T) {
+		r := begin(event.Event{})
+		for range maxEagerFlows {
+			r.flow("A", event.Event{}).succeed()
+		}
+		r.flow("Z", event.Event{}).pass("</noscript>"+hostile, "tapOn: 1+1 & <b>").succeed()
+		b := open(ctx, t, html(t, r.run()))
+		b.press("/1+1 <b>")
+		b.shows(flowNames+`.concat(document.querySelectorAll('.step').length)`, "Z,0")
+		b.press(kb.Enter + kb.Enter)
+		b.shows(`seen('.found > summary .what').concat(window.hit, document.images.length)`, "tapOn: 1+1 & <b>,,0")
 	})
 	t.Run("it fits a phone", func(t *testing.T) {
 		b := open(ctx, t, page)

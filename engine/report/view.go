@@ -17,6 +17,7 @@ type flowView struct {
 	Anchor     string
 	Verdict    verdict
 	Open       bool
+	Deferred   bool // its steps stay unparsed text until it is unfolded
 	ShowDevice bool
 	Gist       string // the failure's first line
 	Bar        bar    // against the slowest flow
@@ -51,8 +52,12 @@ type pictureView struct {
 	Misses []event.NearMiss
 }
 
-// maxOpenFailures is how many failures are unfolded at first. More would bury the list.
-const maxOpenFailures = 3
+const (
+	// maxOpenFailures is how many failures are unfolded at first. More would bury the list.
+	maxOpenFailures = 3
+	// maxEagerFlows keeps the page quick to load, as steps are most of its elements.
+	maxEagerFlows = 50
+)
 
 // flowViews yields the flows, the most urgent first.
 func flowViews(run *Run) func(yield func(flowView) bool) {
@@ -69,7 +74,7 @@ func flowViews(run *Run) func(yield func(flowView) bool) {
 		for i, f := range flows {
 			view := viewFlow(f, pictures)
 			view.Anchor, view.ShowDevice, view.Bar = "flow-"+strconv.Itoa(i+1), manyDevices, bar{0, share(f.Duration, slowest)}
-			view.Open = len(flows) == 1 || f.Failed() && i < maxOpenFailures
+			view.Open, view.Deferred = len(flows) == 1 || f.Failed() && i < maxOpenFailures, i >= maxEagerFlows
 			if !yield(view) {
 				return
 			}

@@ -9,13 +9,21 @@ const zoom = document.getElementById("zoom");
 const fold = (text) => text.normalize("NFC").toLowerCase();
 const foldedTexts = new Map();
 
+// textOfMarkup reads deferred steps without the cost of building their elements.
+function textOfMarkup(markup) {
+  const decoder = document.createElement("textarea");
+  decoder.innerHTML = markup.replace(/<span class="time">[^<]*|<[^>]*>/g, " ");
+  return decoder.value;
+}
+
 function holdsAll(element, words) {
   if (!foldedTexts.has(element)) {
     // Text nodes are kept apart, so that the end of one and the start of the next make no word.
     const parts = [];
     const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
     while (walker.nextNode()) {
-      if (!walker.currentNode.parentElement.matches("a, .time")) parts.push(walker.currentNode.data);
+      const { data, parentElement } = walker.currentNode;
+      if (!parentElement.matches("a, .time")) parts.push(parentElement.matches("noscript") ? textOfMarkup(data) : data);
     }
     foldedTexts.set(element, fold(parts.join(" ")));
   }
@@ -34,6 +42,13 @@ function markSteps(flow) {
       if (block.matches("details")) block.open = true;
     }
   }
+}
+
+// unfold builds the steps that a long report holds as the text of a <noscript>.
+function unfold(flow) {
+  const deferred = flow.querySelector("noscript");
+  if (deferred) deferred.outerHTML = deferred.textContent;
+  markSteps(flow);
 }
 
 function filter() {
@@ -94,7 +109,7 @@ function openLinkedFlow() {
   if (flow) flow.open = true;
 }
 
-for (const flow of flows) flow.addEventListener("toggle", () => flow.open && markSteps(flow));
+for (const flow of flows) flow.addEventListener("toggle", () => flow.open && unfold(flow));
 controls.addEventListener("input", filter);
 controls.addEventListener("submit", (event) => event.preventDefault());
 document.getElementById("theme").addEventListener("click", switchTheme);
