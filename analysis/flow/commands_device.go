@@ -90,7 +90,7 @@ var SetAirplaneMode = define(Spec{
 	contained := choices{values: modes.values, same: func(text string, _ int, value string) bool { return strings.Contains(text, value) }}
 	return codec[A]{o.shape, func(d *decoder, n *syntax.Node) A {
 		if mode, ok := contained.find(n.Value); ok && mode != n.Value {
-			d.warnf(MisreadScalar, n.Span, "Maestro reads this as `%s`", mode).Fix("Write `"+mode+"`", n.Span.Replace(mode))
+			d.warnf(MisreadScalar, n.Span, "Maestro reads this as `%s`", mode).Offer("Write `"+mode+"`", n.Span.Replace(mode))
 			return A{Literal[string]{n.Span, mode}}
 		}
 		return o.read(d, n)

@@ -30,6 +30,8 @@ type decoder struct {
 	slot  *Slot
 	// subject names the value being read, for messages.
 	subject string
+	// slipped is the last step that had a key at the wrong level, which explains a missing one.
+	slipped *Step
 	// depths counts nested blocks and selectors.
 	depths map[Kind]int
 }
@@ -66,6 +68,9 @@ func (d *decoder) nest(kind Kind, n *syntax.Node, read func()) {
 	d.depths[kind]--
 }
 
+// isFlooded is true once a file has so many faults that a search for what each meant would only cost time.
+func (d *decoder) isFlooded() bool { return len(d.Diagnostics) > 1000 }
+
 func (d *decoder) errorf(code source.Code, span source.Span, format string, args ...any) *source.Diagnostic {
 	return d.Diagnostics.Add(source.Error, code, span.FirstLine(), format, args...)
 }
@@ -84,6 +89,8 @@ func (d *decoder) wrongType(n *syntax.Node, wanted string) *source.Diagnostic {
 		got = "a list"
 	case n.Kind == syntax.Null:
 		span, got = d.head(), "an empty value"
+	case n.Style != syntax.Plain && d.slot.Shape.Kind == Boolean && !strings.Contains(n.Value, "${"):
+		got = "the text " + got
 	case strings.Contains(n.Value, "${"):
 		got += ": `${...}` is not evaluated here"
 	}
@@ -108,7 +115,10 @@ func (d *decoder) pairs(n *syntax.Node, canonical func(string) string) []syntax.
 		case syntax.Broken:
 			continue
 		case syntax.Map, syntax.List:
-			d.errorf(WrongType, pair.Key.Span, "a key must be plain text")
+			report := d.errorf(WrongType, pair.Key.Span, "a key must be plain text")
+			if strings.HasPrefix(n.Span.Text(), "{{") {
+				report.Message = "`{` starts a map in YAML; a variable is written `${NAME}`"
+			}
 			continue
 		}
 		name := canonical(pair.Key.Value)

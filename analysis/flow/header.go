@@ -44,10 +44,7 @@ var headerCodec = func() codec[Header] {
 		opt("androidWebViewHierarchy", anything.suggesting("devtools"), func(h *H) **syntax.Node { return &h.WebViewHierarchy }, "`devtools` makes Maestro read Android WebViews through Chrome DevTools."),
 		unused[H]("jsEngine", anything.suggesting("graaljs"), "Once picked the JavaScript engine. Maestro now has one, and fails the run on `rhino`."),
 		unused[H]("ext", mapOf(anything), "").ignored("it only collects unknown keys").notNull(),
-	).open().advise(map[string]string{
-		"onFlowEnd":    "the hook that runs last is `onFlowComplete`",
-		"onFlowFinish": "the hook that runs last is `onFlowComplete`",
-	})
+	).open()
 	header.shape.Name = "header"
 	return header.check(checkHeader).codec()
 }()

@@ -1,12 +1,6 @@
 package flow
 
-import (
-	"slices"
-
-	"maestro-tools/analysis/source"
-	"maestro-tools/analysis/spelling"
-	"maestro-tools/analysis/syntax"
-)
+import "maestro-tools/analysis/syntax"
 
 // field reads one key into an A.
 type field[A any] struct {
@@ -96,13 +90,10 @@ func (o *object[A]) read(d *decoder, n *syntax.Node) (value A) {
 			return value
 		}
 	case shorthand != nil && (n.IsScalar() || shorthand.Shape.Kind == List):
+		d.checkShorthand(o.shape, n)
 		o.fields[0].read(d, &value, d.slot.Key, n, o.shorthandScalars)
-	case shorthand != nil:
-		d.wrongType(n, "its `"+shorthand.Name+"`, or a map")
-		return value
 	default:
-		keys := o.shape.fieldNames()
-		d.wrongType(n, "a map of keys such as "+names(keys[:min(len(keys), 3)], "or"))
+		o.notAMap(d, n)
 		return value
 	}
 	for _, check := range o.checks {
@@ -128,13 +119,15 @@ func (o *object[A]) readMap(d *decoder, value *A, n *syntax.Node) (whole bool) {
 	whole = !n.Damaged
 	slot := d.slot
 	given := make([]*syntax.Node, len(o.fields))
+	var previous syntax.Pair
 	for _, pair := range d.pairs(n, o.canonical) {
 		i := o.shape.index(pair.Key.Value)
 		if i < 0 {
-			whole = !o.unknown(d, n, pair) && whole
+			whole = !o.unknown(d, n, pair, previous) && whole
 			continue
 		}
 		f := o.fields[i]
+		previous = pair
 		if f.Ignored != "" {
 			d.warnf(IgnoredKey, pair.Key.Span, "`%s` has no effect here: %s", f.Name, f.Ignored).
 				Offer("Remove `"+f.Name+"`", removal(n, pair))
@@ -143,9 +136,14 @@ func (o *object[A]) readMap(d *decoder, value *A, n *syntax.Node) (whole bool) {
 		f.read(d, value, pair.Key, pair.Value, f.scalars)
 		d.slot = slot
 	}
+	whole = whole && (d.step == nil || d.slipped != d.step)
 	for i, f := range o.fields {
-		if whole && f.Required && (given[i] == nil || given[i].Kind == syntax.Null) {
+		switch {
+		case !whole || !f.Required:
+		case given[i] == nil:
 			d.errorf(MissingKey, d.head(), "`%s` needs `%s`", d.subject, f.Name)
+		case given[i].Kind == syntax.Null:
+			d.errorf(MissingKey, d.head(), "`%s` needs `%s`, which is empty; give it a value, or indent what belongs under it", d.subject, f.Name)
 		}
 	}
 	return whole
@@ -158,100 +156,8 @@ func (o *object[A]) canonical(key string) string {
 	return key
 }
 
-// unknown reports a key that is no field. It is true if the error it gave may
-// explain a missing key too.
-func (o *object[A]) unknown(d *decoder, n *syntax.Node, pair syntax.Pair) bool {
-	key := source.Short(pair.Key.Value)
-	var report *source.Diagnostic
-	if o.shape.Open {
-		report = d.warnf(IgnoredKey, pair.Key.Span, "Maestro ignores the unknown key `%s` in %s", key, o.place(d))
-	} else {
-		report = d.errorf(UnknownKey, pair.Key.Span, "unknown key `%s` in %s", key, o.place(d))
-	}
-	allowed := o.shape.fieldNames()
-	absent := slices.DeleteFunc(slices.Clone(allowed), func(name string) bool {
-		_, given := n.Pair(name)
-		return given || len(n.Pairs) > 100
-	})
-	if advice, ok := o.advice[key]; ok {
-		report.Message += "; " + advice
-	} else if meant, ok := spelling.Guess(key, absent); ok {
-		report.Suggest(pair.Key.Span, meant)
-		return !o.shape.Open
-	} else if Lookup(key) != nil && d.step != nil {
-		report.Message += "; it is a command, so it starts a list item of its own"
-	} else {
-		report.Message += "; it takes " + names(allowed, "and")
-	}
-	report.Offer("Remove `"+key+"`", removal(n, pair))
-	return false
-}
-
-func (o *object[A]) place(d *decoder) string {
-	if d.subject == "" {
-		return "the " + o.shape.Name
-	}
-	return "`" + d.subject + "`"
-}
-
 // has is true if the map gives the key a value, even a wrong one.
 func has(n *syntax.Node, key string) bool {
 	pair, ok := n.Pair(key)
 	return ok && pair.Value.Kind != syntax.Null
-}
-
-// listOf reads a list.
-func listOf[T any](item codec[T]) codec[[]T] {
-	shape := &Shape{Kind: List, Elem: item.shape}
-	return codec[[]T]{shape, func(d *decoder, n *syntax.Node) (items []T) {
-		if n.Kind != syntax.List {
-			if report := d.wrongType(n, "a list"); n.IsScalar() && n.Style != syntax.Block {
-				report.Offer("Make it a list", n.Span.Replace("["+n.Replace(n.Value)+"]"))
-			}
-		}
-		items = make([]T, 0, len(n.Items)) // an empty list is not an absent one
-		for _, node := range n.Items {
-			items = append(items, decode(d, item, nil, node))
-		}
-		return items
-	}}
-}
-
-// oneOrMore reads a list, or a lone item in its place.
-func oneOrMore[T any](item codec[T]) codec[[]T] {
-	list := listOf(item)
-	list.shape.Single = true
-	return codec[[]T]{list.shape, func(d *decoder, n *syntax.Node) []T {
-		if n.IsScalar() {
-			stringsOnly.check(d, d.slot.Key, n)
-			return []T{decode(d, item, d.slot.Key, n)}
-		}
-		return list.read(d, n)
-	}}
-}
-
-// Entry is one key of a map whose keys the author chooses.
-type Entry[T any] struct {
-	Name  Literal[string]
-	Value T
-}
-
-// mapOf reads entries in order; of a repeated key only the last stays.
-func mapOf[T any](value codec[T], usualKeys ...string) codec[[]Entry[T]] {
-	shape := &Shape{Kind: Map, Elem: value.shape, Keys: usualKeys}
-	return codec[[]Entry[T]]{shape, func(d *decoder, n *syntax.Node) []Entry[T] {
-		if n.Kind != syntax.Map {
-			d.wrongType(n, "a map of `name: value` lines")
-		}
-		entries, index := []Entry[T]{}, map[string]int{}
-		for _, pair := range d.pairs(n, func(key string) string { return key }) {
-			entry := Entry[T]{Literal[string]{pair.Key.Span, pair.Key.Value}, decode(d, value, pair.Key, pair.Value)}
-			if i, repeated := index[entry.Name.Value]; repeated {
-				entries[i] = entry
-			} else {
-				index[entry.Name.Value], entries = len(entries), append(entries, entry)
-			}
-		}
-		return entries
-	}}
 }

@@ -98,7 +98,13 @@ func (d *decoder) sections() (header, body *syntax.Node) {
 		}
 		header = nil
 	default:
-		d.errorf(MissingHeader, first.Span.Head().To(header.Span), "%s", noHeader)
+		if m := runOn.FindStringSubmatch(header.Span.Text()); m != nil && headerCodec.shape.Field(m[1]) != nil {
+			after := header.Span.Start + len(m[1])
+			d.errorf(MissingHeader, header.Span, "`%s` needs a colon and a space before its value", m[1]).
+				Offer("Write `"+m[1]+": `", d.File.Span(after, after+len(m[2])).Replace(": "))
+		} else if len(first.Diagnostics) == 0 {
+			d.errorf(MissingHeader, first.Span.Head().To(header.Span), "%s", noHeader)
+		}
 		header = nil
 	}
 
@@ -118,6 +124,10 @@ func (d *decoder) sections() (header, body *syntax.Node) {
 	case syntax.Null:
 		d.errorf(MissingCommands, second.Marker, "no commands follow the `---`; add one, such as `- launchApp`")
 	default:
+		if len(d.Documents) > 2 {
+			d.errorf(MissingCommands, second.Marker, "the commands must follow this `---`; join the two parts of the header")
+			break
+		}
 		d.errorf(MissingCommands, body.Span, "the commands must be a list: start each with `- `")
 	}
 	return header, nil

@@ -51,6 +51,9 @@ func newSelector(inner *object[Selector], extra ...string) *object[Selector] {
 	type S = Selector
 	o := newObject[S]().advise(map[string]string{
 		"timeout": "to wait longer, use `extendedWaitUntil` with `visible` and `timeout`",
+		"xpath":   "Maestro has no XPath; use `id`, `text`, a relation such as `below`, or `css` on the web",
+		"x":       pointAdvice,
+		"y":       pointAdvice,
 		"when":    "put the step in a `runFlow` that has `when` and `commands`",
 	})
 	if inner == nil {
@@ -111,6 +114,8 @@ var index = codec[Value[int]]{count.shape, func(d *decoder, n *syntax.Node) Valu
 	}
 	return count.read(d, n)
 }}
+
+const pointAdvice = "a tap takes a place as `point: 120, 300`"
 
 const settleDoc = "The longest wait, in milliseconds, for the screen to come to rest afterwards."
 

@@ -1,12 +1,11 @@
 package flow
 
 import (
-	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
 	"maestro-tools/analysis/source"
-	"maestro-tools/analysis/spelling"
 	"maestro-tools/analysis/syntax"
 )
 
@@ -67,8 +66,16 @@ func (d *decoder) readBare(n *syntax.Node) {
 }
 
 func (d *decoder) needsValue(command *Command, name *syntax.Node) {
-	d.errorf(MissingArgument, name.Span, "`%s` needs a value, as in `%s`", command.Name, oneLine(command.Example))
+	report := d.errorf(MissingArgument, name.Span, "`%s` needs a value, as in `%s`", command.Name, oneLine(command.Example))
+	if m := emptyValue.FindStringSubmatch(name.Span.Tail().To(d.File.Line(d.File.LineAt(name.Span.End))).Text()); m != nil {
+		start := name.Span.End + len(m[1])
+		report.Message = "YAML does not read `" + source.Short(m[2]) + "` as text, so `" + command.Name + "` has no value; quote it"
+		report.Offer("Quote the value", d.File.Span(start, start+len(m[2])).Replace(syntax.Quote(m[2])))
+	}
 }
+
+// emptyValue matches a comment, an anchor or a null that stands where a value should.
+var emptyValue = regexp.MustCompile(`^(: +)([#&][^\s#].*?|null|Null|NULL|~)\s*$`)
 
 // oneLine shortens an example to the command and its first key.
 func oneLine(example string) string {
@@ -76,7 +83,15 @@ func oneLine(example string) string {
 	if len(lines) == 1 {
 		return lines[0]
 	}
-	return lines[0] + " {" + strings.TrimSpace(lines[1]) + ", …}"
+	inner := strings.TrimSpace(lines[1])
+	if item, ok := strings.CutPrefix(inner, "- "); ok {
+		return lines[0] + " [" + item + "]"
+	} else if strings.HasSuffix(inner, ":") {
+		inner += " …"
+	} else if len(lines) > 2 {
+		inner += ", …"
+	}
+	return lines[0] + " {" + inner + "}"
 }
 
 func (d *decoder) readKeyed(n *syntax.Node) {
@@ -90,6 +105,9 @@ func (d *decoder) readKeyed(n *syntax.Node) {
 		return
 	}
 	d.start(command, pair.Key)
+	if len(n.Pairs) > 1 {
+		d.slipped = d.step
+	}
 	for i := range n.Pairs {
 		// Keys that slipped out together are mended together.
 		if i != at && d.misplaced(command, n, at, i) {
@@ -120,12 +138,12 @@ func (d *decoder) misplaced(command *Command, n *syntax.Node, at, i int) bool {
 	own, key := n.Pairs[at], n.Pairs[i].Key
 	name, rest := source.Short(key.Value), key.Span.To(n.Span)
 	mendable := at == 0 && i == 1 && n.Style == syntax.Plain
-	column := d.File.Position(own.Key.Span.Start, source.Bytes).Column
-	shift := column - d.File.Position(key.Span.Start, source.Bytes).Column
+	indent := column(own.Key.Span)
+	shift := indent - column(key.Span)
 
 	if Lookup(name) != nil && command.Shape.Field(name) == nil {
 		report := d.errorf(MisplacedKey, key.Span, "`%s` is a second command in one list item; start it with `- `", name)
-		if mendable && len(n.Pairs) == 2 && shift == 0 && column >= len("- ") {
+		if mendable && len(n.Pairs) == 2 && shift == 0 && indent >= len("- ") {
 			report.Fix("Start a new item", d.File.Span(key.Span.Start-len("- "), key.Span.Start).Replace("- "))
 		}
 		return false
@@ -135,12 +153,12 @@ func (d *decoder) misplaced(command *Command, n *syntax.Node, at, i int) bool {
 	switch shorthand := command.Shape.Shorthand; {
 	case own.Value.IsScalar() && shorthand != nil:
 		report.Message += ", with the value moved to `" + shorthand.Name + ":`"
-		line := ":" + d.File.Newline() + strings.Repeat(" ", column+2) + shorthand.Name + ": "
+		line := ":" + d.File.Newline() + strings.Repeat(" ", indent+2) + shorthand.Name + ": "
 		edits = []source.Edit{own.Key.Span.Tail().To(own.Value.Span.Head()).Replace(line)}
 		mendable = mendable && own.Value.Span.FirstLine() == own.Value.Span
 		shift += 2
 	case own.Value.Kind == syntax.Map && own.Value.Style == syntax.Plain:
-		shift += d.File.Position(own.Value.Span.Start, source.Bytes).Column - column
+		shift += column(own.Value.Span) - indent
 	default:
 		mendable = mendable && own.Value.Kind == syntax.Null
 		shift += 2
@@ -150,38 +168,4 @@ func (d *decoder) misplaced(command *Command, n *syntax.Node, at, i int) bool {
 		return true
 	}
 	return false
-}
-
-// laterCommands are in Maestro's source, but not in the release we follow.
-var laterCommands = []string{"setDarkMode", "toggleDarkMode", "assertDarkMode", "assertLightMode"}
-
-func (d *decoder) unknownCommand(name *syntax.Node) {
-	d.step.Name = name.Span
-	text := name.Value
-	report := d.errorf(UnknownCommand, name.Span, "unknown command `%s`", source.Short(text))
-
-	if end := strings.IndexAny(text, ": "); end > 0 && Lookup(text[:end]) != nil && name.Style == syntax.Plain {
-		after := name.Span.Start + end
-		report.Message = "`" + text[:end] + "` needs a colon and a space before its value"
-		report.Fix("Write `"+text[:end]+": `", d.File.Span(after, after+1).Replace(": "))
-		return
-	}
-	if slices.Contains(laterCommands, text) {
-		report.Message += "; Maestro 2.8.0 does not have it"
-		return
-	}
-	var known []string
-	for _, name := range slices.Sorted(maps.Keys(catalogue)) {
-		if command := catalogue[name]; slices.Contains(command.mistaken, strings.ToLower(text)) {
-			report.Message += "; use `" + name + "`, as in `" + oneLine(command.Example) + "`"
-			return
-		} else if !command.ParseOnly {
-			known = append(known, name)
-		}
-	}
-	if meant, ok := spelling.Guess(text, known); ok {
-		report.Suggest(name.Span, meant)
-	} else if parent := d.step.Parent; parent != nil && parent.Command.Shape.Field(text) != nil {
-		report.Message += "; as a key of `" + parent.Command.Name + "` it takes no `- `, and stands level with `commands`"
-	}
 }

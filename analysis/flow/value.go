@@ -79,6 +79,7 @@ func evaluated[T any](kind Kind, convert func(string) (T, error)) codec[Value[T]
 			d.wrongType(n, map[Kind]string{Text: "text", Integer: "a whole number", Number: "a number"}[kind])
 			return Value[T]{}
 		}
+		d.checkPlain(n)
 		d.slot.Template = parseTemplate(n)
 		value := Value[T]{d.slot.Template, convert}
 		if value.template.isConstant() {

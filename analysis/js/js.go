@@ -7,6 +7,7 @@ import (
 
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/parser"
+	"github.com/dop251/goja/token"
 )
 
 // Program is parsed code.
@@ -40,6 +41,12 @@ func Parse(code string) (program *Program, fault *SyntaxError) {
 
 // IsExpression is false for statements, which have no value to assign.
 func (p *Program) IsExpression() bool { return p.expression() != nil }
+
+// IsAssignment is true if the whole program is one `=`.
+func (p *Program) IsAssignment() bool {
+	assignment, ok := p.expression().(*ast.AssignExpression)
+	return ok && assignment.Operator == token.ASSIGN
+}
 
 // expression is nil unless the whole program is one expression.
 func (p *Program) expression() ast.Expression {

@@ -30,6 +30,24 @@ func (p *Program) Names() (accesses []Access, declared []Segment) {
 	return slices.DeleteFunc(c.accesses, func(a Access) bool { return local[a.Path[0].Name] }), c.declared
 }
 
+// TopLevel returns the variables that the code declares outside any block or function.
+func (p *Program) TopLevel() []Segment {
+	var c collector
+	for _, statement := range p.tree.Body {
+		var bindings []*ast.Binding
+		switch s := statement.(type) {
+		case *ast.VariableStatement:
+			bindings = s.List
+		case *ast.LexicalDeclaration:
+			bindings = s.List
+		}
+		for _, binding := range bindings {
+			c.declare(binding.Target)
+		}
+	}
+	return c.declared
+}
+
 type collector struct {
 	accesses []Access
 	declared []Segment

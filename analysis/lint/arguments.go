@@ -59,7 +59,7 @@ var omittedVariable = &Rule{
 		for call := range p.includes() {
 			for _, use := range p.variables.Inputs(call.Ref.Path) {
 				passes := slices.ContainsFunc(call.Step.Env(), func(e flow.Entry[flow.Value[string]]) bool { return e.Name.Value == use.Name })
-				if use.Guarded || passes || p.variables.IsDefined(&variables.Mention{Name: use.Name, Span: call.Ref.Span, Slot: call}) {
+				if p.isOptional(use) || passes || p.variables.IsDefined(&variables.Mention{Name: use.Name, Span: call.Ref.Span, Slot: call}) {
 					continue
 				}
 				if p.ws.IsPassed(call.Ref.Path, use.Name) {

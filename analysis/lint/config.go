@@ -2,6 +2,7 @@ package lint
 
 import (
 	"maps"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -49,7 +50,14 @@ var unmatchedGlob = &Rule{
 
 func globGuesses(glob string, files []string) []string {
 	glob = strings.TrimPrefix(strings.TrimPrefix(strings.ReplaceAll(glob, `\`, "/"), "./"), "/")
-	near, _ := spelling.Closest(glob, files[:min(len(files), maxNames)])
+	near := glob
+	for _, file := range files[:min(len(files), maxNames)] {
+		if spelling.IsSlip(stem(glob), stem(file)) {
+			near = file
+		} else if spelling.IsSlip(path.Dir(glob), path.Dir(file)) {
+			near = path.Join(path.Dir(file), path.Base(glob))
+		}
+	}
 	return []string{
 		glob, strings.TrimSuffix(glob, "/") + "/*", strings.Replace(glob, "**/*", "**", 1), glob + ".yaml", glob + ".yml",
 		strings.NewReplacer(".yaml", ".yml", ".yml", ".yaml").Replace(glob), near,

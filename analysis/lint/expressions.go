@@ -66,7 +66,7 @@ var javaScriptSyntax = &Rule{
 				if span.Start == span.End {
 					span = ph.Span
 				}
-				d := p.report(span, "`${%s}` is not valid JavaScript: %s", source.Short(ph.Code), ph.Fault.Message)
+				d := p.report(span, "this `${...}` is not valid JavaScript: %s", ph.Fault.Message)
 				if strings.Contains(ph.Code, "${") {
 					d.Message += "; inside `${...}` write a variable's name alone"
 				} else if strings.Contains(ph.Code, ":-") {

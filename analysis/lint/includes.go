@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"path/filepath"
 	"slices"
 
 	"maestro-tools/analysis/source"
@@ -54,6 +55,10 @@ var brokenInclude = &Rule{
 	run: func(p *pass) {
 		for slot, kind := range p.includes() {
 			if cause := p.causeIn(slot.Ref.Path, kind); cause != nil {
+				if advice := wrongCommand[kind][filepath.Ext(slot.Ref.Path)]; advice != "" {
+					p.report(slot.Ref.Span, "`%s` is %s", source.Short(slot.Node.Value), advice)
+					continue
+				}
 				what := "has an error"
 				if cause.Span.File.Path != slot.Ref.Path {
 					what = "includes a file that has an error"
@@ -64,13 +69,18 @@ var brokenInclude = &Rule{
 	},
 }
 
+var wrongCommand = map[workspace.Kind]map[string]string{
+	workspace.FlowFile:   {".js": "a script; use `runScript`"},
+	workspace.ScriptFile: {".yaml": "a flow; use `runFlow`", ".yml": "a flow; use `runFlow`"},
+}
+
 // causeIn returns the first error in or below a file that p's flow includes. It
 // stays out of p's own cycle, which has its own report.
 func (p *pass) causeIn(path string, kind workspace.Kind) *source.Diagnostic {
 	if p.graph.node(p.flow); p.graph.inCycle(p.file.Path, path) {
 		return nil
 	}
-	key := judged{path, p.settings}
+	key := judged{path, kind, p.settings}
 	if cause, ok := p.causes[key]; ok {
 		return cause
 	}

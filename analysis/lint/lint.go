@@ -34,6 +34,7 @@ type memo struct {
 // judged is a file as part of a run that has these settings.
 type judged struct {
 	path     string
+	kind     workspace.Kind
 	settings *workspace.Settings
 }
 

@@ -20,13 +20,16 @@ var constantCondition = &Rule{
 	run: func(p *pass) {
 		for slot, t := range p.templates() {
 			outside := strings.TrimSpace(t.Outside())
+			if slot.Shape.Role == flow.Truth && len(t.Placeholders) == 1 && t.Placeholders[0].Program != nil && t.Placeholders[0].Program.IsAssignment() {
+				p.report(t.Span, "`=` assigns, so this tests nothing; compare with `==`")
+			}
 			if slot.Shape.Role != flow.Truth || slot.Node.Kind != syntax.String || t.Unclosed != nil || deliberate.MatchString(outside) {
 				continue
 			}
 			if t.Placeholders == nil {
 				p.offerWrap(p.report(t.Span, "`%s` is plain text, which is always true; put the test inside `${...}`", source.Short(outside)), slot)
 			} else {
-				p.offerWrap(p.report(t.Span, "`%s` stands outside `${...}`, so this is text and always true; put the whole test inside one `${...}`", source.Short(outside)), slot)
+				p.offerWrap(p.report(t.Span, "part of this test stands outside `${...}`, which makes it text and always true; put all of it inside"), slot)
 			}
 		}
 	},
@@ -41,7 +44,7 @@ var scriptNotEvaluated = &Rule{
 	run: func(p *pass) {
 		for slot, t := range p.templates() {
 			if outside := strings.Trim(t.Outside(), "; \t\r\n"); slot.Shape.Role == flow.Script && t.Unclosed == nil && outside != "" {
-				p.offerWrap(p.report(t.Span, "`%s` never runs, because it stands outside `${...}`; put all the code inside", source.Short(outside)), slot)
+				p.offerWrap(p.report(t.Span, "code outside `${...}` never runs; put all of it inside"), slot)
 			}
 		}
 	},

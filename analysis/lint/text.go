@@ -63,7 +63,7 @@ var meantAsPattern = regexp.MustCompile(`\.[*+]|\\[dwsbDWSQp]|\(\?|\[\^|\[\w-\w|
 
 var invalidPattern = &Rule{
 	Code: "invalid-pattern", Severity: source.Warning,
-	Doc: "A selector looks meant as a regular expression, but Java rejects it, so Maestro silently seeks those very characters. " +
+	Doc: "A selector looks meant as a regular expression, but cannot match as one: most often Java rejects it, and Maestro silently seeks those very characters. " +
 		"Prose such as `Sort (A-Z)` or `+1 555` is not reported: it matches by equality.",
 	Example: steps(`- assertVisible: "Order (placed|confirmed.*"`),
 	run: func(p *pass) {
@@ -74,10 +74,14 @@ var invalidPattern = &Rule{
 			// A variable may hold any syntax, but most hold plain text.
 			text := t.With("x")
 			if wildcard := wildcards.FindStringSubmatch(text); wildcard != nil && t.Placeholders == nil {
-				meant := "." + strings.TrimSuffix(text, wildcard[1]) + strings.ReplaceAll(wildcard[1], "*", ".*")
+				meant := ".*" + wildcard[1] + ".*"
 				suggest(p.report(t.Span, "`*` is not a wildcard, so Maestro seeks this very text"), meant, t.Span.Replace(slot.Node.Replace(meant)))
 			} else if !meantAsPattern.MatchString(text) {
 				continue
+			} else if m := slashed.FindStringSubmatch(text); m != nil && t.Placeholders == nil {
+				suggest(p.report(t.Span, "a pattern has no slashes around it, so Maestro seeks these too"), m[1], t.Span.Replace(slot.Node.Replace(m[1])))
+			} else if price.MatchString(text) && !strings.Contains(text, `\Q`) && pattern.Check(text) == nil {
+				p.report(t.Span, "in a pattern `$` is the end of the text, so this never matches a price; write `\\$`, in single quotes")
 			} else if fault := pattern.Check(text); fault != nil && fault.Unsupported {
 				p.report(t.Span, "`maestro-run` cannot match this pattern: %s", fault.Message)
 			} else if fault != nil {
@@ -87,5 +91,8 @@ var invalidPattern = &Rule{
 	},
 }
 
-// wildcards matches a shell's `*text*`.
-var wildcards = regexp.MustCompile(`^\*[\pL\d][\pL\d _-]*(\*)$`)
+var (
+	wildcards = regexp.MustCompile(`^\*([\pL\d][\pL\d _-]*)\*$`)
+	slashed   = regexp.MustCompile(`^/([^/]+)/i?$`)
+	price     = regexp.MustCompile(`^(?:[^\\\[]|\\.)*\$(?:\d|\\d|\[\d)`)
+)

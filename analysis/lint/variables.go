@@ -21,7 +21,9 @@ var undefinedVariable = &Rule{
 			case u.explained():
 			case u.meant != "":
 				suggest(p.report(u.Span, "`%s` is not defined", name), u.Name[:strings.LastIndexByte(u.Name, '.')+1]+u.meant, u.Span.Replace(u.meant))
-			case !u.certain || u.Guarded || u.fromShell():
+			case u.advice != "":
+				p.report(u.Span, "`%s` is not defined; %s", name, u.advice)
+			case !u.certain || u.fromShell():
 			case u.IsOutput():
 				p.report(u.Span, "no script that runs with this file assigns `%s`", name)
 			default:
@@ -39,7 +41,7 @@ var outsideVariable = &Rule{
 	run: func(p *pass) {
 		seen := map[string]bool{}
 		for _, u := range p.unknowns() {
-			if u.explained() || u.meant != "" || u.certain || u.Guarded || u.fromShell() || seen[u.Name] {
+			if u.explained() || u.meant != "" || u.advice != "" || u.certain || p.isOptional(u.Mention) || u.fromShell() || seen[u.Name] {
 				continue
 			}
 			if seen[u.Name] = true; u.IsOutput() {
@@ -53,28 +55,33 @@ var outsideVariable = &Rule{
 
 var envReadsSibling = &Rule{
 	Code: "env-reads-sibling", Severity: source.Warning,
-	Doc:     "All the values of one `env` are evaluated before any of them is set, so an entry cannot read another.",
+	Doc:     "All the values of one `env` are evaluated before any of them is set, so an entry cannot read another. Nor can the step's own `when`.",
 	Example: "appId: com.example.shop\nenv:\n  HOST: example.com\n  HOME_PAGE: https://${HOST}/\n---\n- openLink: ${HOME_PAGE}\n",
 	run: func(p *pass) {
 		for _, u := range p.unknowns() {
 			// A sibling that reads its own name shows that the name comes from outside.
-			if u.sibling != nil && !strings.Contains(u.sibling.Value, u.Name) {
-				p.report(u.Span, "`%s` is not set yet: the entries of one `env` cannot read each other; write its value here, or set it in an outer `env`",
-					source.Short(u.Name)).Note(u.sibling.Span, "this is set at the same time")
+			if u.sibling == nil || strings.Contains(u.sibling.Value, u.Name) {
+				continue
 			}
+			reason := "the entries of one `env` cannot read each other"
+			if !u.Slot.IsEnvEntry() {
+				reason = "a step's `env` is only for what the step runs"
+			}
+			p.report(u.Span, "`%s` is not set yet: %s; write its value here, or set it in an outer `env`", source.Short(u.Name), reason).
+				Note(u.sibling.Span, "this is set afterwards")
 		}
 	},
 }
 
 var lostVariable = &Rule{
 	Code: "lost-variable", Severity: source.Warning,
-	Doc:     "A variable that one `${...}` declares or assigns is gone when that `${...}` ends. Only `output` lasts.",
+	Doc:     "A variable that a `${...}` or a script declares is gone when that code ends. Only `output` lasts.",
 	Example: inJavaScript + steps("- evalScript: ${var total = 3}\n- inputText: ${total}"),
 	run: func(p *pass) {
 		for _, u := range p.unknowns() {
-			if name := source.Short(u.Name); u.local != nil && u.sibling == nil {
-				p.report(u.Span, "`%s` is undefined here, because it ended with the `${...}` that set it; use `output.%s` in both", name, name).
-					Note(u.local.Span, "set here")
+			if name := source.Short(u.Name); u.local.File != nil && u.sibling == nil {
+				p.report(u.Span, "`%s` is undefined here, because it ended with the code that set it; use `output.%s` in both", name, name).
+					Note(u.local, "set here")
 			}
 		}
 	},

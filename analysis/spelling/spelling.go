@@ -56,13 +56,18 @@ func IsSlip(word, name string) bool {
 		return false
 	case a == b:
 		return true
+	case lettered(word) && lettered(name) && word[:len(word)-1] == name[:len(name)-1]:
+		return false
 	case min(len(a), len(b)) < 4 || numbering.ReplaceAllString(word, "") == numbering.ReplaceAllString(name, ""):
 		return false
 	}
 	return distance(a, b, 2) < 2
 }
 
-var numbering = regexp.MustCompile(`_?\d+|_[A-Za-z]$|\b[A-Za-z]_|[XYAB]$`)
+var numbering = regexp.MustCompile(`_?\d+|_[A-Za-z]$|\b[A-Za-z]_`)
+
+// lettered is true for a name such as `pointX`.
+var lettered = regexp.MustCompile(`[a-z][A-Z]$`).MatchString
 
 var separators = strings.NewReplacer("_", "", "-", "", " ", "")
 

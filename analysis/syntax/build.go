@@ -71,12 +71,21 @@ func (b *builder) scalar(n *Node, y *yaml.Node) {
 	if y.Style == 0 || y.Style&yaml.TaggedStyle != 0 && typingTags[y.Tag] {
 		n.Kind = plainKind(y.Value)
 	}
+	if content := b.skipProperties(n.Span.Start); content > n.Span.Start && (y.Anchor != "" || y.Style&yaml.TaggedStyle != 0) {
+		marks := b.text()[n.Span.Start:content]
+		n.Marks = b.lines.File.Span(n.Span.Start, n.Span.Start+strings.IndexFunc(marks+" ", isBlank))
+	}
 	if n.Style == Plain && n.Value == "" {
+		if n.Marks.File != nil {
+			n.Span = n.Marks.Tail()
+			return
+		}
 		n.Span = b.missingValue(n.Span)
 		return
 	}
 	n.Span.Start = b.skipProperties(n.Span.Start)
 	n.Span.End = scalarEnd(b.text(), n)
+	n.Value = restoreSurrogates(b.text(), n)
 	if n.Style == SingleQuoted || n.Style == DoubleQuoted {
 		b.refuseTab(n.Span.End)
 	}

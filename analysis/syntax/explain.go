@@ -18,8 +18,9 @@ var (
 	tabIndent     = regexp.MustCompile(`(?m)^ *\t[ \t]*`)
 	controlChar   = regexp.MustCompile(`[\x00-\x08\x0B\x0C\x0E-\x1F\x7F-\x84\x86-\x9F\x{FFFE}\x{FFFF}]`)
 	// keyAndValue splits a line into what leads up to the value, and the value.
-	keyAndValue  = regexp.MustCompile(`^\s*(?:- +)?[\w.]+: +(\S.*?)\s*$`)
-	missingColon = regexp.MustCompile(`^\s*- +(\w+)[ \t]*(?:#.*)?\r?\n(?:\s*#.*\n)*\s+\w+:`)
+	keyAndValue    = regexp.MustCompile(`^\s*(?:- +)?[\w.]+: +(\S.*?)\s*$`)
+	textAfterQuote = regexp.MustCompile(`^("[^"\\]*"|'[^']*') *[^\s#]`)
+	missingColon   = regexp.MustCompile(`^\s*- +(\w+)[ \t]*(?:#.*)?\r?\n(?:\s*#.*\n)*\s+\w+:`)
 )
 
 // explain reports why yaml.v3 refused some lines, in a flow author's terms if
@@ -45,7 +46,7 @@ func explain(list *source.Diagnostics, lines source.Span, err error) {
 		list.Add(source.Error, SyntaxError, name, "`%s` needs a `:` before the keys under it", name.Text()).
 			Fix("Add `:`", name.Tail().Replace(":"))
 	} else if m := keyAndValue.FindStringSubmatchIndex(lines.FirstLine().Text()); m == nil || !explainValue(list, at(m[2], m[3]), reason) {
-		span, message := locate(lines, reason)
+		span, message := locate(lines, reason, len(*list) < maxOpinions)
 		list.Add(source.Error, SyntaxError, span, "this is not valid YAML: %s", message)
 	}
 }
@@ -60,13 +61,16 @@ func explainValue(list *source.Diagnostics, value source.Span, reason string) bo
 	switch {
 	case quoted && strings.Contains(reason, "unexpected end of stream"):
 		report("the quote `%c` is never closed", text[0]).Offer("Close the quote", value.Tail().Replace(text[:1]))
-	case text[0] == '"' && strings.Contains(reason, "invalid Unicode character escape"):
-		report("write a character above U+FFFF as itself, or as `\\U` and eight digits")
 	case text[0] == '"' && (strings.Contains(reason, "escape character") || strings.Contains(reason, "hexdecimal")):
 		d := report("a backslash starts an escape inside double quotes; use single quotes, or double the backslash")
 		if len(text) > 1 && strings.HasSuffix(text, `"`) {
 			d.Offer("Use single quotes", value.Replace(Quote(text[1:len(text)-1])))
 		}
+	case quoted && strings.Count(text, text[:1]) > 2 && strings.HasSuffix(text, text[:1]):
+		report("the `%c` inside this value ends it early; use the other kind of quotes around it", text[0]).
+			Offer("Quote it again", value.Replace(Quote(text[1:len(text)-1])))
+	case quoted && textAfterQuote.MatchString(text):
+		report("text follows the closing quote; put quotes around the whole value").Offer("Quote the value", value.Replace(Quote(text)))
 	case quoted || strings.HasPrefix(text, "{") && !strings.Contains(text, "${"):
 		return false
 	case text[0] == '{' || text[0] == '[' && strings.Contains(text, "${"):
@@ -82,16 +86,18 @@ func explainValue(list *source.Diagnostics, value source.Span, reason string) bo
 }
 
 // locate asks goccy, which knows the column. yaml.v3 gives at best a line.
-func locate(lines source.Span, reason string) (source.Span, string) {
+func locate(lines source.Span, reason string, ask bool) (source.Span, string) {
 	file := lines.File
 	first, last := file.LineAt(lines.Start), file.LineAt(max(lines.End-1, lines.Start))
 	rest := func(line, column int) source.Span {
 		line = min(first+max(line-1, 0), last)
 		return file.Span(file.Offset(source.Position{Line: line, Column: column - 1}, source.Characters), file.Line(line).End)
 	}
-	if fault := secondOpinion(lines.Text()); fault != nil {
-		position := fault.GetToken().Position
-		return rest(position.Line, position.Column), fault.GetMessage()
+	if ask && len(lines.Text()) <= maxOpinionBytes {
+		if fault := secondOpinion(lines.Text()); fault != nil {
+			position := fault.GetToken().Position
+			return rest(position.Line, position.Column), fault.GetMessage()
+		}
 	}
 	reason, _, _ = strings.Cut(reason, "\n")
 	line := 1
@@ -102,8 +108,8 @@ func locate(lines source.Span, reason string) (source.Span, string) {
 	return rest(line, 1), reason
 }
 
-// maxOpinionBytes bounds goccy, which is quadratic in width and depth.
-const maxOpinionBytes = 2 << 10
+// These bound goccy, which is quadratic in width and depth.
+const maxOpinions, maxOpinionBytes = 50, 2 << 10
 
 func secondOpinion(text string) (fault goccy.Error) {
 	defer func() {
@@ -111,9 +117,6 @@ func secondOpinion(text string) (fault goccy.Error) {
 			fault = nil
 		}
 	}()
-	if len(text) > maxOpinionBytes {
-		return nil
-	}
 	_, err := parser.ParseBytes([]byte(strings.ReplaceAll(text, "\r\n", "\n")), 0, parser.AllowDuplicateMapKey())
 	if !errors.As(err, &fault) || fault.GetToken() == nil {
 		return nil

@@ -1,7 +1,9 @@
 package syntax
 
 import (
+	"regexp"
 	"strings"
+	"unicode"
 
 	"maestro-tools/analysis/source"
 )
@@ -19,6 +21,38 @@ func overIndented(list *source.Diagnostics, lines []line, owner, key *Node, colu
 		Offer("Line it up", Indent(spanOf(lines), column-lines[0].indent)...)
 }
 
+var (
+	conflictMarker = regexp.MustCompile(`^(<{7}|={7}|>{7})( |$)`)
+	oddSpaces      = regexp.MustCompile(`^-? *[\x{A0}\x{2000}-\x{200A}\x{202F}\x{3000}]\pZ*`)
+)
+
+// foreign reports a line that starts in a way of another language or a word processor.
+func foreign(list *source.Diagnostics, l line, block Kind) bool {
+	text := l.body.Text()
+	first := func(bytes int) source.Span { return l.File.Span(l.body.Start, l.body.Start+bytes) }
+	switch spaces := oddSpaces.FindString(text); {
+	case conflictMarker.MatchString(l.Text()):
+		list.Add(source.Error, SyntaxError, l.body, "this is a merge conflict's marker; resolve the conflict")
+	case strings.HasPrefix(text, "//"):
+		list.Add(source.Error, SyntaxError, l.body, "a comment starts with `#` in YAML").Fix("Write `#`", first(len("//")).Replace("#"))
+	case spaces != "":
+		plain := strings.Map(func(r rune) rune {
+			if r == '-' {
+				return r
+			}
+			return ' '
+		}, spaces)
+		list.Add(source.Error, SyntaxError, first(len(spaces)), "this only looks like a space, as in text copied from a web page; use plain spaces").
+			Fix("Use plain spaces", first(len(spaces)).Replace(plain))
+	case block == List && !l.isItem() && l.hasBullet():
+		mark := first(strings.IndexFunc(text, unicode.IsLetter))
+		list.Add(source.Error, SyntaxError, mark, "a list item starts with a hyphen and a space").Fix("Write `- `", mark.Replace("- "))
+	default:
+		return false
+	}
+	return true
+}
+
 // stray reports an entry n that is not of the kind of the block it stands in.
 func stray(list *source.Diagnostics, lines []line, n *Node, block Kind) {
 	body := lines[0].body
@@ -28,10 +62,8 @@ func stray(list *source.Diagnostics, lines []line, n *Node, block Kind) {
 	}
 	key, _, hasColon := strings.Cut(text, ":")
 	switch {
-	case len(text) > 1 && strings.Trim(text, "-–— ") == "":
+	case lines[0].isRule():
 		report("the separator is exactly `---`").Fix("Write `---`", lines[0].Replace("---"))
-	case block == List && text[0] == '-':
-		report("put a space after the `-`").Fix("Add a space", body.File.Span(body.Start+1, body.Start+1).Replace(" "))
 	case block == List:
 		report("`%s` stands in a list, so it needs a `- ` before it, or more indentation", source.Short(key)).
 			Offer("Add `- `", append(Indent(spanOf(lines[:1]).Tail().To(spanOf(lines)), 2), body.Head().Replace("- "))...)

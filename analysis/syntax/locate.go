@@ -80,6 +80,9 @@ func characters(text string, n *Node) iter.Seq[character] {
 			for blank := !isBlank(r); blank && at < len(text); {
 				var size int
 				size, blank = written(text[at:], n.Style)
+				if r > 0xFFFF && strings.HasPrefix(text[at:], `\u`) {
+					size *= 2 // a surrogate pair
+				}
 				if !blank && !yield(character{i, i + utf8.RuneLen(r), at, at + size}) {
 					return
 				}

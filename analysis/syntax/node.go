@@ -59,6 +59,8 @@ type Node struct {
 	// Span leaves out any anchor or tag. A missing value is an empty span.
 	Span  source.Span
 	Value string // a scalar's text, with its spelling kept
+	// Marks is the anchor or tag before a scalar; zero if it has none.
+	Marks source.Span
 	Pairs []Pair
 	Items []*Node
 	// Damaged marks a map or list that lost entries to a syntax error.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -64,6 +65,10 @@ func read(doc *Document) []*Document {
 	if err != nil {
 		return salvage(doc, err)
 	}
+	// YAML takes a list whose first line is mistyped for text, or for a map.
+	if root.Kind != List && root.Kind != Null && root.Style == Plain && isMistypedList(doc, root) {
+		return salvage(doc, errors.New("each command starts with `- `"))
+	}
 	doc.Root, doc.Diagnostics = root, found
 	return []*Document{doc}
 }
@@ -75,7 +80,7 @@ func parse(lines source.Span) (root *Node, found source.Diagnostics, err error) 
 			err = fmt.Errorf("%v", fault)
 		}
 	}()
-	decoder := yaml.NewDecoder(strings.NewReader(lines.Text()))
+	decoder := yaml.NewDecoder(strings.NewReader(hideSurrogates(lines.Text())))
 	var first, second yaml.Node
 	if err := decoder.Decode(&first); err != nil {
 		return nil, nil, err
@@ -85,4 +90,11 @@ func parse(lines source.Span) (root *Node, found source.Diagnostics, err error) 
 	}
 	b := &builder{lines: lines, line: 1, column: 1, offset: lines.Start}
 	return b.node(first.Content[0], 0), b.found, nil
+}
+
+func isMistypedList(doc *Document, root *Node) bool {
+	if root.Kind == Map {
+		return bullet.MatchString(root.Span.Text())
+	}
+	return slices.ContainsFunc(contentLines(doc), line.hasBullet)
 }

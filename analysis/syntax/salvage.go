@@ -1,7 +1,7 @@
 package syntax
 
 import (
-	"strings"
+	"slices"
 
 	"maestro-tools/analysis/source"
 )
@@ -11,15 +11,6 @@ import (
 
 // maxDescent bounds how often one line is parsed again.
 const maxDescent = 12
-
-// line is a line with content.
-type line struct {
-	source.Span
-	indent int // columns before the content; a tab counts as four
-	body   source.Span
-}
-
-func (l line) isItem() bool { return startsWith(l.body.Text(), "-") }
 
 type salvager struct{ found source.Diagnostics }
 
@@ -31,13 +22,19 @@ func salvage(doc *Document, err error) []*Document {
 	if at := unmarkedList(lines); at > 0 {
 		parts = [][]line{lines[:at], lines[at:]}
 		rest := &Document{Span: lines[at].Span.To(doc.Span)}
+		if at > 1 && lines[at-1].isRule() {
+			parts[0], rest.Marker = lines[:at-1], lines[at-1].Span
+			rest.Span.Start = rest.Marker.Start
+			rest.Diagnostics.Add(source.Error, SyntaxError, rest.Marker, "the separator is exactly `---`, at the start of its line").
+				Fix("Write `---`", rest.Marker.Replace("---"))
+		}
 		doc.Span.End = rest.Span.Start
 		documents = append(documents, rest)
 	}
 	for i, part := range parts {
 		var s salvager
 		documents[i].Root = s.block(part, 0)
-		documents[i].Diagnostics = s.found
+		documents[i].Diagnostics = append(documents[i].Diagnostics, s.found...)
 	}
 	if doc.Root == nil {
 		doc.Root = &Node{Kind: Broken, Span: doc.Span.Head()}
@@ -48,69 +45,6 @@ func salvage(doc *Document, err error) []*Document {
 	return documents
 }
 
-func contentLines(doc *Document) []line {
-	var lines []line
-	file := doc.Span.File
-	for n := file.LineAt(doc.Span.Start); n < file.LineCount() && file.Line(n).Start < doc.Span.End; n++ {
-		span := file.Line(n)
-		text := span.Text()
-		if !hasContent(text) || startsWith(text, "---") || startsWith(text, "...") {
-			continue
-		}
-		margin := text[:len(text)-len(strings.TrimLeft(text, " \t"))]
-		lines = append(lines, line{span, len(margin) + 3*strings.Count(margin, "\t"), file.Span(span.Start+len(margin), span.End)})
-	}
-	return lines
-}
-
-// unmarkedList finds where a list starts right under a map, or returns 0.
-func unmarkedList(lines []line) int {
-	if len(lines) == 0 || lines[0].isItem() || !strings.Contains(lines[0].Text(), ":") || lines[0].Start > 0 && followsDocument(lines[0]) {
-		return 0
-	}
-	at := 0
-	for _, entry := range entries(lines) {
-		if entry[0].isItem() {
-			return at
-		}
-		at += len(entry)
-	}
-	return 0
-}
-
-// followsDocument is true if an earlier document has content.
-func followsDocument(l line) bool {
-	for text := range strings.Lines(l.File.Text[l.File.Start():l.Start]) {
-		if text = strings.TrimSpace(text); hasContent(text) && !startsWith(text, "---") {
-			return true
-		}
-	}
-	return false
-}
-
-// entries cuts lines at each one that is indented no more than the first. The
-// list under a key may be level with it.
-func entries(lines []line) [][]line {
-	var all [][]line
-	for start := 0; start < len(lines); {
-		head, end := lines[start], start+1
-		indent := min(head.indent, lines[0].indent)
-		ownsList := !head.isItem() && end < len(lines) && lines[end].indent == indent && endsWithColon(head)
-		for end < len(lines) && (lines[end].indent > indent || ownsList && lines[end].indent == indent && lines[end].isItem()) {
-			end++
-		}
-		all, start = append(all, lines[start:end]), end
-	}
-	return all
-}
-
-func endsWithColon(l line) bool {
-	text, _, _ := strings.Cut(l.Text(), " #")
-	return strings.HasSuffix(strings.TrimRight(text, " \t"), ":")
-}
-
-func spanOf(lines []line) source.Span { return lines[0].To(lines[len(lines)-1].Span) }
-
 // block joins the entries of one map or list. It is nil if there are none.
 func (s *salvager) block(lines []line, depth int) *Node {
 	if len(lines) == 0 {
@@ -118,11 +52,15 @@ func (s *salvager) block(lines []line, depth int) *Node {
 	}
 	all := entries(lines)
 	block := &Node{Kind: Map, Span: lines[0].body.To(lines[len(lines)-1].Span)}
-	if lines[0].isItem() || len(all) > 1 && all[1][0].isItem() && depth == 0 {
+	if lines[0].hasBullet() || depth == 0 && slices.ContainsFunc(all[:min(len(all), 5)], func(entry []line) bool { return entry[0].isItem() }) {
 		block.Kind = List
 	}
 	for _, entry := range all {
 		head, before := entry[0], len(s.found)
+		if foreign(&s.found, head, block.Kind) {
+			block.Damaged = true
+			continue
+		}
 		n := s.entry(entry, depth)
 		sound := len(s.found) == before
 		switch {

@@ -135,6 +135,11 @@ func (f *file) readCode(program *js.Program, slot *flow.Slot, locate func(start,
 		f.mentions = append(f.mentions, &Mention{Name: name, Span: locate(at.Start, at.End), Kind: kind, Guarded: guarded, Shorthand: at.Shorthand, Slot: slot})
 	}
 	accesses, declared := program.Names()
+	// One test of a name, as in `A ? A : 'x'`, covers the code's other uses of it.
+	guarded := map[string]bool{}
+	for _, access := range accesses {
+		guarded[access.Path[0].Name] = guarded[access.Path[0].Name] || access.Guarded && len(access.Path) == 1
+	}
 	for _, access := range accesses {
 		switch root := access.Path[0]; {
 		case root.Name == "output" || root.Name == "maestro":
@@ -152,7 +157,7 @@ func (f *file) readCode(program *js.Program, slot *flow.Slot, locate func(start,
 		case access.Assigns && len(access.Path) == 1:
 			add(root.Name, root, Local, false)
 		default:
-			add(root.Name, root, Use, access.Guarded && len(access.Path) == 1)
+			add(root.Name, root, Use, guarded[root.Name])
 		}
 	}
 	if slot != nil {

@@ -30,6 +30,8 @@ func (w *Workspace) Kind(path string) Kind {
 		return Foreign
 	case filepath.Base(path) == SettingsName:
 		return SettingsFile
+	case role == flow.FlowFile && filepath.Ext(path) == ".js":
+		return ScriptFile
 	case role == flow.FlowFile, IsYAML(path) && w.holdsFlow(path):
 		return FlowFile
 	case role == flow.ScriptFile:

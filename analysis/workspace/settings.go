@@ -111,8 +111,10 @@ func parseSettings(file *source.File) *Settings {
 			key := fault.Key()[len(fault.Key())-1]
 			span := s.Key(fault.Key()...)
 			report := s.Diagnostics.Add(source.Warning, flow.IgnoredKey, span, "the unknown setting `%s` is ignored", source.Short(key))
-			if meant, ok := spelling.Guess(key, settingNames); ok && span.Text() == key {
+			if meant, ok := spelling.Guess(key, settingNames); ok && meant != key && span.Text() == key {
 				report.Suggest(span, meant)
+			} else if slices.Contains(settingNames, key) {
+				report.Message = "`" + key + "` is ignored here; a setting belongs to the nearest line in `[ ]` above it, if there is one"
 			}
 		}
 	} else if fault, ok := errors.AsType[*toml.DecodeError](err); ok {
@@ -160,7 +162,10 @@ func (s *Settings) validate() {
 		s.Expressions = ""
 	}
 	for _, code := range slices.Sorted(maps.Keys(s.Rules)) {
-		if !oneOf([]string{"rules", code}, s.Rules[code], "off", string(source.Hint), string(source.Warning), string(source.Error)) {
+		if slices.Contains(settingNames, code) {
+			s.invalid(s.Key("rules", code), "`%s` is in the `[rules]` table; move it above the first line in `[ ]`", code)
+			delete(s.Rules, code)
+		} else if !oneOf([]string{"rules", code}, s.Rules[code], "off", string(source.Hint), string(source.Warning), string(source.Error)) {
 			delete(s.Rules, code)
 		}
 	}

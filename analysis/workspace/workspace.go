@@ -3,11 +3,7 @@
 package workspace
 
 import (
-	"errors"
-	"io"
-	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -29,7 +25,8 @@ type Workspace struct {
 	entries  map[string]*entry
 	callers  map[string]map[string][]Call // for each named file, the steps that name it, by flow
 	passed   map[argument]map[string]bool // the flows that pass a variable to a file
-	settings map[string]*Settings         // by folder
+	aliases  aliases
+	settings map[string]*Settings // by folder
 }
 
 // entry is all that has been worked out from one version of a file.
@@ -65,6 +62,7 @@ func New(mode flow.Mode) *Workspace {
 		entries:  map[string]*entry{},
 		callers:  map[string]map[string][]Call{},
 		passed:   map[argument]map[string]bool{},
+		aliases:  aliases{},
 		settings: map[string]*Settings{},
 	}
 }
@@ -128,52 +126,20 @@ func Within(folder, path string) bool {
 	return ok && (rest == "" || rest[0] == filepath.Separator)
 }
 
-// ErrNotFile is the error for a folder, a pipe or a device.
-var ErrNotFile = errors.New("not a file")
-
 func (w *Workspace) entry(path string) *entry {
 	e := w.entries[path]
 	if e == nil {
 		e = &entry{file: w.buffers[path]}
 		if e.file == nil {
-			e.file, e.err = read(path)
+			if e.file, e.err = read(path); e.err == nil && w.callers[path] != nil {
+				if e.err = w.aliases.admit(filepath.Dir(path)); e.err != nil {
+					e.file = nil
+				}
+			}
 		}
 		w.entries[path] = e
 	}
 	return e
-}
-
-// read stops one byte past the limit, which is enough for a parser to refuse the file.
-func read(path string) (*source.File, error) {
-	if err := regular(path); err != nil {
-		return nil, err
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, cause(err)
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, source.MaxFileBytes+1))
-	if err != nil {
-		return nil, cause(err)
-	}
-	return source.NewFile(path, string(text)), nil
-}
-
-func regular(path string) error {
-	info, err := os.Stat(path)
-	if err == nil && !info.Mode().IsRegular() {
-		return ErrNotFile
-	}
-	return cause(err)
-}
-
-// cause leaves out the absolute path: callers name the file as its author did.
-func cause(err error) error {
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathError.Err
-	}
-	return err
 }
 
 // Stat is nil if path is a file, on disk or in a buffer. It reads nothing.

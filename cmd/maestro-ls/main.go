@@ -9,6 +9,10 @@ import (
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"maestro-tools/analysis/reference"
+	"maestro-tools/cmd/maestro-ls/internal/lsp"
 )
 
 // version is set by the linker in a release.
@@ -52,11 +56,38 @@ its standard input and output. In a terminal or in CI, use "check".`,
 		Version:       buildVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
+		RunE: func(command *cobra.Command, _ []string) error {
+			if stdio, _ := command.Flags().GetBool("stdio"); !stdio && isTerminal(command.InOrStdin()) {
+				return command.Help()
+			}
+			return exit(lsp.Serve(command.Context(), command.InOrStdin(), command.OutOrStdout(), buildVersion()))
+		},
 	}
 	root.SetVersionTemplate("maestro-ls {{.Version}}\n")
 	root.Flags().Bool("stdio", false, "serve an editor on standard input and output (the default)")
-	root.AddCommand(checkCommand(), explainCommand())
+	// Some clients add this to the command line of every server.
+	root.Flags().String("clientProcessId", "", "")
+	root.Flags().Lookup("clientProcessId").Hidden = true
+	root.AddCommand(checkCommand(), explainCommand(), schemaCommand())
 	return root
+}
+
+func schemaCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "schema",
+		Short:   "Print the JSON Schema of a flow",
+		Example: "  maestro-ls schema > flow.schema.json",
+		Args:    cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			_, err := command.OutOrStdout().Write(reference.Schema())
+			return err
+		},
+	}
+}
+
+func isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
 }
 
 func buildVersion() string {

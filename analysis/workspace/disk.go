@@ -1,0 +1,68 @@
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"maestro-tools/analysis/source"
+)
+
+// ErrNotFile is the error for a folder, a pipe or a device.
+var ErrNotFile = errors.New("not a file")
+
+// maxAliases bounds the paths to one folder. Symbolic links can make them
+// endless, and each is a new file to us, as it is to Maestro.
+const maxAliases = 128
+
+// aliases holds, for each real folder, the other paths that it was read by.
+type aliases map[string]map[string]bool
+
+func (a aliases) admit(folder string) error {
+	target, err := filepath.EvalSymlinks(folder)
+	if err != nil || target == folder {
+		return nil
+	}
+	known := inner(a, target)
+	if !known[folder] && len(known) == maxAliases {
+		return fmt.Errorf("symbolic links lead to its folder in more than %d ways; is there a loop?", maxAliases)
+	}
+	known[folder] = true
+	return nil
+}
+
+// read stops one byte past the limit, which is enough for a parser to refuse the file.
+func read(path string) (*source.File, error) {
+	if err := regular(path); err != nil {
+		return nil, err
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, cause(err)
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(file, source.MaxFileBytes+1))
+	if err != nil {
+		return nil, cause(err)
+	}
+	return source.NewFile(path, string(text)), nil
+}
+
+func regular(path string) error {
+	info, err := os.Stat(path)
+	if err == nil && !info.Mode().IsRegular() {
+		return ErrNotFile
+	}
+	return cause(err)
+}
+
+// cause leaves out the absolute path: callers name the file as its author did.
+func cause(err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathError.Err
+	}
+	return err
+}
