@@ -69,7 +69,7 @@ func (d *decoder) nest(kind Kind, n *syntax.Node, read func()) {
 }
 
 // isFlooded is true once a file has so many faults that a search for what each meant would only cost time.
-func (d *decoder) isFlooded() bool { return len(d.Diagnostics) > 1000 }
+func (d *decoder) isFlooded() bool { return len(d.Diagnostics) > source.MaxDiagnostics }
 
 func (d *decoder) errorf(code source.Code, span source.Span, format string, args ...any) *source.Diagnostic {
 	return d.Diagnostics.Add(source.Error, code, span.FirstLine(), format, args...)

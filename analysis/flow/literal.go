@@ -144,7 +144,9 @@ func (c choices) codec() codec[Literal[string]] {
 		}
 		report := d.errorf(InvalidValue, n.Span, "`%s` does not take `%s`", d.subject, source.Short(n.Value))
 		meant, ok := c.mistaken[strings.ToLower(n.Value)]
-		if !ok {
+		if d.isFlooded() {
+			return Literal[string]{}
+		} else if !ok {
 			meant, ok = spelling.Guess(n.Value, c.values)
 		}
 		if ok {

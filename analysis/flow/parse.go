@@ -124,11 +124,11 @@ func (d *decoder) sections() (header, body *syntax.Node) {
 	case syntax.Null:
 		d.errorf(MissingCommands, second.Marker, "no commands follow the `---`; add one, such as `- launchApp`")
 	default:
-		if len(d.Documents) > 2 {
+		if len(d.Documents) > 2 && body.Kind == syntax.Map {
 			d.errorf(MissingCommands, second.Marker, "the commands must follow this `---`; join the two parts of the header")
-			break
+		} else if len(second.Diagnostics) == 0 {
+			d.errorf(MissingCommands, body.Span, "the commands must be a list: start each with `- `")
 		}
-		d.errorf(MissingCommands, body.Span, "the commands must be a list: start each with `- `")
 	}
 	return header, nil
 }

@@ -4,6 +4,7 @@ package js
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/parser"
@@ -35,6 +36,9 @@ func Parse(code string) (program *Program, fault *SyntaxError) {
 		return nil, &SyntaxError{min(max(first.Offset, 0), len(code)), first.Message}
 	} else if err != nil {
 		return nil, &SyntaxError{Message: err.Error()}
+	}
+	if len(code) > maxDepth && !inspect(tree, func(ast.Node) bool { return true }) {
+		return nil, &SyntaxError{Message: fmt.Sprintf("it nests deeper than the limit of %d levels", maxDepth)}
 	}
 	return &Program{tree}, nil
 }
@@ -87,7 +91,12 @@ func shorthand(property *ast.PropertyShort) Segment {
 	return s
 }
 
-func path(e ast.Expression) []Segment {
+// maxSegments keeps the search for paths in a long chain of calls and members linear.
+const maxSegments = 64
+
+func path(e ast.Expression) []Segment { return pathWithin(e, maxSegments) }
+
+func pathWithin(e ast.Expression, room int) []Segment {
 	var left ast.Expression
 	var last Segment
 	switch e := e.(type) {
@@ -103,8 +112,8 @@ func path(e ast.Expression) []Segment {
 			left, last = e.Left, Segment{Name: member.Literal, Start: int(member.Idx) - 1, End: int(member.Idx1()) - 1}
 		}
 	}
-	if left != nil {
-		if segments := path(left); segments != nil {
+	if left != nil && room > 1 {
+		if segments := pathWithin(left, room-1); segments != nil {
 			return append(segments, last)
 		}
 	}

@@ -1,7 +1,6 @@
 package js
 
 import (
-	"reflect"
 	"slices"
 
 	"github.com/dop251/goja/ast"
@@ -65,6 +64,11 @@ func (c *collector) visit(node ast.Node) bool {
 		value, assigns := c.assigned[n]
 		c.accesses = append(c.accesses, Access{segments, assigns, c.guarded[n]})
 		c.keys(segments, value)
+		return false
+	case *ast.BranchStatement:
+		return false
+	case *ast.LabelledStatement:
+		inspect(n.Statement, c.visit)
 		return false
 	case *ast.AssignExpression:
 		c.assigned[n.Left] = n.Right
@@ -134,31 +138,4 @@ func (c *collector) declare(target ast.Node) {
 		}
 		return true
 	})
-}
-
-// inspect walks a tree in source order, which goja offers no way to do.
-func inspect(root ast.Node, visit func(ast.Node) bool) {
-	var walk func(reflect.Value)
-	walk = func(v reflect.Value) {
-		switch v.Kind() {
-		case reflect.Interface:
-			walk(v.Elem())
-		case reflect.Pointer:
-			if node, ok := v.Interface().(ast.Node); !v.IsNil() && ok && visit(node) {
-				walk(v.Elem())
-			}
-		case reflect.Slice:
-			for i := range v.Len() {
-				walk(v.Index(i))
-			}
-		case reflect.Struct:
-			for i := range v.NumField() {
-				// DeclarationList repeats nodes that the body holds.
-				if field := v.Type().Field(i); field.IsExported() && field.Name != "DeclarationList" {
-					walk(v.Field(i))
-				}
-			}
-		}
-	}
-	walk(reflect.ValueOf(root))
 }

@@ -29,7 +29,7 @@ var unmatchedGlob = &Rule{
 			return err == nil && slices.ContainsFunc(files, compiled.MatchString)
 		}
 		for _, glob := range p.config.Flows {
-			if !glob.IsSet() || matches(glob.Value) {
+			if !glob.IsSet() || p.isFlooded() || matches(glob.Value) {
 				continue
 			}
 			text := source.Short(glob.Value)
@@ -76,7 +76,7 @@ var unmatchedFlowName = &Rule{
 		runs, byFile := p.flowNames()
 		for _, name := range p.config.Order.Flows {
 			selected, exists := runs[name.Value]
-			if !name.IsSet() || selected {
+			if !name.IsSet() || p.isFlooded() || selected {
 				continue
 			} else if exists {
 				p.report(name.Span, "`%s` does not run, because `flows` does not select its file; add a glob for it", source.Short(name.Value))
@@ -136,7 +136,7 @@ var unknownRule = &Rule{
 			}
 		}
 		for _, span := range named {
-			if slices.ContainsFunc(p.rules, func(r *Rule) bool { return string(r.Code) == span.Text() }) {
+			if p.isFlooded() || slices.ContainsFunc(p.rules, func(r *Rule) bool { return string(r.Code) == span.Text() }) {
 				continue
 			}
 			var codes []string

@@ -13,6 +13,9 @@ import (
 
 // offerJavaScript offers to switch the mode, in the settings or in new ones.
 func (p *pass) offerJavaScript(d *source.Diagnostic) {
+	if p.isFlooded() {
+		return
+	}
 	const setting = `expressions = "javascript"`
 	fix := source.Fix{Title: "Set `" + setting + "`"}
 	if file := p.settings.File; file == nil {
@@ -40,7 +43,7 @@ func (p *pass) suiteFolder() string {
 
 // offerScriptValue offers to compute a placeholder in a script that runs just before its step.
 func (p *pass) offerScriptValue(d *source.Diagnostic, slot *flow.Slot, ph *flow.Placeholder) {
-	if slot.Step == nil || !ph.Program.IsExpression() {
+	if slot.Step == nil || p.isFlooded() || !ph.Program.IsExpression() {
 		return
 	}
 	// A loop's condition is evaluated again for every round.
@@ -61,7 +64,7 @@ func (p *pass) offerScriptValue(d *source.Diagnostic, slot *flow.Slot, ph *flow.
 
 // offerScriptStep offers to turn an `evalScript` into a `runScript`.
 func (p *pass) offerScriptStep(d *source.Diagnostic, step *flow.Step, t *flow.Template) {
-	if t == nil || len(t.Placeholders) != 1 || t.Placeholders[0].Program == nil {
+	if t == nil || p.isFlooded() || len(t.Placeholders) != 1 || t.Placeholders[0].Program == nil {
 		return
 	}
 	name, _ := p.freeScript()

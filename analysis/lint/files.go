@@ -50,7 +50,9 @@ func (p *pass) checkFile(slot *flow.Slot) {
 		p.report(span, "`%s` cannot be opened: %v", name, err)
 	default:
 		d := p.report(span, "`%s` does not exist", name)
-		if meant, ok := p.nearFile(slot.Node.Value); ok {
+		if p.isFlooded() {
+			return
+		} else if meant, ok := p.nearFile(slot.Node.Value); ok {
 			suggest(d, meant, span.Replace(slot.Node.Replace(meant)))
 		} else if !filepath.IsAbs(slot.Node.Value) {
 			d.Message += "; a path starts from this file's folder"

@@ -60,8 +60,22 @@ func (l *Linter) Check(path string) source.Diagnostics {
 	defer l.lock()()
 	p := l.open(path, l.ws.NamedKind(path), l.ws.Settings(path))
 	found := p.adjust(slices.Concat(p.parsed, p.run(func(*Rule) bool { return true })))
+	found = trim(found)
 	found.Sort()
 	return found
+}
+
+// trim keeps the gravest diagnostics of a file that has too many, and says so.
+func trim(list source.Diagnostics) source.Diagnostics {
+	if len(list) <= source.MaxDiagnostics {
+		return list
+	}
+	rank := map[source.Severity]int{source.Warning: 1, source.Hint: 2}
+	slices.SortStableFunc(list, func(a, b *source.Diagnostic) int { return rank[a.Severity] - rank[b.Severity] })
+	next := list[source.MaxDiagnostics]
+	list = slices.Clone(list[:source.MaxDiagnostics])
+	list.Add(next.Severity, source.LimitExceeded, next.Span, "only %d problems are shown for one file; the next is here", source.MaxDiagnostics)
+	return list
 }
 
 // Blocking returns the errors that stop a run of a flow: its own, its settings'
@@ -75,7 +89,7 @@ func (l *Linter) Blocking(path string) source.Diagnostics {
 	includedAt := map[string]*flow.Ref{path: nil}
 	for ; len(queue) > 0; queue = queue[1:] {
 		p := queue[0]
-		own := slices.Concat(p.errors, p.blocking())
+		own := trim(slices.Concat(p.errors, p.blocking()))
 		own.Sort()
 		for _, d := range own {
 			d := *d

@@ -166,3 +166,10 @@ func FuzzCheck(f *testing.F) {
 		}
 	})
 }
+
+func TestAFloodKeepsItsError(t *testing.T) {
+	found := files{"flow.yaml": steps(strings.Repeat("- tapOn: Yes\n", 1500) + "- tapOn")}.check(t)
+	if len(found) != source.MaxDiagnostics+1 || found.FirstError() == nil || !strings.Contains(brief(found), "limit-exceeded") {
+		t.Errorf("got %d diagnostics, with the error %v", len(found), found.FirstError())
+	}
+}

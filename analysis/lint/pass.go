@@ -31,13 +31,17 @@ type pass struct {
 	found source.Diagnostics
 
 	// unknown is worked out when a rule first needs it.
-	unknown []unknown
+	unknown     []unknown
+	comparisons int
 }
 
 // report adds a diagnostic of the rule being run.
 func (p *pass) report(span source.Span, format string, args ...any) *source.Diagnostic {
 	return p.found.Add(p.rule.Severity, p.rule.Code, span.FirstLine(), format, args...)
 }
+
+// isFlooded is true once fixes are no longer worth looking for.
+func (p *pass) isFlooded() bool { return len(p.found) > source.MaxDiagnostics }
 
 // suggest ends a message with a guess, and offers it.
 func suggest(d *source.Diagnostic, meant string, edit source.Edit) {

@@ -1,15 +1,12 @@
 package lint
 
 import (
-	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/source"
-	"maestro-tools/analysis/spelling"
 	"maestro-tools/analysis/variables"
 	"maestro-tools/analysis/workspace"
 )
@@ -26,8 +23,8 @@ type unknown struct {
 	certain bool
 }
 
-// maxGuesses bounds the searches for a near name in one file, each of which costs as much as the names known.
-const maxGuesses = 200
+// maxComparisons bounds the search for near names in one file, which costs unknown names times known ones.
+const maxComparisons = 200_000
 
 // unknowns is worked out once for all the rules about them.
 func (p *pass) unknowns() []unknown {
@@ -62,7 +59,7 @@ func (p *pass) unknowns() []unknown {
 		} else if !p.isOptional(m) {
 			u.local = declaredByScripts()[m.Name]
 		}
-		if len(p.unknown) < maxGuesses {
+		if p.comparisons < maxComparisons {
 			u.meant, u.advice = p.slipFor(m), p.adviceFor(m)
 		}
 		switch depth := strings.Count(m.Name, "."); {
@@ -100,65 +97,13 @@ func (p *pass) scriptDeclarations() map[string]source.Span {
 	return declared
 }
 
-var (
-	envPrefix  = regexp.MustCompile(`^(?:process\.)?env\.(\w+)`)
-	hyphenated = regexp.MustCompile(`^\w+([-.]\w+)+`)
-)
-
-// adviceFor knows the habits that people bring from other tools.
-func (p *pass) adviceFor(use *variables.Mention) string {
-	text := p.file.Text[use.Span.Start:]
-	if m := envPrefix.FindStringSubmatch(text); m != nil && !strings.Contains(use.Name, ".") {
-		return "a variable is read by its name alone: `" + source.Short(m[1]) + "`"
-	} else if name := hyphenated.FindString(text); name != "" && !strings.Contains(use.Name, ".") &&
-		p.variables.IsDefined(&variables.Mention{Name: name, Span: use.Span, Slot: use.Slot}) {
-		return "JavaScript does not read `" + source.Short(name) + "` as one name, so rename that variable with `_`"
-	}
-	return ""
-}
-
 func samePlaceholder(a, b *variables.Mention) bool {
-	return a.Slot == b.Slot && slices.ContainsFunc(a.Slot.Template.Placeholders, func(ph *flow.Placeholder) bool {
-		return ph.Span.Contains(a.Span.Start) && ph.Span.Contains(b.Span.Start)
-	})
-}
-
-// slipFor returns the last part of the known name that a use is likely a slip for, or "".
-func (p *pass) slipFor(use *variables.Mention) string {
-	var known []*variables.Mention
-	if use.IsOutput() {
-		if !p.variables.KnowsOutputs(p.file.Path) {
-			return ""
-		}
-		known = p.variables.Outputs(p.file.Path)
-	} else if use.Slot != nil {
-		known = p.variables.Visible(p.file.Path, use.Slot.Step)
-	} else {
-		known = p.variables.Visible(p.file.Path, nil)
+	if a.Slot != b.Slot {
+		return false
 	}
-	names := slices.Sorted(maps.Keys(variables.Builtins))
-	for _, m := range known {
-		// `user: ${USER}` gives a second name on purpose.
-		if !strings.Contains(m.Value, use.Name) {
-			names = append(names, m.Name)
-		}
-	}
-	parent := use.Name[:strings.LastIndexByte(use.Name, '.')+1]
-	for _, name := range names {
-		if last, ok := strings.CutPrefix(name, parent); ok && !strings.Contains(last, ".") && spelling.IsSlip(use.Name[len(parent):], last) {
-			return last
-		}
-	}
-	if parent == "" && slices.ContainsFunc(p.variables.Outputs(p.file.Path), func(m *variables.Mention) bool { return m.Name == "output."+use.Name }) &&
-		!use.Guarded && use.Name != strings.ToUpper(use.Name) {
-		return "output." + use.Name
-	}
-	for _, reserved := range []string{"output", "maestro"} {
-		if parent == "" && strings.HasPrefix(p.file.Text[use.Span.End:], ".") && spelling.IsSlip(use.Name, reserved) {
-			return reserved
-		}
-	}
-	return ""
+	all := a.Slot.Template.Placeholders
+	i, _ := slices.BinarySearchFunc(all, a.Span.End, func(ph *flow.Placeholder, end int) int { return ph.Span.End - end })
+	return i < len(all) && all[i].Span.Contains(b.Span.Start)
 }
 
 // explained is true if a rule of its own reports the use.

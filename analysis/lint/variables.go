@@ -105,7 +105,8 @@ var missingBraces = &Rule{
 
 func (p *pass) checkBraces(slot *flow.Slot) {
 	text, locate := slot.Node.Value, slot.Node.Locator()
-	for _, m := range otherSyntax.FindAllStringIndex(text, maxGuesses) {
+	const most = 20 // each costs as much as the value is long
+	for _, m := range otherSyntax.FindAllStringIndex(text, most) {
 		written := text[m[0]:m[1]]
 		name := strings.Trim(written, "$(){}% ")
 		if root, _, _ := strings.Cut(name, "."); written[0] == '$' && written[1] != '(' && root != "output" && root != "maestro" {

@@ -8,6 +8,9 @@ import (
 // MaxFileBytes limits a flow, a script or a settings file.
 const MaxFileBytes = 4 << 20
 
+// MaxDiagnostics limits what is reported of one file. Past it, nobody looks for fixes either.
+const MaxDiagnostics = 1000
+
 // The codes for input that is refused unread.
 const (
 	LimitExceeded Code = "limit-exceeded"

@@ -57,7 +57,7 @@ func (s *salvager) block(lines []line, depth int) *Node {
 	}
 	for _, entry := range all {
 		head, before := entry[0], len(s.found)
-		if foreign(&s.found, head, block.Kind) {
+		if len(s.found) > source.MaxDiagnostics || foreign(&s.found, head, block.Kind) {
 			block.Damaged = true
 			continue
 		}
