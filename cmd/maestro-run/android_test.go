@@ -48,7 +48,7 @@ var androidSteps = []string{
 func failAtStep(t *testing.T, phone *androidsim.Phone, step int, fault func(), message string) event.Event {
 	r := androidRun(t, 1, androidSteps, "--device", phone.Serial)
 	temporary := t.TempDir()
-	r.Env, r.SysProcAttr = append(os.Environ(), "TMPDIR="+temporary), &syscall.SysProcAttr{Setpgid: true}
+	r.Env, r.SysProcAttr = append(r.Environ(), "TMPDIR="+temporary), &syscall.SysProcAttr{Setpgid: true}
 	fault = sync.OnceFunc(fault)
 	phone.Before(func(string) {
 		if len(r.events(event.StepStart)) > step {

@@ -16,6 +16,7 @@ import (
 	"maestro-tools/cmd/internal/programs"
 	"maestro-tools/engine/event"
 	"maestro-tools/runtime/contract"
+	"maestro-tools/runtime/helper"
 	"maestro-tools/runtime/web"
 )
 
@@ -33,6 +34,9 @@ func newDeviceRun(t *testing.T, arguments ...string) *deviceRun {
 	r := &deviceRun{t: t}
 	r.Cmd = exec.CommandContext(ctx, program, append([]string{"test", "--events", "events.jsonl", "--test-output-dir", "out"}, arguments...)...)
 	r.Dir, r.Stdout, r.Stderr = t.TempDir(), &r.console, &r.console
+	if os.Getenv(helper.CacheVariable) == "" {
+		r.Env = append(r.Environ(), helper.CacheVariable+"="+t.TempDir())
+	}
 	return r
 }
 

@@ -25,7 +25,7 @@ const (
 var appiumDefaults = object{
 	"platformName":             "Android",
 	"appium:automationName":    "UiAutomator2",
-	"appium:newCommandTimeout": 600, // a flow may sit at a breakpoint, or in a script
+	"appium:newCommandTimeout": 900, // a flow may sit at a breakpoint, or in a script
 }
 
 // helperLine matches the log lines that repeat our requests, and so every key that we type.

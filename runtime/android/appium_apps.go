@@ -3,6 +3,7 @@ package android
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 	"regexp"
 	"slices"
 
@@ -13,8 +14,17 @@ import (
 // plainLink matches a link that every version of Appium's deepLink hands to the shell intact.
 var plainLink = regexp.MustCompile(`^\w[\w%+,./:=?@&#~-]*$`)
 
-func (r *remote) Install(context.Context, string) error {
-	return device.Refused(`an Appium server cannot read this machine's files; name the build in the capability "appium:app" in place of --app`)
+// Install has the server read the file, which works if it runs on this machine.
+func (r *remote) Install(ctx context.Context, file string) error {
+	path, err := filepath.Abs(file)
+	if err != nil {
+		return err
+	}
+	err = r.session.Within(transferTimeout).Execute(ctx, "mobile: installApp", object{"appPath": path, "allowTestPackages": true}, nil)
+	if err = r.refusal(ctx, "installApp", err); isRefusal(err) {
+		return device.Refused(`%v; for a server on another machine, name the build in the capability "appium:app"`, err)
+	}
+	return err
 }
 
 func (r *remote) installed(ctx context.Context, app string) (installed bool, err error) {
@@ -62,7 +72,7 @@ func (r *remote) startActivity(ctx context.Context, intent object) error {
 }
 
 func (r *remote) OpenLink(ctx context.Context, link device.Link) error {
-	if link.App != r.watched {
+	if link.App != "" && link.App != r.watched {
 		if err := r.watch(ctx, link.App); err != nil {
 			return err
 		}

@@ -32,6 +32,8 @@ var helperSettings = object{
 	"snapshotMaxDepth":             200,
 	"alwaysTraversableViewClasses": "android.webkit.WebView",
 	"shutdownOnPowerDisconnect":    false,
+	// An obfuscated class name can make a tag that encoding/xml rejects.
+	"normalizeTagNames": true,
 }
 
 // routes are the calls that the helper and an Appium server spell differently.

@@ -107,6 +107,8 @@ func TestAppiumSessions(t *testing.T) {
 	if phones, open := server.Phones(); len(phones) != 2 || open != 1 {
 		t.Errorf("%d sessions, %d open", len(phones), open)
 	}
+	must(t, second.Install(t.Context(), tempFile(t, "app.apk", androidsim.APK("org.example", "1"))))
+	must(t, second.ClearState(t.Context(), "org.example"))
 	wantError(t, second.Install(t.Context(), "app.apk"), "refused", "appium:app")
 	wantError(t, second.Launch(t.Context(), "com.example.demo", []device.Argument{{Name: "a", Value: "b"}}), "refused", "appium:appActivity")
 	wantError(t, second.Kill(t.Context(), "com.example.demo"), "refused", "adb_shell")

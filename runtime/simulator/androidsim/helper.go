@@ -37,6 +37,7 @@ func newSession() *session {
 	return &session{rand.Text(), object{
 		"waitForIdleTimeout": 10000.0, "waitForSelectorTimeout": 10000.0, "actionAcknowledgmentTimeout": 3000.0,
 		"enableMultiWindows": false, "snapshotMaxDepth": 70.0, "alwaysTraversableViewClasses": "", "shutdownOnPowerDisconnect": true,
+		"normalizeTagNames": false,
 	}}
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 )
@@ -15,7 +16,7 @@ var mobileCommands = map[string]string{
 	"getPermissions": "| type appPackage", "changePermissions": "permissions | appPackage action target",
 	"getConnectivity": "| services", "setConnectivity": "| airplaneMode",
 	"setGeolocation": "latitude longitude", "resetGeolocation": "", "pushFile": "remotePath payload",
-	"isKeyboardShown": "", "shell": "command | args",
+	"installApp": "appPath | allowTestPackages", "isKeyboardShown": "", "shell": "command | args",
 	"deviceInfo": "", "pressKey": "keycode", "setClipboard": "content | contentType label",
 }
 
@@ -27,7 +28,7 @@ var helperCommands = map[string]string{
 }
 
 type parameters struct {
-	AppID, AppPackage, Action, URI, URL, Package, Categories, Component, Flags, Type, Target, RemotePath string
+	AppID, AppPath, AppPackage, Action, URI, URL, Package, Categories, Component, Flags, Type, Target, RemotePath string
 
 	Wait, AirplaneMode  bool
 	Latitude, Longitude float64
@@ -75,6 +76,12 @@ func (r *remote) mobile(name string, with parameters) any {
 		return r.adb("am force-stop", with.AppID)
 	case "clearApp":
 		return r.adb("pm clear", with.AppID)
+	case "installApp":
+		apk, err := os.ReadFile(with.AppPath)
+		if err != nil {
+			return serverError("The application at '" + with.AppPath + "' does not exist or is not accessible")
+		}
+		r.locked(func() { r.install(string(apk)) })
 	case "isAppInstalled":
 		return r.Version(with.AppID) != ""
 	case "startActivity":

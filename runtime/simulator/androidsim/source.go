@@ -58,6 +58,9 @@ func (p *Phone) source() string {
 	default:
 		window("com.android.launcher3", display, app.Element{ID: "workspace"})
 	}
+	if p.session.settings["normalizeTagNames"] == false {
+		out.WriteString("<o.\u2071 class=\"o.\u2071\"/>") // as some obfuscators name a view
+	}
 	if p.session.settings["enableMultiWindows"] == true {
 		window("com.android.systemui", image.Rect(0, 0, display.Dx(), 24), app.Element{Kind: app.Text, ID: "clock", Text: "10:13 PM"})
 		if p.keyboardShown() {
