@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// closeTimeout bounds all the tidying up of one device.
+// closeTimeout bounds the restoring of one device.
 const closeTimeout = 15 * time.Second
 
 // changes remembers how to put back what a run changed on the device.

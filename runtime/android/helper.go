@@ -169,7 +169,17 @@ func (h *server) explain(ctx context.Context, err error) error {
 }
 
 // stop ends the helper, which listens on all of the device's interfaces.
-func (h *server) stop(ctx context.Context) error {
+// A lost device is no failure here: the run has reported that already.
+func (h *server) stop() error {
 	defer h.process.Close()
-	return h.shell.do(ctx, "am", "force-stop", serverPackage)
+	ctx, cancel := context.WithTimeout(context.Background(), 2*probeTimeout)
+	defer cancel()
+	switch err := h.shell.do(ctx, "am", "force-stop", serverPackage); {
+	case err == nil || isLoss(err):
+		return nil
+	case ctx.Err() != nil:
+		return fmt.Errorf("could not stop the UiAutomator2 helper: device %s does not answer", h.shell.serial)
+	default:
+		return fmt.Errorf("could not stop the UiAutomator2 helper: %w", err)
+	}
 }

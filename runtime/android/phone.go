@@ -79,11 +79,7 @@ func (p *phone) Close() error {
 	if p.helper == nil {
 		return err
 	}
-	// On a lost device the helper ends with its connection.
-	if stopErr := p.helper.stop(ctx); !isLoss(stopErr) {
-		return cmp.Or(err, stopErr)
-	}
-	return err
+	return cmp.Or(err, p.helper.stop())
 }
 
 func (p *phone) Capture(ctx context.Context, _ []string) (*device.Screen, error) {
