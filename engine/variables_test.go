@@ -60,7 +60,7 @@ func TestAShadowedFlagWarnsUnlessTheHeaderReadsIt(t *testing.T) {
 func TestLookupMode(t *testing.T) {
 	env := given(map[string]string{"USER": "${ann}"})
 	play(t, fake.New(), `- inputText: '{"a": "${USER}"} \${USER} ${maestro.platform}'`, env).passes().only("type", `type {"a": "${ann}"} ${USER} android`)
-	play(t, fake.New(), "- inputText: hello ${USR}", env).fails("flow.yaml:3", "`USR` is not defined; did you mean `USER`? (flow.yaml:3:20)").only("type")
+	play(t, fake.New(), "- inputText: hello ${USERR}", env).fails("flow.yaml:3", "`USERR` is not defined; did you mean `USER`? (flow.yaml:3:20)").only("type")
 	play(t, fake.New(), "- inputText: ${output.x}").fails("flow.yaml:3", "no script has set it")
 	play(t, fake.New(), "- inputText: ${1 + 1}").fails("flow.yaml:3", "runScript")
 	play(t, fake.New(), "- evalScript: ${output.x}").fails("flow.yaml:3", "javascript")
