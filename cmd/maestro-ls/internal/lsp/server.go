@@ -112,23 +112,17 @@ func (s *server) serve(ctx context.Context, in io.Reader, out io.Writer, methods
 		s.later(s.stop)
 	})
 	s.conn = jsonrpc2.NewConn(wire, jsonrpc2.WithCodec(codec{}))
-	s.conn.Go(context.WithoutCancel(ctx), func(ctx context.Context, message *jsonrpc2.Request) (any, error) {
+	s.conn.Go(answering, func(ctx context.Context, message *jsonrpc2.Request) (any, error) {
 		return s.receive(ctx, message, methods[message.Method()])
 	})
-	select {
-	case <-s.ctx.Done():
-	case <-wire.closed: // the output has failed
-		s.stop()
-	}
+	<-s.ctx.Done()
 
 	s.inTurn(func() {
 		if s.release(); s.phase != stopping {
 			exitCode = 1
 		}
 	})
-	// Close waits for the reader too, which cannot be interrupted.
-	go s.conn.Close()
-	<-wire.closed
+	wire.drain()
 	return exitCode
 }
 
