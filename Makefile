@@ -6,36 +6,48 @@ RELEASE = CGO_ENABLED=0 GOFLAGS=-trimpath
 GOBUILD = $(GOENV) go build -ldflags "-s -w -X main.version=$(VERSION)"
 vsix: GOENV = $(if $(filter host,$(VSIX_TARGETS)),,$(RELEASE))
 
-.PHONY: build demo test test-race lint lint-go bench install help
+.PHONY: build demo test test-race lint lint-go generate bench-suite bench install dist help
 
 build: ## Build both programs into bin/
 	$(GOBUILD) -o bin/ ./cmd/...
 
 demo: build ## Check the example shop's flows, then run them in a browser
-	@build/need browser
+	@.ci/need browser
 	bin/maestro-ls check examples/shop
 	bin/maestro-run test examples/shop
 
 test: ## Run the Go tests, installing Chromium, adb and ffmpeg if they are missing
-	@build/need browser adb ffmpeg
+	@.ci/need browser adb ffmpeg
 	go test ./...
 
 test-race: ## Run them under the race detector
-	@build/need browser adb ffmpeg
+	@.ci/need browser adb ffmpeg
 	go test -race ./...
 
-lint: lint-go lint-vscode lint-workflows ## Run every linter
+lint: lint-go lint-vscode lint-js lint-workflows ## Run every linter
 
 lint-go:
 	@unformatted=$$(gofmt -l analysis cmd conformance engine runtime); [ -z "$$unformatted" ] || { echo "gofmt would change: $$unformatted"; exit 1; }
 	go vet ./...
 	go tool staticcheck ./...
 
+generate: conformance-docs ## Write the pages that come from the code
+	go test ./analysis/lint ./analysis/reference -run Page -update
+
+bench-suite: ## Time a suite and weigh its heap, per flow, at 100 and 1,000 flows
+	go test -run '^$$' -bench Suite -benchtime 3x ./cmd/maestro-run/internal/runner
+
 bench: bench-ls bench-run ## Measure both programs beside their peers
 
 install: build ## Copy both programs to PREFIX/bin (~/.local/bin)
 	install -d "$(DESTDIR)$(PREFIX)/bin"
 	install bin/maestro-ls bin/maestro-run "$(DESTDIR)$(PREFIX)/bin"
+
+dist: build ## Build the archives, the .vsix files and their checksums into dist/
+	@.ci/need zip
+	rm -rf dist
+	$(MAKE) vsix
+	VERSION=$(VERSION) .ci/dist
 
 help: ## List the targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /|/' | awk -F'|' '{ printf "  %-24s %s\n", $$1, $$2 }'

@@ -18,4 +18,4 @@ bench-android: build ## Time the Settings flow with maestro-run and with Maestro
 		--command-name Maestro '$(MAESTRO_CLI) test --platform android conformance/devices/android.yaml'
 
 lint-workflows: ## Check every GitHub Actions workflow with actionlint
-	go run github.com/rhysd/actionlint/cmd/actionlint@v1.7.12 .github/workflows/*.yml
+	go run github.com/rhysd/actionlint/cmd/actionlint@v1.7.12 .github/workflows/*.yml examples/ci/github.yml
