@@ -51,12 +51,12 @@ var catalogue = map[string]*Command{}
 
 func define[A any](spec Spec, value codec[A]) Def[A] {
 	command := &Command{Spec: spec, Shape: value.shape}
+	none := new(A) // shared, since arguments never change
 	command.decode = func(d *decoder, key, n *syntax.Node) any {
-		args := new(A)
-		if n != nil {
-			*args = decode(d, value, key, n)
+		if n == nil {
+			return none
 		}
-		return args
+		return new(decode(d, value, key, n))
 	}
 	catalogue[spec.Name] = command
 	return Def[A]{command}

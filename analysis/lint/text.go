@@ -76,7 +76,7 @@ var invalidPattern = &Rule{
 			if wildcard := wildcards.FindStringSubmatch(text); wildcard != nil && t.Placeholders == nil {
 				meant := ".*" + wildcard[1] + ".*"
 				suggest(p.report(t.Span, "`*` is not a wildcard, so Maestro seeks this very text"), meant, t.Span.Replace(slot.Node.Replace(meant)))
-			} else if !meantAsPattern.MatchString(text) {
+			} else if !strings.ContainsAny(text, `.\([^`) || !meantAsPattern.MatchString(text) {
 				continue
 			} else if m := slashed.FindStringSubmatch(text); m != nil && t.Placeholders == nil {
 				suggest(p.report(t.Span, "a pattern has no slashes around it, so Maestro seeks these too"), m[1], t.Span.Replace(slot.Node.Replace(m[1])))

@@ -35,6 +35,10 @@ func (w *Workspace) adopt(e *entry, f *flow.Flow) {
 func (w *Workspace) unlink(f *flow.Flow) {
 	for slot := range f.Refs() {
 		remove(w.callers, slot.Ref.Path, f.File.Path)
+		// Each half-typed path would otherwise be remembered as missing for ever.
+		if e := w.entries[slot.Ref.Path]; e != nil && e.err != nil && w.callers[slot.Ref.Path] == nil {
+			delete(w.entries, slot.Ref.Path)
+		}
 		for _, variable := range slot.Step.Env() {
 			remove(w.passed, argument{slot.Ref.Path, variable.Name.Value}, f.File.Path)
 		}

@@ -175,7 +175,7 @@ func BenchmarkSoak(b *testing.B) {
 	for i := range 100_000 {
 		name, text := "0/0.yaml", suiteFlow(fmt.Sprintf(steps[i%len(steps)], i))
 		if i%101 == 0 {
-			name = fmt.Sprintf("%d/new.yaml", i)
+			name = fmt.Sprintf("0/new-%d.yaml", i)
 		}
 		e.edit(name, text)
 		e.awaitEdit(name)
