@@ -6,7 +6,7 @@ RELEASE = CGO_ENABLED=0 GOFLAGS=-trimpath
 GOBUILD = $(GOENV) go build -ldflags "-s -w -X main.version=$(VERSION)"
 vsix: GOENV = $(if $(filter host,$(VSIX_TARGETS)),,$(RELEASE))
 
-.PHONY: build demo test test-race lint lint-go generate bench-suite bench install dist help
+.PHONY: build demo test test-race lint lint-go lint-js generate bench-suite bench install dist help
 
 build: ## Build both programs into bin/
 	$(GOBUILD) -o bin/ ./cmd/...
@@ -30,6 +30,14 @@ lint-go:
 	@unformatted=$$(gofmt -l analysis cmd conformance engine runtime); [ -z "$$unformatted" ] || { echo "gofmt would change: $$unformatted"; exit 1; }
 	go vet ./...
 	go tool staticcheck ./...
+
+# Files that share a scope are linted as one script.
+ESLINT = editors/vscode/node_modules/.bin/eslint --config editors/vscode/eslint.plain.mjs
+WEB_HOOKS = runtime/web/agent/hooks.js
+lint-js: editors/vscode/node_modules/.package-lock.json
+	$(ESLINT) engine examples/shop/scripts conformance/bench/run/*.mjs $(WEB_HOOKS)
+	cat $(filter-out $(WEB_HOOKS),$(wildcard runtime/web/agent/*.js)) | $(ESLINT) --stdin --stdin-filename runtime/web/agent/all.js
+	cat examples/shop/app/*.js | $(ESLINT) --stdin --stdin-filename examples/shop/app/all.js
 
 generate: conformance-docs ## Write the pages that come from the code
 	go test ./analysis/lint ./analysis/reference -run Page -update

@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import ts from "typescript-eslint";
 
 export default ts.config(
-  { ignores: ["out", "eslint.config.mjs"] },
+  { ignores: ["out", "eslint.*.mjs"] },
   js.configs.recommended,
   ts.configs.strictTypeChecked,
   {
