@@ -141,7 +141,7 @@ func removal(n *syntax.Node, pair syntax.Pair) source.Edit {
 	switch {
 	case len(n.Pairs) == 1:
 		return n.Span.Replace("{}")
-	case n.Style == syntax.Plain && strings.TrimSpace(file.Text[file.Line(first).Start:span.Start]) == "":
+	case n.Style == syntax.Plain && startsLine(span):
 		span = file.Line(first).To(file.Line(last))
 		if last+1 < file.LineCount() {
 			span.End = file.Line(last + 1).Start

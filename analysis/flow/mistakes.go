@@ -77,7 +77,7 @@ func (s *Shape) holderOf(key string) *Field {
 
 // slipped reports a key that is indented one level too little or too much.
 func (o *object[A]) slipped(d *decoder, n *syntax.Node, pair, previous syntax.Pair) bool {
-	key, block := source.Short(pair.Key.Value), n.Style == syntax.Plain
+	key, block := source.Short(pair.Key.Value), n.Style == syntax.Plain && startsLine(pair.Key.Span)
 	if previous.Key != nil && previous.Value.Kind == syntax.Null {
 		if f := o.shape.Field(previous.Key.Value); f != nil && (f.Shape.Field(key) != nil || f.Shape.Kind == Map) {
 			report := d.errorf(MisplacedKey, pair.Key.Span, "`%s` must be indented under `%s`", key, f.Name)
@@ -100,6 +100,11 @@ func (o *object[A]) slipped(d *decoder, n *syntax.Node, pair, previous syntax.Pa
 		report.Offer("Move it to `"+name+"`", syntax.Indent(pair.Span(), column(own.Value.Span)-column(pair.Key.Span))...)
 	}
 	return true
+}
+
+// startsLine is true if only spaces stand before s on its line.
+func startsLine(s source.Span) bool {
+	return strings.TrimLeft(s.File.Text[s.Start-column(s):s.Start], " ") == ""
 }
 
 func column(s source.Span) int { return s.File.Position(s.Start, source.Bytes).Column }

@@ -137,7 +137,7 @@ func (d *decoder) readKeyed(n *syntax.Node) {
 func (d *decoder) misplaced(command *Command, n *syntax.Node, at, i int) bool {
 	own, key := n.Pairs[at], n.Pairs[i].Key
 	name, rest := source.Short(key.Value), key.Span.To(n.Span)
-	mendable := at == 0 && i == 1 && n.Style == syntax.Plain
+	mendable := at == 0 && i == 1 && n.Style == syntax.Plain && startsLine(key.Span)
 	indent := column(own.Key.Span)
 	shift := indent - column(key.Span)
 

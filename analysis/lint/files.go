@@ -16,7 +16,7 @@ import (
 
 var unreadableFile = &Rule{
 	Code: "unreadable-file", Severity: source.Error,
-	Doc: "A file that may be a flow cannot be opened: you lack the permission, or it is a link that leads nowhere.",
+	Doc: "A file that may be a flow cannot be opened, most often for lack of permission.",
 }
 
 var missingFile = &Rule{

@@ -13,7 +13,7 @@ var grammarRules = []*Rule{{
 	Doc: "The file is binary, or text in an encoding such as UTF-16 or Windows-1252. Maestro reads only UTF-8; a byte order mark is fine.",
 }, {
 	Code: source.LimitExceeded, Severity: source.Error,
-	Doc: "A file may hold 4 MiB, and blocks and selectors may nest 64 levels deep. At most 1,000 problems are shown for one file.",
+	Doc: "A file may hold 4 MiB (maestro-run.toml 128 KiB), and blocks and selectors may nest 64 levels deep. At most 1,000 problems are shown for one file.",
 }, {
 	Code: syntax.SyntaxError, Severity: source.Error,
 	Doc:     "The text is not YAML. The other commands in the file are still checked.",

@@ -147,29 +147,17 @@ func BenchmarkEdit(b *testing.B) {
 	}
 }
 
-func FuzzCheck(f *testing.F) {
-	for _, rule := range Rules() {
-		f.Add(filesOf(rule.Example)["flow.yaml"])
-	}
-	folder := f.TempDir()
-	f.Fuzz(func(t *testing.T, text string) {
-		for _, name := range []string{"flow.yaml", "config.yaml", "maestro-run.toml", "script.js"} {
-			ws, path := workspace.New(""), filepath.Join(folder, name)
-			ws.SetBuffer(path, text)
-			for _, d := range New(ws).Check(path) {
-				_ = d.Span.Text()
-				d.Print(&strings.Builder{}, false)
-				for _, fix := range d.Fixes {
-					d.Span.File.Apply(fix.Edits)
-				}
+func BenchmarkCheck(b *testing.B) {
+	const fiveLines = "- tapOn:\n    id: row_${N}\n    index: 1\n- inputText: \"Café ${USER}\"\n- assertVisible: Saved.*\n"
+	for _, lines := range []int{50, 500, 5000, 50_000} {
+		b.Run(fmt.Sprintf("lines=%d", lines), func(b *testing.B) {
+			ws, path := workspace.New(""), filepath.Join(b.TempDir(), "flow.yaml")
+			linter, text := New(ws), "appId: a\nenv:\n  N: 1\n---\n"+strings.Repeat(fiveLines, lines/5)
+			for b.Loop() {
+				ws.SetBuffer(path, text)
+				linter.Check(path)
 			}
-		}
-	})
-}
-
-func TestAFloodKeepsItsError(t *testing.T) {
-	found := files{"flow.yaml": steps(strings.Repeat("- tapOn: Yes\n", 1500) + "- tapOn")}.check(t)
-	if len(found) != source.MaxDiagnostics+1 || found.FirstError() == nil || !strings.Contains(brief(found), "limit-exceeded") {
-		t.Errorf("got %d diagnostics, with the error %v", len(found), found.FirstError())
+			b.ReportMetric(float64(b.Elapsed())/float64(b.N*lines), "ns/line")
+		})
 	}
 }

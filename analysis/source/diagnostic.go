@@ -140,7 +140,7 @@ func (list Diagnostics) Mend() (text string, applied int) {
 	var edits []Edit
 	done := -1
 	for _, d := range list {
-		i := slices.IndexFunc(d.Fixes, func(f Fix) bool { return f.Safe })
+		i := slices.IndexFunc(d.Fixes, func(f Fix) bool { return f.Safe && f.Edits != nil })
 		if i < 0 {
 			continue
 		}

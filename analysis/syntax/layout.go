@@ -33,6 +33,8 @@ func foreign(list *source.Diagnostics, l line, block Kind) bool {
 	switch spaces := oddSpaces.FindString(text); {
 	case conflictMarker.MatchString(l.Text()):
 		list.Add(source.Error, SyntaxError, l.body, "this is a merge conflict's marker; resolve the conflict")
+	case strings.HasPrefix(text, "```"):
+		list.Add(source.Error, SyntaxError, l.body, "this line is Markdown's, not part of a flow; remove it").Fix("Remove it", l.Replace(""))
 	case strings.HasPrefix(text, "//"):
 		list.Add(source.Error, SyntaxError, l.body, "a comment starts with `#` in YAML").Fix("Write `#`", first(len("//")).Replace("#"))
 	case spaces != "":

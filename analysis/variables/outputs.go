@@ -1,5 +1,7 @@
 package variables
 
+import "maestro-tools/analysis/syntax"
+
 // `output` is one object for a whole run, so it has no scopes: a file sees what
 // is assigned anywhere in the runs that it is part of.
 
@@ -40,22 +42,29 @@ func (x *Index) gather(key outputKey) *outputs {
 		}
 	}
 	o, seen := &outputs{assigned: scope{}}, map[string]bool{}
-	for ; len(queue) > 0; queue = queue[1:] {
-		if seen[queue[0]] {
-			continue
-		}
-		seen[queue[0]] = true
-		f := x.file(queue[0])
-		o.opaque = o.opaque || f.opaque
-		for _, m := range f.mentions {
-			if m.Kind == Result && m.IsOutput() {
-				o.assigned.add(m)
+	for range syntax.MaxNesting + 2 {
+		var next []string
+		for _, path := range queue {
+			if !seen[path] {
+				seen[path], next = true, append(next, o.take(x.file(path))...)
 			}
 		}
-		for _, call := range f.calls {
-			queue = append(queue, call.Ref.Path)
-		}
+		queue = next
 	}
 	x.outputs[key] = o
 	return o
+}
+
+// take adds a file's assignments, and returns the files that it runs.
+func (o *outputs) take(f *file) (paths []string) {
+	o.opaque = o.opaque || f.opaque
+	for _, m := range f.mentions {
+		if m.Kind == Result && m.IsOutput() {
+			o.assigned.add(m)
+		}
+	}
+	for _, call := range f.calls {
+		paths = append(paths, call.Ref.Path)
+	}
+	return paths
 }

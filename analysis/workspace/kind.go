@@ -79,7 +79,7 @@ func (w *Workspace) role(path string) flow.Role {
 // sniffBytes is how much of a large or binary file is looked at.
 const sniffBytes = 64 << 10
 
-var listItem = regexp.MustCompile(`(?m)^\s*(-|\[)`)
+var listItem = regexp.MustCompile(`(?m)(^|\r)\s*(-|\[)`)
 
 func (w *Workspace) holdsFlow(path string) bool {
 	w.mu.Lock()

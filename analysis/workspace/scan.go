@@ -1,6 +1,8 @@
 package workspace
 
 import (
+	"errors"
+	"io/fs"
 	"iter"
 	"maps"
 	"os"
@@ -29,8 +31,8 @@ func (w *Workspace) Scan(folder string) []string {
 	}
 	found := w.Files(flows...)
 	for _, path := range others {
-		// A file that cannot be read may be a flow, so it must be reported.
-		if _, err := w.File(path); err != nil || w.Kind(path) != Foreign {
+		// A file that we may not read may be a flow, so it must be reported.
+		if _, err := w.File(path); errors.Is(err, fs.ErrPermission) || w.Kind(path) != Foreign {
 			found = append(found, path)
 		} else {
 			w.release(path)

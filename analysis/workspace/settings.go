@@ -98,10 +98,17 @@ func (w *Workspace) settingsIn(folder string) *Settings {
 	return s
 }
 
+// maxSettingsBytes bounds the TOML library, which is quadratic in the number of keys.
+const maxSettingsBytes = 128 << 10
+
 func parseSettings(file *source.File) *Settings {
 	s := &Settings{File: file}
 	if fault := file.Unreadable(); fault != nil {
 		s.Diagnostics = source.Diagnostics{fault}
+		return s
+	}
+	if len(file.Text) > maxSettingsBytes {
+		s.Diagnostics.Add(source.Error, source.LimitExceeded, file.Span(0, 0), "the settings are larger than the limit of %d KiB", maxSettingsBytes>>10)
 		return s
 	}
 	s.locate()

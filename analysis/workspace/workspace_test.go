@@ -38,6 +38,7 @@ func TestScanTakesMaestrosFilesOnly(t *testing.T) {
 		"broken/no-header.yaml": "- tapOn: x\n",
 		"broken/separator.yaml": "appId: a\ntags:\n- x\n- launchApp\n",
 		"broken/utf16.yaml":     "\xff\xfe" + strings.Join(strings.Split(header+"- back\n", ""), "\x00"),
+		"old-mac.yaml":          "appId: a\r---\r- back\r",
 		"web.yaml":              "url: http://localhost\n---\n- opne\n",
 		"maestro-run.toml":      "",
 		"build/keep/unhid.yaml": header + "- back\n",
