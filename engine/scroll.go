@@ -74,8 +74,11 @@ func (r *run) scrollUntilVisible(a *flow.ScrollUntilVisibleArgs) error {
 	deadline := time.Now().Add(s.timeout)
 	for {
 		element, err := r.match(s.query, true)
-		if err != nil || s.done(element) {
+		if err != nil {
 			return err
+		}
+		if s.done(element) {
+			return r.uncover(s, element)
 		}
 		left := time.Until(deadline)
 		if left <= 0 {
@@ -108,12 +111,27 @@ func (s *search) done(element found) bool {
 	}[s.direction]
 }
 
-// pan swipes in the container that the element is in, or is most likely to be in.
-func (s *search) pan(screen *device.Screen) (device.Pan, error) {
+// uncover scrolls an element that has stopped under a page's fixed bar to the middle.
+func (r *run) uncover(s *search, element found) error {
+	if !element.Node.Covered {
+		return nil
+	}
+	middle := centre(s.area(element.in.Screen))
+	pan := device.Pan{Origin: middle, Delta: image.Pt(0, middle.Y-element.Point().Y), Duration: s.swipe, Scroll: true}
+	return r.mutate(SettleBudget, func() error { return r.dev.Pan(r.ctx, pan) })
+}
+
+// area is the container that the element is in, or is most likely to be in.
+func (s *search) area(screen *device.Screen) image.Rectangle {
 	area, ok := selector.ScrollArea(screen, s.query, s.direction == "UP" || s.direction == "DOWN")
 	if area = area.Intersect(screen.Viewport); !ok || area == (image.Rectangle{}) {
-		area = screen.Viewport
+		return screen.Viewport
 	}
+	return area
+}
+
+func (s *search) pan(screen *device.Screen) (device.Pan, error) {
+	area := s.area(screen)
 	pan, err := planPan(screen.Viewport, centre(area), towardsEdge(area, centre(area), opposite[s.direction]), s.swipe)
 	pan.Scroll = true
 	return pan, err

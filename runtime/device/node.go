@@ -34,6 +34,9 @@ type Node struct {
 	Shown image.Rectangle
 	// Hidden marks an element that its style hides.
 	Hidden bool
+	// Covered marks an element of a page that lies under a fixed bar or a
+	// dialog. It counts as visible, but a tap would hit the cover.
+	Covered bool
 
 	Clickable, Enabled, Focused, Checked, Selected Flag
 

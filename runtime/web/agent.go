@@ -25,7 +25,7 @@ var scripts embed.FS
 // document with the page, but neither can touch the other's globals. Only the
 // hooks that count the page's timers run among the page's own scripts.
 var (
-	agentSource = bundle("describe.js", "clip.js", "select.js", "watch.js", "capture.js", "field.js", "agent.js")
+	agentSource = bundle("describe.js", "clip.js", "cover.js", "select.js", "watch.js", "capture.js", "field.js", "agent.js")
 	hooksSource = bundle("hooks.js")
 )
 

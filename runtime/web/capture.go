@@ -2,15 +2,16 @@ package web
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"image"
 	"math"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp"
 
 	"maestro-tools/runtime/device"
 	"maestro-tools/runtime/web/internal/devtools"
@@ -35,8 +36,8 @@ type row struct {
 	Bounds box      `json:"b"`
 	Shown  box      `json:"s"`
 	Frame  *struct {
-		Index   int
-		Content box
+		Index   int `json:"index"`
+		Content box `json:"content"`
 	} `json:"frame"`
 }
 
@@ -51,6 +52,7 @@ const (
 	password
 	scrollable
 	control
+	covered
 )
 
 // box is left, top, right and bottom.
@@ -110,7 +112,7 @@ func (c *capture) document(ctx context.Context, w world, at *placement) (*device
 		return nil, fmt.Errorf("the page's hierarchy is larger than the limit of %d MiB", device.MaxCaptureBytes>>20)
 	}
 	var rows []row
-	if err := json.Unmarshal([]byte(s.Rows), &rows); err != nil {
+	if err := jsonv2.Unmarshal([]byte(s.Rows), &rows, chromedp.DefaultUnmarshalOptions); err != nil {
 		return nil, err
 	}
 	viewport := s.Viewport.rectangle()
@@ -174,6 +176,7 @@ func (r row) node(at placement) *device.Node {
 		Focused:    device.FlagOf(has(focused)),
 		Checked:    device.FlagOf(has(checked)),
 		Selected:   device.FlagOf(has(selected)),
+		Covered:    has(covered),
 		Password:   has(password),
 		Scrollable: has(scrollable),
 	}

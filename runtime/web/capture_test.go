@@ -107,6 +107,27 @@ func TestShownIsTheUnclippedPart(t *testing.T) {
 	}
 }
 
+func TestCovers(t *testing.T) {
+	f := show(t, `<style>button { position: absolute; height: 40px }</style>
+		<div style="position:fixed;inset:0;z-index:-1"></div>
+		<header style="position:fixed;inset:0 0 auto;height:100px;z-index:1"><p>Bar</p></header>
+		<button style="top:50px">Under</button><button style="top:70px;left:200px">Half</button>
+		<button style="top:200px" onclick="d.showModal()">Free</button><dialog id=d><p>Modal</p></dialog>`)
+	screen := f.screen()
+	for name, want := range map[string]bool{"Bar": false, "Under": true, "Half": false, "Free": false} {
+		if n := named(screen, name); !inSight(n) || n.Covered != want || want && n.Clickable == device.True {
+			t.Errorf("%s: got %+v", name, n)
+		}
+	}
+	if half := named(screen, "Half").Shown; half.Min.Y != 100 || half.Max.Y != 110 {
+		t.Errorf("the free strip is %v", half)
+	}
+	f.tap("Free")
+	if f.see("Modal").Covered || !f.see("Free").Covered {
+		t.Error("the dialog does not cover the page")
+	}
+}
+
 func TestFlags(t *testing.T) {
 	screen := show(t, `<p>plain</p><a href=#><b>link</b></a><div style="cursor:pointer">card</div>
 		<button disabled><span>off</span></button><fieldset disabled><input id=field></fieldset><div role=button aria-disabled=true>aria off</div>

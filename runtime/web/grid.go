@@ -13,7 +13,6 @@ import (
 
 	"github.com/chromedp/chromedp/remote"
 
-	"maestro-tools/runtime/web/internal/chrome"
 	"maestro-tools/runtime/webdriver"
 )
 
@@ -58,9 +57,9 @@ func (p *Provider) connectGrid(ctx context.Context) (c *connection, release func
 	return c, c.close, nil
 }
 
-// dialGrid takes only the path of the DevTools address. Grids often name a host
-// of their inner network there, and the hub forwards the socket to the node. So
-// credentials go nowhere but to the address that they were given for.
+// dialGrid tries the DevTools address's path on the hub first: grids often name
+// a host of their inner network there, and the hub forwards the socket to the
+// node. Credentials go nowhere but to the address that they were given for.
 func dialGrid(ctx context.Context, grid *webdriver.Client, devtoolsAddress string) (*remote.Conn, error) {
 	named, err := url.Parse(devtoolsAddress)
 	if err != nil || named.Path == "" {
@@ -77,7 +76,14 @@ func dialGrid(ctx context.Context, grid *webdriver.Client, devtoolsAddress strin
 	}
 	ctx, cancel := context.WithTimeout(ctx, startLimit)
 	defer cancel()
-	return remote.DialContext(ctx, address.String(), remote.WithConnHTTPHeader(header))
+	socket, err := remote.DialContext(ctx, address.String(), remote.WithConnHTTPHeader(header))
+	if err != nil && named.Host != address.Host {
+		// Its error is not shown, as such an address may hold a token.
+		if direct, err := remote.DialContext(ctx, devtoolsAddress); err == nil {
+			return direct, nil
+		}
+	}
+	return socket, err
 }
 
 // gridCapabilities adds our switches, ahead of the user's so that theirs win.
@@ -90,7 +96,7 @@ func gridCapabilities(options Options) map[string]any {
 	}
 	given, _ := capabilities[key].(map[string]any)
 	var flags []any
-	for _, flag := range chrome.Flags(options.Headless) {
+	for _, flag := range options.flags() {
 		flags = append(flags, flag)
 	}
 	theirs, _ := given["args"].([]any)

@@ -28,7 +28,7 @@ func TestTyping(t *testing.T) {
 	f.see("AB")
 	f.see("a,KeyA,65,false;B,KeyB,66,true;")
 
-	const text = "Żółć Ăĉ 東京 👍🏽 e\u0301 שלום\n.'\"\\%&(<"
+	text := strings.Repeat("Żółć Ăĉ 東京 👍🏽 e\u0301 שלום\n.'\"\\%&(<", 4)
 	f.fill("area", text)
 	f.see(text)
 	f.fill("rich", "Dear Ada")
@@ -160,7 +160,7 @@ func TestDragScrollsWithoutCoasting(t *testing.T) {
 
 func TestDialogsAreAccepted(t *testing.T) {
 	f := visit(t, site{"/next": `<script>alert("on load")</script><p>Next`, "/frame": `<button onclick="textContent='Framed '+confirm('')">Frame</button>`,
-		"/": `<button onclick="alert('Hi'); textContent=confirm('Sure?')+' '+prompt('Name?','Ada')">Ask</button><a href=/next>Leave</a>
+		"/": `<button onclick="alert('Hi'); print(); textContent=confirm('Sure?')+' '+prompt('Name?','Ada')">Ask</button><a href=/next>Leave</a>
 		<iframe src="OTHER/frame"></iframe><script>onbeforeunload = (e) => e.preventDefault()</script>`})
 	f.tap("Ask")
 	f.see("true Ada")

@@ -53,6 +53,13 @@ func New(options Options) *Provider {
 	return &Provider{options: options}
 }
 
+// windowChrome is the height of a window's tabs and bars, and a little more.
+const windowChrome = 150
+
+func (o Options) flags() []string {
+	return append(chrome.Flags(o.Headless), fmt.Sprintf("--window-size=%d,%d", o.Width, o.Height+windowChrome))
+}
+
 // List returns the one browser, with a Problem if it is missing.
 func (p *Provider) List(context.Context) ([]device.Info, error) {
 	info := device.Info{ID: deviceID, Name: "Chromium", Platform: device.Web}
@@ -115,7 +122,7 @@ func (p *Provider) start(ctx context.Context) (*connection, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w; %s", err, chrome.HowToInstall())
 	}
-	process, err := chrome.Start(path, p.options.Headless)
+	process, err := chrome.Start(path, p.options.flags())
 	if err != nil {
 		return nil, err
 	}

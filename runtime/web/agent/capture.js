@@ -2,6 +2,8 @@
 
 const SKIPPED = new Set(['head', 'script', 'noscript', 'style', 'template', 'link', 'meta', 'title', 'br', 'defs', 'desc']);
 const OPAQUE = new Set(['textarea', 'video', 'audio', 'iframe', 'progress', 'meter']); // their children are not drawn
+const FRAMES = new Set(['iframe', 'frame']);
+const LEAST_ROW = '{"d":0,"n":"p","f":0}'.length;
 const TOO_LARGE = Symbol();
 
 let frames = [];
@@ -18,7 +20,7 @@ function capture(queries, limit) {
   reporting = true;
   frames = [];
   const root = document.documentElement, screen = viewport();
-  const walk = { queries, left: limit, rows: [], focused: focusedElement() };
+  const walk = { queries, screen, left: limit, rows: [], inSight: new Map(), focused: focusedElement() };
   // The tab's own document is not marked: where no container scrolls, the page does.
   const page = document.scrollingElement;
   const scrolls = window !== top && page && (page.scrollHeight > innerHeight || page.scrollWidth > innerWidth);
@@ -29,13 +31,16 @@ function capture(queries, limit) {
     if (error === TOO_LARGE) return { tooLarge: true };
     throw error;
   }
-  return { viewport: screen, rows: `[${walk.rows.join()}]` };
+  markCovered(walk.inSight);
+  const rows = JSON.stringify(walk.rows);
+  return rows.length > limit ? { tooLarge: true } : { viewport: screen, rows };
 }
 
+// emit gives up as soon as the rows are certain to pass the limit.
 function emit(walk, row) {
-  const text = JSON.stringify(row);
-  if ((walk.left -= text.length + 1) < 0) throw TOO_LARGE;
-  walk.rows.push(text);
+  walk.left -= LEAST_ROW + (row.t?.length ?? 0) + (row.i?.join().length ?? 0);
+  if (walk.left < 0) throw TOO_LARGE;
+  walk.rows.push(row);
 }
 
 function queriesOf(walk, element) {
@@ -74,11 +79,12 @@ function visit(walk, element, parent) {
     i: idsOf(attributes),
     c: queriesOf(walk, element),
   };
-  const layer = { parent, depth: row.d, drawn: false, options: parent.options };
+  const layer = { parent, row, depth: row.d, drawn: false, options: parent.options };
   if (parent.options) placeOption(element, row, parent.options);
-  else if (parent.drawn) place(element, row, layer, texts);
+  else if (parent.drawn) place(walk, element, row, layer, texts, elements.length === 0);
   else row.f |= HIDDEN;
   layer.flags = row.f;
+  if (row.s && !layer.options?.has(element) && !(row.f & HIDDEN)) walk.inSight.set(element, layer);
 
   // A picture and its parts count only where a flow could name them.
   if ((tag === 'img' || element instanceof SVGElement) && !row.t && !row.i && !row.c) layer.depth--;
@@ -87,26 +93,35 @@ function visit(walk, element, parent) {
 }
 
 // place adds what layout and style say.
-function place(element, row, layer, texts) {
+function place(walk, element, row, layer, texts, isLeaf) {
+  let bounds = boxOf(rectOf(element));
+  // Most of a long page is leaves out of sight, and reading a style is slow.
+  if (isLeaf && !isEmpty(bounds) && isEmpty(intersect(bounds, walk.screen)) && !FRAMES.has(row.n)) {
+    if (!isDrawn(element, { visibilityProperty: true })) row.f |= HIDDEN;
+    row.b = rounded(bounds);
+    return;
+  }
   const style = (layer.style = getComputedStyle(element));
   const boxless = style.display === 'contents';
   layer.drawn = boxless || isDrawn(element);
   if (!layer.drawn || style.visibility !== 'visible') row.f |= HIDDEN;
   if (!layer.drawn) return;
 
-  let bounds = boxOf(rectOf(element));
   let clip = isCutAway(style) ? NOWHERE : clipOf(element, style, layer.parent);
   layer.clip = clipInside(element, style, bounds, clip);
   if (layer.clip !== clip && canScroll(element, style)) row.f |= SCROLLABLE;
-  if (style.cursor === 'pointer') row.f |= CLICKABLE;
   if (row.t && texts.length > 0 && isEmpty(bounds)) [bounds, clip] = [textBounds(texts), layer.clip];
   if (element instanceof HTMLDetailsElement && !element.open) row.t = undefined;
 
   const shown = shownPart(element, style, bounds, clip);
   row.b = rounded(bounds);
-  if (!isEmpty(shown)) row.s = rounded(shown);
+  if (!isEmpty(shown)) {
+    row.s = rounded(shown);
+    if (style.cursor === 'pointer') row.f |= CLICKABLE;
+    layer.cover = coverOf(element, style, row.s);
+  }
   if (isDropDown(element)) layer.options = element === openSelect && row.s ? placeOptions(element, shown) : new Map();
-  if (/^(iframe|frame)$/.test(row.n) && !(row.f & HIDDEN) && !isEmpty(bounds)) {
+  if (FRAMES.has(row.n) && !(row.f & HIDDEN) && !isEmpty(bounds)) {
     row.frame = { index: frames.push(element) - 1, content: rounded(contentBox(element, style, bounds)) };
   }
 }

@@ -1,7 +1,11 @@
 // What one element says of itself: its text, its names and its state.
 
 const HIDDEN = 1, CLICKABLE = 2, DISABLED = 4, FOCUSED = 8, CHECKED = 16, SELECTED = 32,
-  PASSWORD = 64, SCROLLABLE = 128, CONTROL = 256;
+  PASSWORD = 64, SCROLLABLE = 128, CONTROL = 256, COVERED = 512;
+
+// Globals are slow to look up in a page, and these are needed for each element.
+const { Element, Text, ShadowRoot, SVGElement, HTMLDetailsElement, HTMLDialogElement, HTMLInputElement, HTMLLabelElement,
+  HTMLOptionElement, HTMLSelectElement, HTMLSlotElement, HTMLTextAreaElement, Map, Math, getComputedStyle } = globalThis;
 
 // A form's fields hide its properties: in one with <input name="children">,
 // form.children is that input. These always reach the real ones.

@@ -1,5 +1,5 @@
 // Runs among the page's own scripts, before them, to learn what they have
-// scheduled. It defines no global, and the functions that it wraps behave as before.
+// scheduled. It defines no global, and the timers behave as before.
 
 const SOON = 300; // ms; a timer due later is no sign of a transition
 const WORKER_REPLY = 200; // ms
@@ -53,6 +53,9 @@ wrap(window, 'requestAnimationFrame', (original, [handler]) => {
 });
 
 wrap(window, 'cancelAnimationFrame', (original, list) => (frames.delete(list[0]), original(...list)));
+
+// The print preview would stop the page until a person closed it.
+wrap(window, 'print', () => {});
 
 wrap(Worker.prototype, 'postMessage', (original, list) => ((workerBusyUntil = now() + WORKER_REPLY), original(...list)));
 

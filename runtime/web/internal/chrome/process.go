@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -25,7 +26,7 @@ type Process struct {
 }
 
 // Start runs the browser at path. It opens no window until it is asked for one.
-func Start(path string, headless bool) (_ *Process, err error) {
+func Start(path string, flags []string) (_ *Process, err error) {
 	folder, err := os.MkdirTemp("", folderPrefix)
 	if err != nil {
 		return nil, err
@@ -55,7 +56,7 @@ func Start(path string, headless bool) (_ *Process, err error) {
 	}
 	defer answers.Close()
 
-	cmd := exec.Command(path, append(Flags(headless), "--remote-debugging-pipe", "--no-startup-window",
+	cmd := exec.Command(path, append(slices.Clip(flags), "--remote-debugging-pipe", "--no-startup-window",
 		"--disable-dev-shm-usage", "--user-data-dir="+filepath.Join(folder, "profile"))...)
 	if os.Geteuid() == 0 {
 		cmd.Args = append(cmd.Args, "--no-sandbox") // the browser refuses to run as root with it

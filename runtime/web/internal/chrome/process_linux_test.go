@@ -24,7 +24,7 @@ func TestMain(m *testing.M) {
 	}
 	path, err := Find("")
 	check(err)
-	p, err := Start(path, true)
+	p, err := Start(path, Flags(true))
 	check(err)
 	check(p.Pipe.Write(context.Background(), &cdproto.Message{ID: 1, Method: "Target.createTarget", Params: []byte(`{"url":"about:blank"}`)}))
 	check(p.Pipe.Read(context.Background(), new(cdproto.Message)))
