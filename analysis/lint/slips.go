@@ -18,11 +18,13 @@ var (
 
 // adviceFor knows the habits that people bring from other tools.
 func (p *pass) adviceFor(use *variables.Mention) string {
-	text := p.file.Text[use.Span.Start:]
-	if m := envPrefix.FindStringSubmatch(text); m != nil && !strings.Contains(use.Name, ".") {
+	text, after := p.file.Text[use.Span.Start:], p.file.Text[use.Span.End:]
+	if strings.Contains(use.Name, ".") || !strings.HasPrefix(after, ".") && !strings.HasPrefix(after, "-") {
+		return ""
+	}
+	if m := envPrefix.FindStringSubmatch(text); m != nil {
 		return "a variable is read by its name alone: `" + source.Short(m[1]) + "`"
-	} else if name := hyphenated.FindString(text); name != "" && !strings.Contains(use.Name, ".") &&
-		p.variables.IsDefined(&variables.Mention{Name: name, Span: use.Span, Slot: use.Slot}) {
+	} else if name := hyphenated.FindString(text); name != "" && p.variables.IsDefined(&variables.Mention{Name: name, Span: use.Span, Slot: use.Slot}) {
 		return "JavaScript does not read `" + source.Short(name) + "` as one name, so rename that variable with `_`"
 	}
 	return ""

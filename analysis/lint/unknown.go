@@ -45,6 +45,7 @@ func (p *pass) unknowns() []unknown {
 			locals[m.Name] = m
 		}
 	}
+	slips := map[entry]string{}
 	declaredByScripts := sync.OnceValue(p.scriptDeclarations)
 	for _, m := range mentions {
 		if m.Kind != variables.Use || variables.Builtins[m.Name] != "" || p.variables.IsDefined(m) {
@@ -59,9 +60,15 @@ func (p *pass) unknowns() []unknown {
 		} else if !p.isOptional(m) {
 			u.local = declaredByScripts()[m.Name]
 		}
-		if p.comparisons < maxComparisons {
-			u.meant, u.advice = p.slipFor(m), p.adviceFor(m)
+		// All the steps of one block see the same names.
+		block := entry{name: m.Name}
+		if m.Slot != nil && m.Slot.Step != nil {
+			block.step = m.Slot.Step.Parent
 		}
+		if _, known := slips[block]; !known && p.comparisons < maxComparisons {
+			slips[block] = p.slipFor(m)
+		}
+		u.meant, u.advice = slips[block], p.adviceFor(m)
 		switch depth := strings.Count(m.Name, "."); {
 		case depth == 0:
 			u.certain = p.settings.Variables != nil

@@ -56,12 +56,12 @@ func IsSlip(word, name string) bool {
 		return false
 	case a == b:
 		return true
+	case min(len(a), len(b)) < 4 || distance(a, b, 2) > 1:
+		return false
 	case lettered(word) && lettered(name) && word[:len(word)-1] == name[:len(name)-1]:
 		return false
-	case min(len(a), len(b)) < 4 || numbering.ReplaceAllString(word, "") == numbering.ReplaceAllString(name, ""):
-		return false
 	}
-	return distance(a, b, 2) < 2
+	return numbering.ReplaceAllString(word, "") != numbering.ReplaceAllString(name, "")
 }
 
 var numbering = regexp.MustCompile(`_?\d+|_[A-Za-z]$|\b[A-Za-z]_`)
