@@ -1,6 +1,8 @@
 package web
 
 import (
+	"context"
+	"fmt"
 	"testing"
 	"time"
 
@@ -88,5 +90,22 @@ func TestAwaitChangeWakesOnChange(t *testing.T) {
 	f.must(f.Tap(f.ctx, device.Tap{At: at}))
 	for !f.shows("After") {
 		f.must(f.AwaitChange(f.ctx, time.Hour))
+	}
+}
+
+func TestRequestsThatNobodyAwaitsDoNotLinger(t *testing.T) {
+	f := visit(t, site{"/data": "data", "/frame": `<script>fetch("/never")</script>`, "/": `<button>Go</button><script>onclick = async () => {
+		const frame = Object.assign(document.createElement("iframe"), { src: "OTHER/frame" })
+		new Worker("/data"); new EventSource("/never"); navigator.sendBeacon("/never")
+		await Promise.all([fetch("/data"), fetch("/data", { cache: "no-store" }), fetch("/missing"), new Promise((done) => { frame.onload = done; document.body.append(frame) })])
+		frame.remove(); document.body.append("Done") }</script>`})
+	f.gate("/never", "")
+	f.tap("Go")
+	f.see("Done")
+	// Unlike AwaitIdle, this does not let old requests lapse.
+	ctx, cancel := context.WithTimeout(f.ctx, patience)
+	defer cancel()
+	if err := f.await(ctx, func() bool { return len(f.newest().work) == 0 }); err != nil {
+		t.Error(locked(f.browser, func() string { return fmt.Sprint(f.newest().work) }))
 	}
 }

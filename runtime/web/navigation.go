@@ -108,7 +108,7 @@ func (b *browser) usableTab(ctx context.Context) (*tab, error) {
 // awaitLoad does not fail on a page that never finishes: it may well be usable.
 func (b *browser) awaitLoad(ctx context.Context, t *tab) error {
 	err := within(ctx, longPoll, errLimit, func(ctx context.Context) error {
-		return b.await(ctx, func() bool { return !t.navigating[t.session] && t.work[loading].IsZero() || t.ended != nil })
+		return b.await(ctx, func() bool { return !t.navigating[t.session] && t.work[loading] == task{} || t.ended != nil })
 	})
 	if errors.Is(err, errLimit) {
 		return nil

@@ -3,8 +3,8 @@ package web
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
-	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
@@ -27,8 +27,8 @@ type tab struct {
 
 	sessions   map[target.SessionID]*devtools.Session // its own, and one for each frame in another process
 	worlds     map[cdp.FrameID]world
-	work       map[string]time.Time       // what is under way, and when we stop waiting for it
-	navigating map[*devtools.Session]bool // it waits for a new document, and answers nothing until then
+	work       map[string]task            // by request id
+	navigating map[*devtools.Session]bool // those that answer nothing until a new document comes
 	used       bool                       // it has shown more than a blank page
 	ended      error
 }
@@ -120,7 +120,7 @@ func (b *browser) tabOpened(e target.EventAttachedToTarget) {
 			sessions:   map[target.SessionID]*devtools.Session{e.SessionID: s},
 			worlds:     map[cdp.FrameID]world{},
 			navigating: map[*devtools.Session]bool{},
-			work:       map[string]time.Time{},
+			work:       map[string]task{},
 		}
 		b.tabs, b.changed = append(b.tabs, t), true
 		on(b, s, inspector.TargetCrashed, func(inspector.EventTargetCrashed) { t.end(errCrashed); b.changed = true })
@@ -174,6 +174,7 @@ func (b *browser) detached(e target.EventDetachedFromTarget) {
 				s.End(devtools.ErrDetached)
 				delete(t.sessions, e.SessionID)
 				delete(t.navigating, s)
+				maps.DeleteFunc(t.work, func(_ string, k task) bool { return k.session == s })
 				t.forget(s)
 			}
 			b.changed = true

@@ -21,6 +21,12 @@ const (
 	loading = "loading" // the key in tab.work of the document itself
 )
 
+// task is a request or the like that is under way.
+type task struct {
+	session *devtools.Session
+	until   time.Time // when we stop waiting for it
+}
+
 // The few fields that we need of events that are many and large.
 type (
 	request struct {
@@ -47,13 +53,13 @@ func (b *browser) followWork(t *tab, s *devtools.Session, root cdp.FrameID) {
 		case "EventSource", "Media", "Ping", "Prefetch", "Other": // streams, and what the page never sees
 		default:
 			if r.LoaderID != "" { // else it loads a worker, and only that hears of the end
-				t.work[r.RequestID] = time.Now().Add(longPoll)
+				t.work[r.RequestID] = task{s, time.Now().Add(longPoll)}
 			}
 		}
 	})
 	onRequest(network.LoadingFinished.Method, finished)
 	onRequest(network.LoadingFailed.Method, finished)
-	onRequest(network.WebSocketFrameSent.Method, func(r request) { t.work[r.RequestID] = time.Now().Add(socketReply) })
+	onRequest(network.WebSocketFrameSent.Method, func(r request) { t.work[r.RequestID] = task{s, time.Now().Add(socketReply)} })
 	onRequest(network.WebSocketFrameReceived.Method, finished)
 
 	onRoot := func(method string, handle func(navigation)) {
@@ -70,7 +76,7 @@ func (b *browser) followWork(t *tab, s *devtools.Session, root cdp.FrameID) {
 	onRoot(page.FrameNavigated.Method, func(n navigation) {
 		if delete(t.navigating, s); main {
 			t.used = t.used || n.Frame.URL != "about:blank"
-			t.work = map[string]time.Time{loading: time.Now().Add(longPoll)}
+			t.work = map[string]task{loading: {s, time.Now().Add(longPoll)}}
 		}
 	})
 	onRoot(page.FrameStoppedLoading.Method, func(navigation) {
@@ -82,6 +88,6 @@ func (b *browser) followWork(t *tab, s *devtools.Session, root cdp.FrameID) {
 
 func (t *tab) working() bool {
 	now := time.Now()
-	maps.DeleteFunc(t.work, func(_ string, until time.Time) bool { return until.Before(now) })
+	maps.DeleteFunc(t.work, func(_ string, k task) bool { return k.until.Before(now) })
 	return t.navigating[t.session] || len(t.work) > 0
 }
