@@ -137,7 +137,10 @@ func (w *Workspace) entry(path string) *entry {
 				}
 			}
 		}
-		w.entries[path] = e
+		// A failure is kept only while something depends on it.
+		if e.err == nil || w.callers[path] != nil || filepath.Base(path) == SettingsName {
+			w.entries[path] = e
+		}
 	}
 	return e
 }
