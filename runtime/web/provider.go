@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"image"
 	"os/exec"
+	"strings"
 	"sync"
 	"time"
 
@@ -32,7 +33,10 @@ type Options struct {
 // deviceID is the name that Maestro gives its browser.
 const deviceID = "chromium"
 
-const startLimit = time.Minute
+const (
+	startLimit  = time.Minute
+	quotedLines = 5 // of a browser that fails to start
+)
 
 // Provider is a device.Provider that is safe for concurrent use.
 type Provider struct {
@@ -122,19 +126,28 @@ func (p *Provider) start(ctx context.Context) (*connection, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w; %s", err, chrome.HowToInstall())
 	}
-	process, err := chrome.Start(path, p.options.flags())
-	if err != nil {
-		return nil, err
+	c, said, err := startAndConnect(ctx, path, p.options.flags())
+	if err != nil && chrome.LacksSandbox(said) {
+		c, said, err = startAndConnect(ctx, path, append(p.options.flags(), chrome.NoSandbox))
 	}
-	c, err := connect(ctx, process.Pipe, process.Close)
+	if err != nil && said != "" {
+		lines := strings.Split(said, "\n")
+		return nil, fmt.Errorf("%w; it said:\n%s", err, strings.Join(lines[max(0, len(lines)-quotedLines):], "\n"))
+	}
+	return c, err
+}
+
+// startAndConnect returns what the browser printed, if it gives no answer.
+func startAndConnect(ctx context.Context, path string, flags []string) (c *connection, said string, err error) {
+	process, err := chrome.Start(path, flags)
 	if err != nil {
+		return nil, "", err
+	}
+	if c, err = connect(ctx, process.Pipe, process.Close); err != nil {
 		defer process.Close()
-		if words := process.LastWords(); words != "" {
-			return nil, fmt.Errorf("%s did not start: %w; it said:\n%s", path, err, words)
-		}
-		return nil, fmt.Errorf("%s did not start: %w", path, err)
+		return nil, process.Output(), fmt.Errorf("%s did not start: %w", path, err)
 	}
-	return c, nil
+	return c, "", nil
 }
 
 // Close ends the browser that Open started.

@@ -75,15 +75,27 @@ func TestMissingBrowser(t *testing.T) {
 	}
 }
 
-func TestBrowserThatDoesNotStartIsQuoted(t *testing.T) {
+// standIn returns a provider whose browser is a shell script.
+func standIn(t *testing.T, script string) *Provider {
 	if runtime.GOOS == "windows" {
-		t.Skip("the stand-in is a shell script")
+		t.Skip("no shell")
 	}
 	program := filepath.Join(t.TempDir(), "chrome")
-	if err := os.WriteFile(program, []byte("#!/bin/sh\necho libnss3.so is missing >&2\n"), 0o755); err != nil {
+	if err := os.WriteFile(program, []byte("#!/bin/sh\n"+script), 0o755); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := New(Options{Browser: program}).Open(t.Context(), deviceID); err == nil || !strings.Contains(err.Error(), "libnss3.so is missing") {
+	return New(Options{Browser: program})
+}
+
+func TestBrowserThatDoesNotStartIsQuoted(t *testing.T) {
+	if _, err := standIn(t, "echo libnss3.so is missing >&2").Open(t.Context(), deviceID); err == nil || !strings.Contains(err.Error(), "libnss3.so is missing") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestBrowserWithoutASandboxIsStartedAgain(t *testing.T) {
+	p := standIn(t, `if mkdir "$0.tried"; then echo "No usable sandbox!"; else echo "Again with $*"; fi`)
+	if _, err := p.Open(t.Context(), deviceID); err == nil || !strings.Contains(err.Error(), "Again with") || !strings.Contains(err.Error(), "--no-sandbox") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -35,3 +35,12 @@ func Flags(headless bool) []string {
 	}
 	return flags
 }
+
+// NoSandbox is the only way to start as root, and in most containers.
+const NoSandbox = "--no-sandbox"
+
+// LacksSandbox reports whether a browser's output says that it takes NoSandbox to start.
+func LacksSandbox(output string) bool {
+	return strings.Contains(output, "No usable sandbox") || strings.Contains(output, "SUID sandbox helper") ||
+		strings.Contains(output, "Failed to move to new namespace")
+}

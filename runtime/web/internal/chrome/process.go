@@ -59,7 +59,7 @@ func Start(path string, flags []string) (_ *Process, err error) {
 	cmd := exec.Command(path, append(slices.Clip(flags), "--remote-debugging-pipe", "--no-startup-window",
 		"--disable-dev-shm-usage", "--user-data-dir="+filepath.Join(folder, "profile"))...)
 	if os.Geteuid() == 0 {
-		cmd.Args = append(cmd.Args, "--no-sandbox") // the browser refuses to run as root with it
+		cmd.Args = append(cmd.Args, NoSandbox)
 	}
 	cmd.Dir, cmd.Stdout, cmd.Stderr = folder, output, output
 	p := &Process{Pipe: chromedp.NewPipeConn(fromBrowser, toBrowser), folder: folder, exited: make(chan struct{})}
@@ -81,11 +81,10 @@ func Start(path string, flags []string) (_ *Process, err error) {
 	return p, nil
 }
 
-// LastWords returns the end of what the browser has printed.
-func (p *Process) LastWords() string {
+// Output returns what the browser has printed.
+func (p *Process) Output() string {
 	output, _ := os.ReadFile(filepath.Join(p.folder, "output"))
-	lines := strings.Split(strings.TrimSpace(string(output)), "\n")
-	return strings.Join(lines[max(0, len(lines)-5):], "\n")
+	return strings.TrimSpace(string(output))
 }
 
 // Close kills the browser, as it has nothing to save, and removes its profile.
