@@ -54,6 +54,7 @@ func TestHooks(t *testing.T) {
 	})
 	t.Run("the body's failure is kept", func(t *testing.T) {
 		play(t, fake.New(), fmt.Sprintf(hooked, "", bad, bad)).fails("flow.yaml:5", "")
+		play(t, fake.New(), "- runFlow: a.yaml\n-- a.yaml --"+fmt.Sprintf(hooked, "", bad, bad)).fails("a.yaml:5", "")
 	})
 	t.Run("a subflow runs its own on each call, even if they only assert", func(t *testing.T) {
 		play(t, fake.New(), "- runFlow: a.yaml\n- runFlow: a.yaml\n-- a.yaml --"+fmt.Sprintf(hooked, "{assertTrue: x}", "killApp", "stopApp")).

@@ -73,7 +73,11 @@ func TestMaestrosInvalidWorkspacesAreRefused(t *testing.T) {
 		case "e005":
 			commandLine = folder + "/workspace/Flow.yaml"
 		case "e014":
-			continue // a declared divergence: a media file may lie outside the folder
+			// A declared divergence: a media file may lie outside the folder.
+			if said, status := list(t, commandLine); status != 0 {
+				t.Errorf("%s: status %d: %s", folder, status, said)
+			}
+			continue
 		}
 		if said, status := list(t, commandLine); status != ExitFailed {
 			t.Errorf("%s: status %d: %s", folder, status, said)
