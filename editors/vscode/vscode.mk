@@ -3,6 +3,7 @@ VSCODE := editors/vscode
 VSIX_TARGETS ?= linux-x64 linux-arm64 darwin-x64 darwin-arm64 win32-x64 win32-arm64
 VSIX_HOST = $(subst windows,win32,$(shell go env GOHOSTOS))-$(subst amd64,x64,$(shell go env GOHOSTARCH))
 CODE_SERVER := .cache/code-server/bin/code-server
+CHROMIUM ?= $$(command -v chromium || command -v chromium-browser || command -v google-chrome)
 
 .PHONY: vsix vscode-bundle lint-vscode test-vscode
 
@@ -23,9 +24,10 @@ lint-vscode: $(VSCODE)/node_modules/.package-lock.json ## Type-check and lint th
 	cd $(VSCODE) && npm run --silent lint
 
 test-vscode: $(CODE_SERVER) ## Drive the packaged extension in VS Code (needs micromamba and Chromium)
+	@.ci/need browser
 	$(MAKE) vsix VSIX_TARGETS=host
 	cd $(VSCODE) && npm run --silent build:test
-	CODE_SERVER=$(abspath $(CODE_SERVER)) VSIX=dist/maestro-tools-$(VSIX_HOST).vsix \
+	CODE_SERVER=$(abspath $(CODE_SERVER)) CHROMIUM=$(CHROMIUM) VSIX=dist/maestro-tools-$(VSIX_HOST).vsix \
 	  node --enable-source-maps --test-reporter=spec $(VSCODE)/out/test/editor.test.js
 
 $(VSCODE)/node_modules/.package-lock.json: $(VSCODE)/package-lock.json

@@ -1,16 +1,10 @@
 import * as path from "node:path";
 import * as vscode from "vscode";
+import { Adapter, type AdapterMessage, resumes } from "./adapter";
+import type { Marks } from "./marks";
 import { program } from "./programs";
 import { debugEventRequest, type RunEvent } from "./protocol";
 import type { Server } from "./server";
-
-/** The parts of a Debug Adapter Protocol message that the extension reads. */
-interface AdapterMessage {
-  type: string;
-  event?: string;
-  command?: string;
-  body?: unknown;
-}
 
 /** Starts `maestro-run dap`, and passes its run's events to the server, which shows them as any other run's. */
 export class Debugger {
@@ -20,6 +14,7 @@ export class Debugger {
   constructor(
     context: vscode.ExtensionContext,
     private readonly server: Server,
+    private readonly marks: Marks,
   ) {
     context.subscriptions.push(
       vscode.debug.registerDebugConfigurationProvider("maestro", {
@@ -27,8 +22,7 @@ export class Debugger {
         resolveDebugConfigurationWithSubstitutedVariables: (folder, given) => this.prepare(folder, given),
       }),
       vscode.debug.registerDebugAdapterDescriptorFactory("maestro", {
-        createDebugAdapterDescriptor: ({ configuration }) =>
-          new vscode.DebugAdapterExecutable(program(context, "maestro-run"), ["dap"], { cwd: configuration.cwd as string }),
+        createDebugAdapterDescriptor: () => new vscode.DebugAdapterInlineImplementation(new Adapter(program(context, "maestro-run"))),
       }),
       vscode.debug.registerDebugAdapterTrackerFactory("maestro", { createDebugAdapterTracker: (session) => this.track(session) }),
     );
@@ -74,22 +68,20 @@ export class Debugger {
   private track(session: vscode.DebugSession): vscode.DebugAdapterTracker {
     const runId = (session.configuration.runId as string | undefined) ?? session.id;
     const { server } = this;
+    this.marks.clear();
     return {
       onWillStartSession: () => server.setDebugger("debugging"),
-      onDidSendMessage: ({ type, event, command, body }: AdapterMessage) => {
+      onDidSendMessage: ({ event, command, success, body }: AdapterMessage) => {
         if (event === "maestro/runEvent") {
           const relay = () => server.client.sendRequest(debugEventRequest, { runId, event: body as RunEvent });
           this.relayed = this.relayed.then(relay).catch((error: unknown) => server.client.error("A debugger's event was lost.", error, false));
-        } else if (event === "stopped" || (type === "response" && command === "evaluate")) {
+        } else if (event === "stopped" || command === "evaluate") {
           server.setDebugger("paused");
-        } else if (event === "continued" || (type === "response" && resumes.has(command))) {
+        } else if (success && resumes.has(command)) {
           server.setDebugger("debugging");
         }
       },
       onWillStopSession: () => server.setDebugger(undefined),
-      onExit: () => server.setDebugger(undefined),
     };
   }
 }
-
-const resumes = new Set<string | undefined>(["continue", "next", "stepIn", "stepOut", "restartFrame", "goto"]);

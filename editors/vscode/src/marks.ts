@@ -10,7 +10,7 @@ interface Mark {
   note: string;
 }
 
-const states: State[] = ["running", "passed", "failed", "warned", "skipped"];
+const signs: Record<State, string> = { running: "…", passed: "✓", failed: "✗", warned: "!", skipped: "" };
 
 /** Shows each step's state in the gutter and its duration after the line. */
 export class Marks {
@@ -18,14 +18,15 @@ export class Marks {
   private readonly files = new Map<string, Map<number, Mark>>();
   private readonly icons = new Map<State, vscode.TextEditorDecorationType>();
   private readonly notes = vscode.window.createTextEditorDecorationType({
-    after: { color: new vscode.ThemeColor("editorCodeLens.foreground"), margin: "0 0 0 2ch" },
+    // Small and slanted, so that it is not taken for the step's value.
+    after: { color: new vscode.ThemeColor("editorCodeLens.foreground"), fontStyle: "italic", margin: "0 0 0 3ch", textDecoration: "none; font-size: 80%" },
   });
 
   constructor(
     context: vscode.ExtensionContext,
     private readonly server: Server,
   ) {
-    for (const state of states) {
+    for (const state of Object.keys(signs) as State[]) {
       const highlight = { isWholeLine: true, backgroundColor: new vscode.ThemeColor("editor.wordHighlightStrongBackground") };
       const gutterIconPath = context.asAbsolutePath(`media/${state}.svg`);
       this.icons.set(state, vscode.window.createTextEditorDecorationType({ gutterIconPath, gutterIconSize: "contain", ...(state === "running" && highlight) }));
@@ -89,6 +90,7 @@ export class Marks {
   private draw(only?: string): void {
     // The debugger needs the gutter for its breakpoints and its arrow.
     const { debugging } = this.server;
+    const text = ({ state, note }: Mark) => (debugging ? `${signs[state]} ${note}` : note);
     for (const editor of vscode.window.visibleTextEditors) {
       const { document } = editor;
       if (only && document.uri.toString() !== only) continue;
@@ -97,7 +99,7 @@ export class Marks {
       for (const [state, icon] of this.icons) {
         editor.setDecorations(icon, debugging ? [] : marks.filter(([, mark]) => mark.state === state).map(([line]) => end(line)));
       }
-      editor.setDecorations(this.notes, marks.map(([line, mark]) => ({ range: end(line), renderOptions: { after: { contentText: mark.note } } })));
+      editor.setDecorations(this.notes, marks.map(([line, mark]) => ({ range: end(line), renderOptions: { after: { contentText: text(mark) } } })));
     }
   }
 }

@@ -28,13 +28,13 @@ export interface Bounds {
 /** The fields of a run's event that the extension reads. */
 export interface RunEvent {
   event: "runStart" | "flowStart" | "stepStart" | "stepEnd" | "log" | "flowEnd" | "runEnd";
-  flowId?: number;
   name?: string;
   device?: Device;
   title?: string;
   status?: Status;
   durationMs?: number;
   message?: string;
+  nearMisses?: { text?: string; id?: string; reason: string }[];
   interrupted?: boolean;
 }
 

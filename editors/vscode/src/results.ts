@@ -2,16 +2,27 @@ import * as vscode from "vscode";
 import type { Location } from "vscode-languageclient";
 import type { Flows } from "./flows";
 import { duration } from "./format";
-import type { EventParams } from "./protocol";
+import type { EventParams, RunEvent } from "./protocol";
 
 const signs = { passed: "\x1b[32m✓\x1b[0m", failed: "\x1b[31m✗\x1b[0m", warned: "\x1b[33m!\x1b[0m", skipped: "-" };
 
-/** Writes a run's events into the Test Explorer: states, failures and output. */
+interface OpenStep {
+  title: string;
+  place: string;
+  /** Whether its title stands in the output, above the steps in it. */
+  announced: boolean;
+}
+
+/** Writes a run's events into the Test Explorer: states, failures and output. An editor's run has one flow going at a time. */
 export class Results {
-  private readonly tests = new Map<number | undefined, vscode.TestItem | undefined>();
-  /** The title of the step that starts at each place, for naming stack frames. */
-  private readonly titles = new Map<string, string | undefined>();
   private readonly unfinished: Set<vscode.TestItem>;
+  private test?: vscode.TestItem;
+  /** The steps under way, outermost first. */
+  private open: OpenStep[] = [];
+  /** The title of the step at each place, for naming stack frames. */
+  private readonly titles = new Map<string, string>();
+  private nearMisses: string[] = [];
+  firstFailure?: vscode.Location;
 
   constructor(
     private readonly run: vscode.TestRun,
@@ -28,39 +39,62 @@ export class Results {
   }
 
   observe({ event, location, stack = [] }: EventParams): void {
-    if (event.event === "flowStart" && location) this.tests.set(event.flowId, this.flows.test(location.uri));
-    const test = this.tests.get(event.flowId);
-    const print = (text: string) => this.run.appendOutput(`${text}\n`.replace(/\r?\n/g, "\r\n"), undefined, test);
-    const indent = "  ".repeat(stack.length + 1);
-
     switch (event.event) {
       case "flowStart":
-        if (test) this.run.started(test);
-        print(`\x1b[1m${plain(event.name)}\x1b[0m${event.device ? ` on ${plain(event.device.name)}` : ""}`);
+        this.test = location && this.flows.test(location.uri);
+        this.open = [];
+        this.nearMisses = [];
+        if (this.test) this.run.started(this.test);
+        this.print(0, `\x1b[1m${plain(event.name)}\x1b[0m${event.device ? ` on ${plain(event.device.name)}` : ""}`);
         break;
       case "stepStart":
-        if (location) this.titles.set(place(location), event.title);
+        this.startStep({ title: plain(event.title), place: location ? place(location) : "", announced: false });
         break;
       case "stepEnd":
-        print(`${indent}${signs[event.status ?? "skipped"]} ${plain(event.title)}  \x1b[2m${duration(event.durationMs)}  ${location ? place(location) : ""}\x1b[0m`);
-        if (event.message && event.status !== "failed") print(`${indent}  ${plain(event.message)}`);
+        this.endStep(event);
         break;
       case "log":
-        print(`${indent}${plain(event.message)}`);
+        this.print(this.open.length, plain(event.message));
         break;
       case "flowEnd":
-        if (test) this.unfinished.delete(test);
-        if (event.interrupted || event.status === "skipped") {
-          if (test) this.run.skipped(test);
-        } else if (event.status === "failed") {
-          const chain = location ? [location, ...stack] : [];
-          print([`\x1b[31m${plain(event.message)}\x1b[0m`, ...chain.map((at) => `  at ${place(at)}`)].join("\n"));
-          if (test) this.run.failed(test, this.failure(event.message ?? "The flow failed.", chain), event.durationMs);
-        } else if (test) {
-          this.run.passed(test, event.durationMs);
-        }
+        this.endFlow(event, location ? [location, ...stack] : stack);
         break;
     }
+  }
+
+  private startStep(step: OpenStep): void {
+    const parent = this.open.at(-1);
+    if (parent && !parent.announced) {
+      parent.announced = true;
+      this.print(this.open.length, `▸ ${parent.title}  ${dim(parent.place)}`);
+    }
+    this.open.push(step);
+    this.titles.set(step.place, step.title);
+  }
+
+  private endStep({ status = "skipped", durationMs, message, nearMisses = [] }: RunEvent): void {
+    const depth = this.open.length;
+    const step = this.open.pop();
+    if (!step || step.announced) return;
+    this.print(depth, `${signs[status]} ${step.title}  ${dim(`${duration(durationMs)}  ${step.place}`)}`);
+    if (status === "failed") this.nearMisses = nearMisses.map((near) => `- \`${near.text ?? near.id ?? ""}\` ${near.reason}`);
+    else if (message) this.print(depth + 1, plain(message));
+  }
+
+  private endFlow(event: RunEvent, chain: Location[]): void {
+    const { test } = this;
+    if (event.interrupted || event.status === "skipped") {
+      if (test) this.run.skipped(test);
+    } else if (event.status === "failed") {
+      const text = [event.message ?? "The flow failed.", ...this.nearMisses].join("\n");
+      this.print(0, [`\x1b[31m${plain(text)}\x1b[0m`, ...chain.map((at) => `  at ${place(at)}`)].join("\n"));
+      const failure = this.failure(text, chain);
+      this.firstFailure ??= failure.location;
+      if (test) this.run.failed(test, failure, event.durationMs);
+    } else if (test) {
+      this.run.passed(test, event.durationMs);
+    }
+    if (test) this.unfinished.delete(test);
   }
 
   private failure(text: string, chain: Location[]): vscode.TestMessage {
@@ -72,6 +106,14 @@ export class Results {
     );
     return message;
   }
+
+  private print(depth: number, text: string): void {
+    this.run.appendOutput(`${"  ".repeat(depth)}${text}\n`.replace(/\n/g, "\r\n"), undefined, this.test);
+  }
+}
+
+function dim(text: string): string {
+  return `\x1b[2m${text}\x1b[0m`;
 }
 
 function start({ range }: Location): vscode.Position {

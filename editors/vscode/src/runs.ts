@@ -8,6 +8,9 @@ import { flowsRequest, type RunArguments, type RunResult, type StepArguments } f
 import { Results } from "./results";
 import type { Server } from "./server";
 
+/** Carries out a run, and returns any fault of the runner that the user has been told of. */
+type Work = (runId: string, run: vscode.TestRun) => Promise<string | undefined>;
+
 /** Starts runs, whether a lens, a command or the Test Explorer asks, and shows each as a test run. */
 export class Runs {
   readonly flows: Flows;
@@ -20,7 +23,7 @@ export class Runs {
     private readonly server: Server,
     private readonly marks: Marks,
   ) {
-    this.debugger = new Debugger(context, server);
+    this.debugger = new Debugger(context, server, marks);
     this.flows = new Flows(context, server, (controller) => {
       if (!vscode.workspace.isTrusted) context.subscriptions.push(vscode.workspace.onDidGrantWorkspaceTrust(() => this.addProfiles(controller)));
       else this.addProfiles(controller);
@@ -30,11 +33,18 @@ export class Runs {
   /** Runs flows by their URIs, from a line if one is given. */
   async run(args: RunArguments, request = this.requestFor(args.uris), token?: vscode.CancellationToken): Promise<void> {
     await vscode.workspace.saveAll();
-    await this.record(request, args.uris, async (runId, run) => {
+    const origin = vscode.window.activeTextEditor;
+    const version = origin?.document.version;
+    const failure = await this.record(request, args.uris, async (runId, run) => {
       const result = await this.server.execute<RunResult>("maestro.run", { ...args, runId }, token ?? run.token);
       this.report = result.report ?? this.report;
       return result.error;
     });
+    // Whoever is still watching the flow is taken to its failure; whoever has moved on is left in peace.
+    const watching = origin === vscode.window.activeTextEditor && origin?.document.version === version;
+    if (failure && watching && args.uris.length === 1 && !request.continuous) {
+      await vscode.window.showTextDocument(failure.uri, { selection: failure.range });
+    }
   }
 
   /** Runs one step. That is no test result, so only the gutter shows it. */
@@ -87,10 +97,10 @@ export class Runs {
     return new vscode.TestRunRequest(uris.flatMap((uri) => this.flows.test(uri) ?? []));
   }
 
-  /** Shows the events that carry a fresh run id as one test run, for as long as `work` lasts. That returns any fault of the runner. */
-  private async record(request: vscode.TestRunRequest, uris: string[], work: (runId: string, run: vscode.TestRun) => Promise<string | undefined>): Promise<void> {
+  /** Shows the events that carry a fresh run id as one test run, for as long as `work` lasts. It returns the first failure. */
+  private async record(request: vscode.TestRunRequest, uris: string[], work: Work): Promise<vscode.Location | undefined> {
     const run = this.flows.controller?.createTestRun(request);
-    if (!run) return;
+    if (!run) return undefined;
     this.marks.clear();
     const runId = randomUUID();
     const results = new Results(run, this.flows, uris);
@@ -107,5 +117,6 @@ export class Runs {
       events.dispose();
       run.end();
     }
+    return results.firstFailure;
   }
 }

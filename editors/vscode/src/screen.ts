@@ -10,6 +10,7 @@ export class ScreenPanel {
   private panel?: vscode.WebviewPanel;
   /** The flow that was last in front. A click in the panel takes the focus from it. */
   private editor?: vscode.TextEditor;
+  private nextLook?: NodeJS.Timeout;
   private readonly lanes = { screen: new Latest(), matches: new Latest(), preview: new Latest() };
 
   constructor(
@@ -40,11 +41,16 @@ export class ScreenPanel {
     webview.html = page.replaceAll("{{origin}}", webview.cspSource).replaceAll("{{root}}", webview.asWebviewUri(root).toString());
   }
 
-  /** Fetches the screen again, if the panel is in sight. */
-  refresh(): void {
+  /** Fetches the screen again, if the panel is in sight. A step ends before the app has drawn its result, so it looks until two pictures agree. */
+  private refresh(looksLeft = 8, previous?: string): void {
+    clearTimeout(this.nextLook);
     this.post("screen", async () => {
       const running = ["running", "debugging"].includes(this.server.device.state);
       const screen = running ? null : await this.server.client.sendRequest(screenRequest);
+      if (screen && screen.png !== previous && looksLeft > 0) {
+        clearTimeout(this.nextLook);
+        this.nextLook = setTimeout(() => this.refresh(looksLeft - 1, screen.png), 400);
+      }
       this.outline();
       return { type: "screen", screen, running };
     });

@@ -1,6 +1,7 @@
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import * as fs from "node:fs";
+import * as net from "node:net";
 import * as path from "node:path";
 
 const userSettings = {
@@ -10,6 +11,8 @@ const userSettings = {
   "extensions.ignoreRecommendations": true,
   "chat.disableAIFeatures": true,
   "git.enabled": false,
+  "remote.autoForwardPorts": false,
+  "workbench.editor.useModal": "off",
   "workbench.startupEditor": "none",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.colorTheme": "Dark Modern",
@@ -20,6 +23,11 @@ const userSettings = {
   "editor.minimap.enabled": false,
   "editor.stickyScroll.enabled": false,
   "editor.wordBasedSuggestions": "off",
+  "editor.lightbulb.enabled": "off",
+  "testing.automaticallyOpenTestResults": "neverOpen",
+  "debug.internalConsoleOptions": "neverOpen",
+  "debug.openDebug": "neverOpen",
+  "debug.toolBarLocation": "hidden",
   "files.autoSave": "off",
   "security.workspace.trust.startupPrompt": "never",
   "terminal.integrated.gpuAcceleration": "off",
@@ -52,11 +60,12 @@ export class CodeServer {
       PATH: path.dirname(program) + path.delimiter + (process.env.PATH ?? ""),
       EXTENSIONS_GALLERY: "{}",
       MAESTRO_RUN_CACHE: path.join(home, "cache"),
+      ADB_SERVER_SOCKET: `tcp:127.0.0.1:${await emptyAdbServer()}`,
     };
     execFileSync(program, [...flags, "--install-extension", vsix], { env });
 
     const serve = [...flags, "--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check"];
-    const child = spawn(program, serve, { env, detached: true, stdio: ["ignore", "pipe", "inherit"] });
+    const child = spawn(program, serve, { env, detached: true, stdio: ["ignore", "pipe", "pipe"] });
     const address = await new Promise<string>((resolve, reject) => {
       let log = "";
       child.stdout.on("data", (chunk: Buffer) => {
@@ -64,6 +73,7 @@ export class CodeServer {
         const found = /listening on http:\/\/(127\.0\.0\.1:\d+)\//.exec(log)?.[1];
         if (found) resolve(found);
       });
+      child.stderr.on("data", (chunk: Buffer) => (log += chunk.toString()));
       child.once("exit", () => reject(new Error(`code-server ended:\n${log}`)));
     });
     return new CodeServer(child, address);
@@ -83,6 +93,13 @@ export class CodeServer {
     process.kill(-this.child.pid, "SIGTERM");
     await once(this.child, "exit");
   }
+}
+
+/** Stands in for the machine's adb server, so that listing devices neither reaches nor starts that. It returns its port. */
+async function emptyAdbServer(): Promise<number> {
+  const server = net.createServer((socket) => socket.once("data", () => socket.end("OKAY0000")).on("error", () => socket.destroy()));
+  await once(server.listen(0, "127.0.0.1").unref(), "listening");
+  return (server.address() as net.AddressInfo).port;
 }
 
 /** The living processes. */

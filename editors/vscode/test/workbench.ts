@@ -52,7 +52,7 @@ export class Workbench {
     return this.page.locator('.statusbar-item[id$="maestro.target"]');
   }
 
-  get screen(): FrameLocator {
+  get webview(): FrameLocator {
     return this.page.frameLocator("iframe.webview:visible").frameLocator("#active-frame");
   }
 
@@ -61,26 +61,61 @@ export class Workbench {
   }
 
   /** A space on the screen is a no-break space, which `hasText` takes for a space. */
-  line(text: string): Locator {
+  line(text: string | RegExp): Locator {
     return this.editor.locator(".view-line", { hasText: text }).first();
   }
 
-  /** Waits for the row with this text in a list, and clicks it. */
-  async choose(list: string, text: string | RegExp): Promise<void> {
-    await this.page.locator(`${list} .monaco-list-row`, { hasText: text }).first().click();
+  /** Types into the quick input and takes a row. It asks again, since a list closes when the focus moves, and lacks what was registered after it opened. */
+  private async quickly(typed: string, row: string): Promise<void> {
+    const wanted = this.page.locator(".quick-input-list .monaco-list-row", { hasText: row }).first();
+    await eventually(async () => {
+      await this.page.keyboard.press("Escape");
+      await this.page.keyboard.press("F1");
+      await this.page.locator(".quick-input-box input").fill(typed, { timeout: 5000 });
+      await wanted.click({ timeout: 10_000 });
+    });
   }
 
-  async command(title: string): Promise<void> {
-    await this.page.keyboard.press("F1");
-    await this.page.locator(".quick-input-box input").fill(`>${title}`);
-    await this.choose(".quick-input-list", title);
+  command(title: string): Promise<void> {
+    return this.quickly(`>${title}`, title);
   }
 
   async open(file: string): Promise<void> {
-    await this.page.keyboard.press("F1");
-    await this.page.locator(".quick-input-box input").fill(file);
-    await this.choose(".quick-input-list", path.basename(file));
+    await this.quickly(file, path.basename(file));
     await this.showing(file);
+  }
+
+  async openQuickFixes(title: string): Promise<void> {
+    await eventually(async () => {
+      await this.page.keyboard.press("Escape");
+      await this.page.keyboard.press("Control+Period");
+      await this.page.locator(".action-widget .monaco-list-row.focused", { hasText: title }).waitFor({ timeout: 5000 });
+    });
+  }
+
+  async quickFix(title: string): Promise<void> {
+    await this.openQuickFixes(title);
+    await this.page.keyboard.press("Enter");
+  }
+
+  /** Asks for completion until it offers an item. A slow device's screen comes with a later request. */
+  async suggest(item: string): Promise<void> {
+    await eventually(async () => {
+      await this.page.keyboard.press("Escape");
+      await this.page.keyboard.press("Control+Space");
+      await this.page.locator(".suggest-widget.visible .monaco-list-row", { hasText: item }).first().waitFor({ timeout: 3000 });
+    });
+  }
+
+  async complete(typed: string, item: string): Promise<void> {
+    await this.page.keyboard.type(typed);
+    await this.page.locator(".suggest-widget.visible .monaco-list-row.focused", { hasText: item }).waitFor();
+    await this.page.keyboard.press("Tab");
+  }
+
+  async save(): Promise<void> {
+    await this.page.keyboard.press("Control+S");
+    await this.page.locator(".tab.active.dirty").waitFor({ state: "detached" });
   }
 
   async showing(file: string): Promise<void> {
@@ -105,7 +140,7 @@ export class Workbench {
     return lines
       .filter((line) => middles.some((y) => line.top <= y && y < line.bottom))
       .sort((a, b) => a.top - b.top)
-      .map((line) => line.text.replaceAll("\u00a0", " ").trim());
+      .map((line) => line.text.replace(/[\s\p{Cf}\p{Co}]+/gu, " ").trim());
   }
 
   /** The text of each line whose gutter shows one of the extension's marks. */

@@ -28,7 +28,7 @@ func (s *server) runLenses(f *flow.Flow) (lenses []protocol.CodeLens) {
 	}
 	var shown []source.Span
 	for _, failure := range slices.Backward(s.failures.In(f.File.Path)) {
-		span := failure.Span().FirstLine()
+		span := failure.Span()
 		if slices.Contains(shown, span) {
 			continue
 		}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"go.lsp.dev/protocol"
 
@@ -91,13 +92,11 @@ func (s *server) match(ctx context.Context, at *protocol.TextDocumentPositionPar
 		return nil, err
 	}
 	return &matchResult{
-		Summary:    runs.Describe(*screen, quoted),
+		Summary:    runs.Describe(*screen),
 		Matches:    each(screen.Matches, func(e live.Element) event.Bounds { return e.Bounds }),
 		NearMisses: each(screen.NearMisses, func(near event.NearMiss) event.Bounds { return near.Bounds }),
 	}, nil
 }
-
-func quoted(text string) string { return "“" + text + "”" }
 
 type pickParams struct {
 	X       int                                  `json:"x"`
@@ -147,6 +146,7 @@ func (s *server) place(result *pickResult, at *protocol.TextDocumentPositionPara
 		return err
 	}
 	after := source.NewFile(f.File.Path, f.File.Apply([]source.Edit{edit}))
-	result.Edit, result.End = new(s.client.textEdit(edit)), new(s.client.position(after, edit.Span.Start+len(edit.Text)))
+	end := edit.Span.Start + len(strings.TrimRight(edit.Text, "\r\n"))
+	result.Edit, result.End = new(s.client.textEdit(edit)), new(s.client.position(after, end))
 	return nil
 }

@@ -2,6 +2,8 @@ package lsp
 
 import (
 	"context"
+	"regexp"
+	"strings"
 	"time"
 
 	"maestro-tools/analysis/ide"
@@ -42,5 +44,19 @@ func (s *server) hoverOnScreen(ctx context.Context, file *source.File, offset in
 	if screen == nil {
 		return source.Span{}, ""
 	}
-	return selector.Span, runs.Describe(*screen, reference.Code)
+	return selector.Span, inert(runs.Describe(*screen))
+}
+
+var markdownSigns = regexp.MustCompile(`[\\\[\]<>*_&~#]`)
+
+// inert makes Markdown of a message that quotes an app's text in backticks. That
+// text may hold backticks itself, so what seems to be ours is escaped too.
+func inert(message string) string {
+	parts := strings.Split(message, "`")
+	for i, part := range parts {
+		if parts[i] = markdownSigns.ReplaceAllString(part, `\$0`); i%2 == 1 {
+			parts[i] = reference.Code(part)
+		}
+	}
+	return strings.Join(parts, "")
 }

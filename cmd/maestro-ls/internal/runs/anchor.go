@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"maestro-tools/analysis/flow"
-	"maestro-tools/analysis/source"
 )
 
 // anchor follows a step through edits of its file, until the step itself is edited.
@@ -72,12 +71,4 @@ func twins(f *flow.Flow, step *flow.Step) (steps []*flow.Step) {
 		}
 	}
 	return steps
-}
-
-// span is what to underline: a step's own lines, without the steps nested in it.
-func (a anchor) span() source.Span {
-	if len(a.step.Children) > 0 {
-		return a.step.Span.FirstLine()
-	}
-	return a.step.Span
 }

@@ -31,8 +31,8 @@ type Failure struct {
 // NewFailures reads files as ws has them.
 func NewFailures(ws *workspace.Workspace) *Failures { return &Failures{ws: ws} }
 
-// Span is the failed step.
-func (f *Failure) Span() source.Span { return f.at.span() }
+// Span is the first line of the failed step.
+func (f *Failure) Span() source.Span { return f.at.step.Span.FirstLine() }
 
 // Report is the path of the HTML report of the failure's run, once there is one.
 func (f *Failure) Report() string { return f.run.Report }
@@ -68,7 +68,7 @@ func (fs *Failures) follow(a anchor) (anchor, bool) {
 // Diagnostics shows a file's failures, with the including steps as notes and the near misses as fixes.
 func (fs *Failures) Diagnostics(path string) (list source.Diagnostics) {
 	for _, f := range fs.In(path) {
-		d := list.Add(source.Error, StepFailed, f.Span(), "%s", f.end.Message)
+		d := list.Add(source.Error, StepFailed, f.Span(), "%s%s", f.end.Message, listNearMisses(f.end.NearMisses))
 		for i, caller := range f.callers {
 			if caller, ok := fs.follow(caller); ok {
 				f.callers[i] = caller

@@ -17,6 +17,9 @@ func Insertion(f *flow.Flow, line int, step string) (source.Edit, error) {
 		text := indent + strings.ReplaceAll(step, "\n", file.Newline()+indent)
 		at := file.Line(line)
 		if content := strings.TrimSpace(at.Text()); content == "" || content == "-" {
+			if at.End == len(file.Text) {
+				text += file.Newline()
+			}
 			return at.Replace(text), nil
 		}
 		return at.Tail().Replace(file.Newline() + text), nil

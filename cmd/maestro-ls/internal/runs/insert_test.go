@@ -16,15 +16,16 @@ func cursor(text string) (*flow.Flow, int) {
 func TestInsertion(t *testing.T) {
 	const step = "- tapOn:\n    id: new\n"
 	for name, test := range map[string]struct{ before, want string }{
-		"after a step":      {header + "- ba‸ck\n- scroll\n", header + "- back\n" + step + "- scroll\n"},
-		"after a long step": {header + "- tap‸On:\n    id: a # why\n", header + "- tapOn:\n    id: a # why\n" + step},
-		"a block scalar":    {header + "- inputText: |‸\n    a\n- back\n", header + "- inputText: |\n    a\n" + step + "- back\n"},
-		"no last line end":  {header + "- back‸", header + "- back\n" + strings.TrimSpace(step)},
-		"a blank line":      {header + "- back\n‸\n- scroll\n", header + "- back\n" + step + "- scroll\n"},
-		"an empty item":     {header + "- back\n- ‸\n", header + "- back\n" + step},
-		"no steps yet":      {"appId: shop\n---‸\n", header + step},
-		"from the header":   {"appId: ‸shop\n---\n- back\n", header + "- back\n" + step},
-		"an indented body":  {header + "  - back\n# end‸\n", header + "  - back\n# end\n  - tapOn:\n      id: new\n"},
+		"after a step":        {header + "- ba‸ck\n- scroll\n", header + "- back\n" + step + "- scroll\n"},
+		"after a long step":   {header + "- tap‸On:\n    id: a # why\n", header + "- tapOn:\n    id: a # why\n" + step},
+		"a block scalar":      {header + "- inputText: |‸\n    a\n- back\n", header + "- inputText: |\n    a\n" + step + "- back\n"},
+		"no last line end":    {header + "- back‸", header + "- back\n" + strings.TrimSpace(step)},
+		"a blank line":        {header + "- back\n‸\n- scroll\n", header + "- back\n" + step + "- scroll\n"},
+		"the end of the file": {header + "- back\n‸", header + "- back\n" + step},
+		"an empty item":       {header + "- back\n- ‸\n", header + "- back\n" + step},
+		"no steps yet":        {"appId: shop\n---‸\n", header + step},
+		"from the header":     {"appId: ‸shop\n---\n- back\n", header + "- back\n" + step},
+		"an indented body":    {header + "  - back\n# end‸\n", header + "  - back\n# end\n  - tapOn:\n      id: new\n"},
 		"inside a block": {
 			header + "- retry:\n    commands:\n      - back‸\n",
 			header + "- retry:\n    commands:\n      - back\n      - tapOn:\n          id: new\n",

@@ -53,31 +53,13 @@ func MatchRequest(selector *syntax.Node) live.ScreenRequest {
 	return live.ScreenRequest{Selector: strings.Repeat(" ", column) + selector.Span.Text()}
 }
 
-// Describe says how many elements match and which is acted on, or what is
-// close. code sets the app's text apart from ours.
-func Describe(screen live.Screen, code func(string) string) string {
-	name := func(text, id string) string {
-		var parts []string
-		if text != "" {
-			parts = append(parts, code(source.Short(text)))
-		}
-		if id != "" {
-			parts = append(parts, "id "+code(source.Short(id)))
-		}
-		if parts == nil {
-			return "an element"
-		}
-		return strings.Join(parts, ", ")
-	}
-	if screen.Problem != "" {
-		return "Not matched on the screen: " + code(screen.Problem)
-	}
-	if len(screen.Matches) == 0 {
-		text := "Nothing on the screen matches."
-		for _, near := range screen.NearMisses {
-			text += fmt.Sprintf("\n- %s: %s", name(near.Text, near.ID), code(strings.ReplaceAll(near.Reason, "`", `"`)))
-		}
-		return text
+// Describe says how many elements match and which is acted on, or what is close.
+func Describe(screen live.Screen) string {
+	switch {
+	case screen.Problem != "":
+		return "Not matched on the screen: " + screen.Problem
+	case len(screen.Matches) == 0:
+		return "Nothing on the screen matches." + listNearMisses(screen.NearMisses)
 	}
 	first := screen.Matches[0]
 	which := fmt.Sprintf("%s at %d,%d", name(first.Text, first.ID), first.Bounds.X+first.Bounds.Width/2, first.Bounds.Y+first.Bounds.Height/2)
@@ -85,6 +67,25 @@ func Describe(screen live.Screen, code func(string) string) string {
 		return "1 element on the screen matches: " + which + "."
 	}
 	return fmt.Sprintf("%d elements on the screen match. A tap goes to %s.", len(screen.Matches), which)
+}
+
+func listNearMisses(misses []event.NearMiss) (lines string) {
+	for _, near := range misses {
+		lines += "\n- " + name(near.Text, near.ID) + " " + near.Reason
+	}
+	return lines
+}
+
+func name(text, id string) string {
+	switch text, id = source.Short(text), source.Short(id); {
+	case text != "" && id != "":
+		return fmt.Sprintf("`%s` (id `%s`)", text, id)
+	case text != "":
+		return "`" + text + "`"
+	case id != "":
+		return "id `" + id + "`"
+	}
+	return "an element"
 }
 
 // offerNearMisses offers to rewrite a failed step's selector so that it matches what was close.

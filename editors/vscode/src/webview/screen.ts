@@ -36,12 +36,13 @@ function aim(event: MouseEvent) {
   return {
     x: viewport.x + Math.floor(((event.clientX - frame.left) / frame.width) * viewport.width),
     y: viewport.y + Math.floor(((event.clientY - frame.top) / frame.height) * viewport.height),
-    command: command.value,
+    command: event.shiftKey ? "assertVisible" : command.value,
   };
 }
 
 function showPreview(picked: { step: string; bounds: Bounds } | null): void {
   preview.replaceChildren(...(picked ? [box(picked.bounds, "pointed")] : []));
+  caption.classList.toggle("step", picked !== null);
   caption.textContent = picked?.step ?? summary;
 }
 
@@ -53,15 +54,15 @@ window.addEventListener("message", ({ data }: MessageEvent<ToPanel>) => {
         viewport = data.screen.viewport;
         picture.src = `data:image/png;base64,${data.screen.png}`;
       }
-      showPreview(null);
+      if (data.running) showPreview(null);
       break;
     case "matches":
-      summary = data.matches?.summary.replaceAll("`", "") ?? "";
+      summary = data.matches?.summary.replace(/`([^`]*)`/g, "“$1”") ?? "Click an element to add a step. Shift-click asserts that it is visible.";
       outlines.replaceChildren(
         ...(data.matches?.matches ?? []).map((bounds, i) => box(bounds, i === 0 ? "chosen" : "other")),
         ...(data.matches?.nearMisses ?? []).map((bounds) => box(bounds, "near")),
       );
-      showPreview(null);
+      if (!preview.hasChildNodes()) caption.textContent = summary;
       break;
     case "preview":
       showPreview(picture.matches(":hover") ? data.picked : null);
@@ -71,6 +72,9 @@ window.addEventListener("message", ({ data }: MessageEvent<ToPanel>) => {
 
 picture.addEventListener("mousemove", (event) => host.postMessage({ type: "point", ...aim(event) }));
 picture.addEventListener("mouseleave", () => showPreview(null));
-picture.addEventListener("click", (event) => host.postMessage({ type: "pick", ...aim(event), run: run.checked }));
+picture.addEventListener("click", (event) => {
+  showPreview(null);
+  if (document.body.dataset.state === "shown") host.postMessage({ type: "pick", ...aim(event), run: run.checked });
+});
 element("refresh", HTMLButtonElement).addEventListener("click", () => host.postMessage({ type: "refresh" }));
 host.postMessage({ type: "refresh" });

@@ -1,0 +1,219 @@
+// Drives the packaged extension in real VS Code, on a copy of the example shop.
+// The tests are one sitting, and run in order.
+import assert from "node:assert/strict";
+import * as fs from "node:fs";
+import * as os from "node:os";
+import * as path from "node:path";
+import { after, before, test } from "node:test";
+import { CodeServer, processes } from "./codeserver";
+import { eventually, Workbench } from "./workbench";
+
+const screenshots = ".cache/vscode-screenshots";
+const header = "url: ${MAESTRO_SERVE_URL}\n";
+const signIn = "- runFlow: ../subflows/enter-as-ada.yaml\n";
+const files = {
+  "flows/typo.yaml": `${header}name: The form opens\n---\n- launchApp\n- tapon: Sign in\n`,
+  "flows/empty-basket.yaml": `${header}name: The basket starts empty\n---\n${signIn}- runFlow: ../subflows/see-basket.yaml\n`,
+  "subflows/see-basket.yaml": `${header}---\n- tapOn: Basket\n- assertVisible: Your order\n- extendedWaitUntil:\n    visible: Your basket is emtpy.\n    timeout: 300\n- back\n`,
+  "flows/endless.yaml": `${header}name: Wait for a delivery\n---\n- launchApp\n- extendedWaitUntil: { visible: Never, timeout: 600000 }\n`,
+  "flows/new-order.yaml": `${header}name: Order a Ceylon\n---\n${signIn}- assertVisible: Loose-leaf tea\n`,
+  ".vscode/settings.json": JSON.stringify({ "maestro.serverPath": "./absent/maestro-ls" }),
+};
+
+const home = fs.mkdtempSync(path.join(os.tmpdir(), "vs-"));
+const shop = path.join(home, "tea shop");
+let server: CodeServer;
+let vs: Workbench;
+
+function required(name: string): string {
+  return path.resolve(process.env[name] ?? assert.fail(`${name} is not set; run \`make test-vscode\``));
+}
+
+before(async () => {
+  fs.cpSync("examples/shop", shop, { recursive: true });
+  for (const [name, text] of Object.entries(files)) {
+    fs.mkdirSync(path.dirname(path.join(shop, name)), { recursive: true });
+    fs.writeFileSync(path.join(shop, name), text);
+  }
+  server = await CodeServer.start(required("CODE_SERVER"), required("VSIX"), home);
+  vs = await Workbench.launch(required("CHROMIUM"));
+});
+
+after(async () => {
+  // Either is unset if `before` failed.
+  await (vs as Workbench | undefined)?.close();
+  await (server as CodeServer | undefined)?.stop();
+  fs.rmSync(home, { recursive: true, force: true, maxRetries: 10 });
+});
+
+async function photograph(name: string, height = 620): Promise<void> {
+  await vs.page.screenshot({ path: path.join(screenshots, `${name}.png`), clip: { x: 0, y: 0, width: 1100, height } });
+}
+
+let broken = false;
+
+/** A test that leaves a screenshot if it fails. Those after it would only wait in vain. */
+function scene(name: string, play: () => Promise<void>): void {
+  void test(name, async (t) => {
+    if (broken) return t.skip("an earlier test failed");
+    try {
+      await play();
+    } catch (error) {
+      broken = true;
+      await photograph("failed-test");
+      throw error;
+    }
+  });
+}
+
+const squiggled = () => vs.linesWith(vs.editor.locator(".squiggly-error"));
+const stoppedAt = () => vs.linesWith(vs.editor.locator(".debug-top-stack-frame-line"));
+const testRow = (name: string, state: string) => vs.page.locator(".test-explorer .monaco-list-row", { hasText: name }).locator(`.codicon-testing-${state}-icon`);
+const expectLines = (find: () => Promise<string[]>, lines: string[]) => eventually(async () => assert.deepEqual(await find(), lines));
+
+async function expectGone(pids: number[]): Promise<void> {
+  assert.ok(pids.length > 1, "a runner and its browser were there");
+  await eventually(() => assert.deepEqual(processes().filter((p) => pids.includes(p.pid)), []));
+}
+
+scene("an untrusted workspace is checked by the bundled server, and runs nothing", async () => {
+  await vs.visit(server.address, shop, "flows/typo.yaml");
+  await expectLines(squiggled, ["- tapon: Sign in"]);
+  await vs.open("subflows/open-shop.yaml");
+  await vs.lens("callers").waitFor();
+  assert.equal(await vs.lens("Run flow").count(), 0);
+
+  await vs.open(".vscode/settings.json");
+  await vs.page.keyboard.press("Control+A");
+  await vs.page.keyboard.insertText("{}");
+  await vs.save();
+  await vs.command("Manage Workspace Trust");
+  await vs.page.getByRole("button", { name: /^Trust\b(?! Parent)/ }).first().click();
+  await vs.status.waitFor();
+  await vs.command("View: Close All Editors");
+});
+
+scene("a squiggle has a quick fix, and commands complete", async () => {
+  await vs.open("flows/typo.yaml");
+  await expectLines(squiggled, ["- tapon: Sign in"]);
+  await vs.goTo("- tapon");
+  await vs.quickFix("tapOn");
+  await vs.line(/tapOn/).waitFor();
+  await expectLines(squiggled, []);
+  await vs.page.keyboard.press("Control+End");
+  await vs.complete("- hideKey", "hideKeyboard");
+  await vs.line("- hideKeyboard").waitFor();
+  await vs.save();
+  await vs.command("View: Close All Editors");
+});
+
+scene("the lens runs the shop, and its steps turn green", async () => {
+  await vs.command("Testing: Focus on Test Explorer View");
+  await vs.open("flows/checkout.yaml");
+  await vs.lens("Run flow").click();
+  await testRow("Buy two teas", "passed").waitFor();
+  await eventually(async () => {
+    const passed = await vs.marked("passed");
+    assert.deepEqual([passed.length, passed.at(-1)], [11, "- assertVisible: You paid ${output.total}."]);
+  });
+  await vs.status.locator(".codicon-flame").waitFor();
+  await photograph("run", 520);
+});
+
+scene("a failure in a subflow shows on its line, with its screenshot and report", async () => {
+  await vs.open("flows/empty-basket.yaml");
+  await vs.lens("Run flow").click();
+  await testRow("The basket starts empty", "failed").waitFor();
+  await vs.showing("subflows/see-basket.yaml");
+  await expectLines(squiggled, ["- extendedWaitUntil:"]);
+  await expectLines(() => vs.marked("failed"), ["- extendedWaitUntil:"]);
+  await expectLines(() => vs.marked("passed"), ["- tapOn: Basket", "- assertVisible: Your order"]);
+  await vs.lens("Open report").waitFor();
+  await vs.openQuickFixes("Your basket is empty.");
+  await photograph("failure", 330);
+  await vs.page.keyboard.press("Escape");
+
+  await vs.lens("Open report").click();
+  await vs.webview.getByText("The basket starts empty").first().waitFor();
+  await vs.lens("Open screenshot").click();
+  await vs.page.locator(".tab.active", { hasText: ".png" }).waitFor();
+  await vs.command("View: Close All Editor Groups");
+});
+
+scene("a cancelled run leaves no process", async () => {
+  await vs.open("flows/endless.yaml");
+  await vs.lens("Run flow").click();
+  await expectLines(() => vs.marked("running"), ["- extendedWaitUntil: { visible: Never, timeout: 600000 }"]);
+  const started = server.runners().map((runner) => runner.pid);
+  await vs.page.getByRole("button", { name: "Cancel Test Run" }).first().click();
+  await expectGone(started);
+  await expectLines(() => vs.marked("running"), []);
+  await expectLines(squiggled, []);
+});
+
+scene("the debugger stops on a failure, and goes on once the near miss is taken", async () => {
+  await vs.open("flows/empty-basket.yaml");
+  await vs.lens("Debug flow").click();
+  await vs.showing("subflows/see-basket.yaml");
+  await expectLines(stoppedAt, ["- extendedWaitUntil:"]);
+  await vs.lens("Open screenshot").waitFor();
+  await vs.quickFix("Your basket is empty.");
+  await vs.line("Your basket is empty.").waitFor();
+  await vs.page.keyboard.press("F5");
+  await testRow("The basket starts empty", "passed").waitFor();
+  await vs.status.locator(".codicon-device-mobile").waitFor();
+  await vs.command("View: Close All Editor Groups");
+});
+
+scene("at a breakpoint, the picker and live completion write a flow", async () => {
+  await vs.open("flows/new-order.yaml");
+  await vs.goTo("- assertVisible");
+  await vs.page.keyboard.press("F9");
+  await vs.page.keyboard.press("F5");
+  await expectLines(stoppedAt, ["- assertVisible: Loose-leaf tea"]);
+  await vs.page.keyboard.press("Control+B");
+  await vs.command("Maestro: Show the Screen");
+
+  await vs.webview.locator("#caption", { hasText: "1 element on the screen matches: “Loose-leaf tea”" }).waitFor();
+  await vs.webview.locator(".chosen").waitFor();
+
+  await pick("{ text: Add, index: 3 }", "Add", "id: Add Ceylon");
+  await pick("Bask.t", "Basket", "- tapOn: Basket");
+  await vs.goTo("- tapOn: Basket");
+  await vs.page.keyboard.press("Enter");
+  await vs.page.keyboard.insertText("- tapOn: Express");
+  await vs.suggest("Express delivery");
+  await vs.page.keyboard.press("Tab");
+  await vs.webview.locator("#caption", { hasText: "matches: “Express delivery”" }).waitFor();
+  await vs.page.keyboard.press("Enter");
+  await vs.page.keyboard.insertText("- assertVisible: ");
+  await vs.suggest("Your order");
+  await photograph("live", 500);
+  await vs.complete("Tot", "Total");
+  await vs.save();
+  assert.equal(
+    fs.readFileSync(path.join(shop, "flows/new-order.yaml"), "utf8").trimEnd(),
+    `${files["flows/new-order.yaml"]}- tapOn:\n    id: Add Ceylon\n- tapOn: Basket\n- tapOn: Express delivery\n- assertVisible: Total`,
+  );
+
+  const started = server.runners().map((runner) => runner.pid);
+  await vs.page.keyboard.press("Shift+F5");
+  await expectGone(started);
+});
+
+/** Clicks an element in the panel, and waits for its step to be written and run. To learn where it is, it types a selector and takes that back. */
+async function pick(selector: string, text: string, written: string): Promise<void> {
+  const passed = () => vs.editor.locator(".view-line span").evaluateAll((spans) => spans.filter((span) => getComputedStyle(span, "::after").content.includes("✓")).length);
+  const before = await passed();
+  await vs.goTo("---");
+  await vs.page.keyboard.press("Control+End");
+  await vs.page.keyboard.insertText(`- tapOn: ${selector}`);
+  await vs.webview.locator('[data-state="shown"] #caption', { hasText: `1 element on the screen matches: “${text}”` }).waitFor();
+  const box = await vs.webview.locator(".chosen").evaluate((outline) => outline.getBoundingClientRect().toJSON() as DOMRect);
+  await vs.page.keyboard.press("End");
+  await vs.page.keyboard.press("Shift+Home");
+  await vs.page.keyboard.press("Delete");
+  await vs.webview.locator("html").click({ position: { x: box.x + box.width / 2, y: box.y + box.height / 2 } });
+  await vs.line(written).waitFor();
+  await eventually(async () => assert.equal(await passed(), before + 1));
+}
