@@ -20,6 +20,13 @@ func (r *run) left(timeout time.Duration) time.Duration {
 	return timeout - time.Since(r.lastInteraction)
 }
 
+// expired is true once a lookup may give up. Maestro starts its clock on a
+// screen at rest, so a short timeout does not end in the middle of a transition.
+func (r *run) expired(timeout time.Duration) bool {
+	pending := r.screen.pending
+	return r.left(timeout) <= 0 && (pending == nil || time.Since(pending.mutated) >= pending.budget)
+}
+
 // match looks once. Without a match, only the capture is set.
 func (r *run) match(q *selector.Query, geometry bool) (found, error) {
 	seen, err := r.screen.look(r.ctx, q.CSSQueries(), geometry)
@@ -43,10 +50,10 @@ func (r *run) awaitVisible(q *selector.Query, timeout time.Duration, geometry bo
 		if first.in.command != r.screen.command {
 			continue // what an earlier step saw may be out of date
 		}
-		if r.left(timeout) <= 0 {
+		if r.expired(timeout) {
 			return first, &testFailure{fmt.Sprintf("nothing on the screen matches `%s`", q), first.in.Screen, q}
 		}
-		if err := r.awaitChange(timeout); err != nil {
+		if err := r.awaitChange(q, timeout); err != nil {
 			return first, err
 		}
 	}
@@ -54,9 +61,12 @@ func (r *run) awaitVisible(q *selector.Query, timeout time.Duration, geometry bo
 
 // awaitChange waits between two looks. A lookup that wakes on change sees a
 // transition at its very start, which no mutation may then overtake.
-func (r *run) awaitChange(timeout time.Duration) error {
+func (r *run) awaitChange(q *selector.Query, timeout time.Duration) error {
+	if r.left(timeout) <= 0 {
+		return r.settle(q.CSSQueries()...)
+	}
 	if r.screen.idler != nil && r.screen.pending == nil {
-		r.screen.pending = &boundary{SettleBudget}
+		r.screen.pending = &boundary{budget: SettleBudget}
 	}
 	return r.screen.awaitChange(r.ctx, r.left(timeout))
 }
@@ -72,10 +82,10 @@ func (r *run) awaitGone(q *selector.Query, timeout time.Duration) error {
 		case first.Node == nil:
 			err = r.settle(q.CSSQueries()...)
 		case first.in.command != r.screen.command:
-		case r.left(timeout) <= 0:
+		case r.expired(timeout):
 			return failf("`%s` is still on the screen", q)
 		default:
-			err = r.screen.awaitChange(r.ctx, r.left(timeout))
+			err = r.awaitChange(q, timeout)
 		}
 		if err != nil {
 			return err

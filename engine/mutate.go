@@ -10,12 +10,14 @@ import (
 // noSettle is the budget of a mutation that starts no transition.
 const noSettle time.Duration = 0
 
-// settle waits out the pending boundary. In Maestro that wait belongs to the
-// step before, so it counts against no lookup's timeout.
+// settle waits out the pending boundary. In Maestro the wait for a mutation
+// belongs to its own step, so it counts against no lookup's timeout.
 func (r *run) settle(css ...string) error {
-	began := time.Now()
+	began, pending := time.Now(), r.screen.pending
 	err := r.screen.settle(r.ctx, css)
-	r.lastInteraction = r.lastInteraction.Add(time.Since(began))
+	if pending != nil && !pending.mutated.IsZero() {
+		r.lastInteraction = r.lastInteraction.Add(time.Since(began))
+	}
 	return err
 }
 
@@ -29,7 +31,7 @@ func (r *run) mutate(budget time.Duration, dispatch func() error) error {
 	r.screen.forget()
 	err := r.screen.noting(dispatch())
 	if budget > 0 && !is[*device.NoEffectError](err) {
-		r.screen.pending = &boundary{budget}
+		r.screen.pending = &boundary{budget, time.Now()}
 	}
 	return err
 }

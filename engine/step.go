@@ -25,6 +25,8 @@ type frame struct {
 	warned    bool
 	artifacts []event.Artifact
 	hadSteps  bool
+	// interacted is true once a step inside it has.
+	interacted bool
 }
 
 // steps runs a list from an index, until a step fails. A hook may move it on to another.
@@ -64,10 +66,13 @@ func (r *run) step(step *flow.Step) error {
 	r.flushLogs()
 
 	end := r.outcome(err)
-	if end.Status == event.Passed && handle.traits&interacts != 0 {
-		r.lastInteraction = time.Now()
+	completed := err == nil || end.Status == event.Passed
+	if completed && (handle.traits&interacts != 0 || f.interacted) {
+		if r.lastInteraction = time.Now(); f.parent != nil {
+			f.parent.interacted = true
+		}
 	}
-	if !f.hadSteps && (end.Status == event.Passed || f.warned) {
+	if completed && !f.hadSteps {
 		r.metrics.latencies.add(took)
 	}
 	if end.Status == event.Failed {

@@ -28,6 +28,7 @@ type observation struct {
 	*device.Screen
 	css                 []string
 	generation, command int
+	at                  time.Time
 	// primed marks the last capture of a settle, until a read has used it.
 	primed bool
 }
@@ -35,6 +36,8 @@ type observation struct {
 // boundary stands for a transition that may be in flight.
 type boundary struct {
 	budget time.Duration
+	// mutated is when the mutation ended; zero if the app began to move by itself.
+	mutated time.Time
 }
 
 func newWatch(dev device.Device, m *metrics) *watch {
@@ -63,15 +66,16 @@ func (w *watch) capture(ctx context.Context, css []string) (*observation, error)
 	}
 	w.metrics.HierarchyCaptures++
 	w.metrics.HierarchyBytes += screen.Bytes
-	w.newest = &observation{Screen: screen, css: css, generation: w.generation, command: w.command}
+	w.newest = &observation{Screen: screen, css: css, generation: w.generation, command: w.command, at: time.Now()}
 	return w.newest, nil
 }
 
-// look gives a capture to read: the one that a settle left, or else a new one.
-// For geometry that settle must have been part of this command.
+// look gives a capture to read: the one that a settle has just left, or else a
+// new one. For geometry that settle must have been part of this command.
 func (w *watch) look(ctx context.Context, css []string, geometry bool) (*observation, error) {
 	seen := w.evidence()
-	if seen == nil || !seen.primed || geometry && seen.command != w.command || len(css) > 0 && !slices.Equal(css, seen.css) {
+	if seen == nil || !seen.primed || time.Since(seen.at) > PollInterval ||
+		geometry && seen.command != w.command || len(css) > 0 && !slices.Equal(css, seen.css) {
 		return w.capture(ctx, css)
 	}
 	seen.primed = false

@@ -127,11 +127,30 @@ func TestTimeouts(t *testing.T) {
 		// Lookups in a row share one budget, until an interaction.
 		"- tapOn: {text: Gone, optional: true}\n- assertVisible: Gone":            DefaultTimeout + evidence,
 		"- tapOn: {text: Gone, optional: true}\n- stopApp\n- assertVisible: Gone": DefaultOptionalTimeout + DefaultTimeout + evidence,
+		// A block that interacted restarts the clock as it ends, whatever it waited for last.
+		"- runFlow: {commands: [{retry: {commands: [stopApp]}}, {tapOn: {text: Gone, optional: true}}]}\n- assertVisible: Gone": DefaultOptionalTimeout + DefaultTimeout + evidence,
+		"- runFlow: {commands: [{tapOn: {text: Gone, optional: true}}]}\n- assertVisible: Gone": DefaultTimeout + evidence,
 		// A deferred settle takes nothing from a lookup.
 		"- back\n- tapOn: {text: Gone, optional: true}": PollInterval + DefaultOptionalTimeout,
 	} {
 		t.Run(text, func(t *testing.T) { play(t, fake.New(), text).takes(want) })
 	}
+}
+
+func TestAStepThatWarnsOfUndefinedStillRestartsTheClock(t *testing.T) {
+	play(t, fake.New(), "- tapOn: {text: Gone, optional: true}\n- stopApp: ${NOBODY}\n- tapOn: {text: Gone, optional: true}", javaScript).takes(2 * DefaultOptionalTimeout)
+}
+
+func TestAShortTimeoutOutlastsTheTransitionBeforeIt(t *testing.T) {
+	for _, wait := range []string{"visible: B", "notVisible: A"} {
+		text := "- tapOn: A\n- extendedWaitUntil: {timeout: 100, " + wait + "}"
+		play(t, after(ticking("A"), "tap", 700*time.Millisecond, "B"), text).passes()
+		play(t, fake.New("A"), text).fails("flow.yaml:4", "screen").takes(100*time.Millisecond + PollInterval + fake.ScreenshotTime)
+	}
+}
+
+func TestAnOldCapturePassesNoAssertion(t *testing.T) {
+	play(t, after(fake.New("Toast"), "erase", time.Second), "- startRecording: a\n- eraseText\n- stopRecording\n- assertVisible: Toast").fails("flow.yaml:6", "Toast")
 }
 
 func TestRetryTapIfNoChange(t *testing.T) {
@@ -251,6 +270,19 @@ func TestAScreenThatIsNeverIdleIsNoSlowerThanPolling(t *testing.T) {
 func TestAnElementThatComesLateIsTappedAtRest(t *testing.T) {
 	dev := after(after(fake.New("A"), "tap", 400*time.Millisecond, "B"), "tap", 450*time.Millisecond, "x", "B")
 	play(t, dev, "- tapOn: A\n- tapOn: B", busyFor(450*time.Millisecond)).passes().only("tap", tapA, tapB)
+}
+
+func TestWhatMovesAsAnElementGoesIsTappedAtRest(t *testing.T) {
+	dev := after(after(fake.New("Wait"), "erase", 800*time.Millisecond, "B"), "erase", 850*time.Millisecond, "x", "B")
+	play(t, dev, "- eraseText\n- assertNotVisible: Wait\n- tapOn: B", busyFor(850*time.Millisecond)).passes().only("tap", tapB)
+}
+
+func TestAnElementThatKeepsComingBackDoesNotStretchTheTimeout(t *testing.T) {
+	dev := fake.New()
+	dev.Show = func() []*device.Node { return fake.Rows(fmt.Sprint(len(dev.Calls)%3 == 2)) }
+	if tr := play(t, dev, "- assertNotVisible: 'false'", busyFor(0)).fails("flow.yaml:3", "still"); tr.took > DefaultTimeout+SettleBudget {
+		t.Errorf("it took %s", tr.took)
+	}
 }
 
 func TestAQuickIdleSignalDoesNotHurryARetap(t *testing.T) {
