@@ -17,7 +17,12 @@ func (r *run) withHooks(f *flow.Flow, first int) error {
 	if err == nil {
 		err = r.steps(f.Steps, first)
 	}
-	if r.ctx.Err() != nil {
+	return r.complete(f, err)
+}
+
+// complete runs `onFlowComplete` for a flow that has ended with err, which may be nil.
+func (r *run) complete(f *flow.Flow, err error) error {
+	if err != nil && r.ctx.Err() != nil {
 		return err
 	}
 	// The first failure explains most, unless keeping it would let `optional` or `retry` hide a fault.

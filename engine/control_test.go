@@ -52,6 +52,20 @@ func TestHooks(t *testing.T) {
 	t.Run("a failed completion fails a passing flow", func(t *testing.T) {
 		play(t, fake.New(), fmt.Sprintf(hooked, "", bad, "back")).fails("flow.yaml:3", "")
 	})
+	t.Run("a header that cannot be evaluated is cleaned up after", func(t *testing.T) {
+		play(t, fake.New(), "appId: app\nenv:\n  A: ${NOBODY}\nonFlowStart: [back]\nonFlowComplete: [killApp]\n---\n- back").fails("flow.yaml:3", "NOBODY").calls("kill app")
+	})
+	t.Run("a flow that is stopped short of its completion has not passed", func(t *testing.T) {
+		play(t, fake.New(), fmt.Sprintf(hooked, "", "killApp", "assertTrue: x"), func(tr *trial, o *Options) device.Device {
+			record := o.Observer
+			o.Observer = func(e event.Event) {
+				if record(e); e.Kind == event.StepEnd {
+					tr.cancel()
+				}
+			}
+			return nil
+		}).fails("flow.yaml:1", "interrupted").calls()
+	})
 	t.Run("the body's failure is kept", func(t *testing.T) {
 		play(t, fake.New(), fmt.Sprintf(hooked, "", bad, bad)).fails("flow.yaml:5", "")
 		play(t, fake.New(), "- runFlow: a.yaml\n-- a.yaml --"+fmt.Sprintf(hooked, "", bad, bad)).fails("a.yaml:5", "")

@@ -109,6 +109,8 @@ func Run(ctx context.Context, dev device.Device, f *flow.Flow, options Options) 
 	r.startFlow(f)
 	if err == nil {
 		err = r.rootFlow(f)
+	} else if r.Only == nil {
+		err = r.complete(f, err)
 	}
 	r.endRecording()
 	return r.endFlow(f, err, time.Since(began))
