@@ -129,7 +129,8 @@ func (r *run) openLink(a *flow.OpenLinkArgs) error {
 		return err
 	}
 	link := device.Link{URL: address, Browser: a.Browser.Value, AutoVerify: a.AutoVerify.Value}
-	if link.App, err = r.app(flow.Value[string]{}); err != nil {
+	// As in Maestro, it is the top-level flow's: a shared subflow's header is often a dummy.
+	if link.App, err = eval(r, r.includes[0].Header.App()); err != nil {
 		return err
 	}
 	return r.mutate(SettleBudget, func() error { return r.dev.OpenLink(r.ctx, link) })

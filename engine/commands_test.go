@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"image"
@@ -87,12 +88,26 @@ func TestRepeatedTapsKeepTheirGap(t *testing.T) {
 	play(t, fake.New("A"), "- tapOn: {text: A, repeat: 3, delay: 250}").passes().calls("capture", tapA, tapA, tapA).takes(500 * time.Millisecond)
 }
 
+// series records how many taps each one follows.
+type series struct{ *fake.Device }
+
+func (s series) Tap(ctx context.Context, tap device.Tap) error { return s.Note(ctx, "tap", tap.Earlier) }
+
+func TestTapsFarApartMakeNoDoubleClick(t *testing.T) {
+	play(t, fake.New("A"), "- doubleTapOn: A\n- tapOn: {text: A, repeat: 2, delay: 800}", func(tr *trial, _ *Options) device.Device { return series{tr.dev} }).
+		only("tap", "tap 0", "tap 1", "tap 0", "tap 0")
+}
+
 func TestTheFirstMatchIsTappedWithoutAskingForAUniqueOne(t *testing.T) {
 	play(t, fake.New("A", "A"), "- tapOn: A\n- tapOn: {text: A, index: 1}").passes().only("tap", tapA, tapB)
 }
 
 func TestASubflowActsOnItsOwnHeadersApp(t *testing.T) {
 	play(t, fake.New(), "- runFlow: a.yaml\n- stopApp\n-- a.yaml --\nappId: other\n---\n- stopApp").passes().calls("stop other", "stop app")
+}
+
+func TestALinkIsOpenedForTheTopLevelFlowsApp(t *testing.T) {
+	play(t, fake.New(), "- runFlow: a.yaml\n-- a.yaml --\nappId: ${UNUSED}\n---\n- openLink: a").passes().calls("open {a app false false}")
 }
 
 func TestStopAppKeepsTheDeviceOpen(t *testing.T) {
@@ -158,6 +173,7 @@ func TestScreenshots(t *testing.T) {
 		return dev
 	}
 	play(t, changing(), "- takeScreenshot: a\n- back\n- assertScreenshot: a").passes()
+	play(t, changing(), "- takeScreenshot: test1\n- assertScreenshot: test1", given(map[string]string{"PASSWORD": "test"})).passes()
 	play(t, changing(), "- assertScreenshot: a").fails("flow.yaml:3", "there is no picture `a.png`")
 	play(t, changing(), "- takeScreenshot: {path: a, cropOn: A}\n- assertScreenshot: a").fails("flow.yaml:4", "the screenshot is 40×80, and `a` is 40×5")
 	tr := play(t, changing(), "- takeScreenshot: a\n- back\n- back\n- assertScreenshot: a.png").fails("flow.yaml:6", "0.00% of the pixels match")

@@ -157,6 +157,11 @@ func failing(dev *fake.Device, name string, err error) *fake.Device {
 	return dev
 }
 
+func browser(dev *fake.Device) *fake.Device {
+	dev.Platform = device.Web
+	return dev
+}
+
 func iPhone(dev *fake.Device) *fake.Device {
 	dev.Platform = device.IOS
 	return dev

@@ -61,6 +61,9 @@ const (
 	longestPan        = 10 * time.Second
 	iosScrollDuration = 333 * time.Millisecond
 
+	// longestSeriesGap is how far apart two taps can be and still make a double click.
+	longestSeriesGap = 500 * time.Millisecond
+
 	// A swipe from an element or in a container ends at one of these.
 	nearEdge, farEdge = 10, 90
 	// edgeMargin, in units, keeps a sideways swipe off the system's back gesture.

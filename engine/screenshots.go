@@ -40,15 +40,13 @@ func (r *run) waitForAnimationToEnd(a *flow.WaitForAnimationToEndArgs) error {
 		timeout = DefaultAnimationTimeout
 	}
 	deadline := time.Now().Add(timeout)
-	// A browser's pair is so quick that it could come before the first frame of a transition.
-	if r.screen.idler != nil && r.screen.pending != nil {
-		if _, err := r.screen.awaitIdle(r.ctx, timeout); err != nil {
-			return err
-		}
-	}
 	defer r.screen.forget()
 	for {
 		first, err := r.screen.screenshot(r.ctx)
+		// A browser's pair is so quick that it could fall between two steps of an animation.
+		if err == nil && r.screen.idler != nil {
+			_, err = r.screen.awaitIdle(r.ctx, time.Until(deadline))
+		}
 		var second []byte
 		if err == nil {
 			second, err = r.screen.screenshot(r.ctx)
@@ -154,7 +152,7 @@ func (r *run) reference(name string) (string, *image.RGBA, error) {
 	places := []string{name}
 	if !filepath.IsAbs(name) {
 		beside := func(f *source.File) string { return filepath.Join(filepath.Dir(f.Path), name) }
-		places = []string{beside(r.current.step.Span.File), beside(r.includes[0].File), filepath.Join(r.ArtifactDir, screenshotFolder, name), name}
+		places = []string{beside(r.current.step.Span.File), beside(r.includes[0].File), filepath.Join(r.ArtifactDir, screenshotFolder, r.Secrets.MaskName(name)), name}
 	}
 	for _, path := range places {
 		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {

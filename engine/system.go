@@ -78,11 +78,11 @@ func (r *run) setOrientation(a *flow.SetOrientationArgs) error {
 }
 
 func (r *run) setAirplaneMode(a *flow.SetAirplaneModeArgs) error {
-	return r.mutate(noSettle, func() error { return r.dev.SetAirplaneMode(r.ctx, a.Value.Value == "enabled") })
+	return r.mutate(SettleBudget, func() error { return r.dev.SetAirplaneMode(r.ctx, a.Value.Value == "enabled") })
 }
 
 func (r *run) toggleAirplaneMode(*flow.NoArgs) error {
-	return r.mutate(noSettle, func() error {
+	return r.mutate(SettleBudget, func() error {
 		on, err := r.dev.AirplaneMode(r.ctx)
 		if err != nil {
 			return err

@@ -79,11 +79,14 @@ func (r *run) touchPoint(t touch, point flow.Point) error {
 
 func (r *run) sendTaps(t touch, at image.Point) error {
 	var next time.Time
+	gap := millisecondsOr(t.Delay, DefaultTapGap)
 	for earlier := range t.count {
 		if err := sleep(r.ctx, time.Until(next)); err != nil {
 			return err
 		}
-		next = time.Now().Add(millisecondsOr(t.Delay, DefaultTapGap))
+		if next = time.Now().Add(gap); gap > longestSeriesGap {
+			earlier = 0
+		}
 		if err := r.dev.Tap(r.ctx, device.Tap{At: at, Hold: t.hold, Earlier: earlier}); err != nil {
 			return err
 		}
@@ -160,8 +163,10 @@ func (r *run) tapChanges(budget time.Duration, before *observation, tap func() e
 	if err := r.mutate(budget, tap); err != nil {
 		return false, err
 	}
-	// However soon the screen rests, an app has one whole poll to answer before it is tapped again.
-	patience := time.Now().Add(min(budget, PollInterval))
+	// However soon the screen rests, an app has one whole poll to answer before it is
+	// tapped again. One that says that it is at work, as on a request, has the whole budget.
+	patience, deadline := time.Now().Add(min(budget, PollInterval)), time.Now().Add(budget)
+	working := r.screen.idler != nil
 	if err := r.settle(); err != nil {
 		return false, err
 	}
@@ -170,11 +175,18 @@ func (r *run) tapChanges(budget time.Duration, before *observation, tap func() e
 		if err != nil {
 			return false, err
 		}
-		if changed := !unanswered(before.Screen, after.Screen); changed || !time.Now().Before(patience) {
+		switch changed := !unanswered(before.Screen, after.Screen); {
+		case !changed && time.Now().Before(patience):
+			err = r.screen.awaitChange(r.ctx, time.Until(patience))
+		case !changed && working && time.Now().Before(deadline):
+			var idle bool
+			idle, err = r.screen.awaitIdle(r.ctx, time.Until(deadline))
+			working = !idle
+		default:
 			after.primed = true
 			return changed, nil
 		}
-		if err := r.screen.awaitChange(r.ctx, time.Until(patience)); err != nil {
+		if err != nil {
 			return false, err
 		}
 	}

@@ -77,8 +77,9 @@ func (r *run) copyTextFrom(s *flow.Selector) error {
 		return err
 	}
 	text := cmp.Or(element.Node.Text, element.Node.Hint, element.Node.Label)
-	if text == "" && r.platform == device.IOS {
-		return failf("the element has no text to copy")
+	// As in Maestro, a phone's element has a label even if it is empty.
+	if text == "" && r.platform == device.Web {
+		return failf("the element has no text of its own to copy")
 	}
 	if element.Node.Password {
 		r.Secrets.Add(element.Node.Text)

@@ -98,6 +98,12 @@ func TestCopiedText(t *testing.T) {
 `).passes().only("type", "type Order 12", "type Order 12!")
 }
 
+func TestCopyingNoTextFailsInABrowserOnly(t *testing.T) {
+	const step = "- copyTextFrom: {height: 50}"
+	play(t, browser(fake.New("")), step).fails("flow.yaml:3", "no text of its own")
+	play(t, iPhone(fake.New("")), step).passes()
+}
+
 func TestSecretsReachNoEventAndNoArtifact(t *testing.T) {
 	dev := fake.New()
 	// The app echoes all that is typed, in a field that is a password's after the tap.

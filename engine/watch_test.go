@@ -289,6 +289,27 @@ func TestAQuickIdleSignalDoesNotHurryARetap(t *testing.T) {
 	play(t, after(fake.New("A"), "tap", 150*time.Millisecond, "B"), "- tapOn: {text: A, retryTapIfNoChange: true}", busyFor(0)).only("tap", tapA)
 }
 
+func TestATapThatSetThePageToWorkIsNotRepeated(t *testing.T) {
+	const step = "- tapOn: {text: A, retryTapIfNoChange: true}"
+	play(t, after(fake.New("A"), "tap", time.Second, "B"), step, busyFor(time.Second)).only("tap", tapA)
+	play(t, fake.New("A"), step, busyFor(time.Hour)).only("tap", tapA, tapA)
+}
+
+func TestAnAnimationIsNotOverBetweenTwoOfItsSteps(t *testing.T) {
+	const length = 1500 * time.Millisecond
+	dev := fake.New()
+	dev.Shade = func() uint8 { return uint8(min(time.Since(dev.Calls[0].At), length) / (150 * time.Millisecond)) }
+	if tr := play(t, dev, "- back\n- waitForAnimationToEnd", busyFor(length)).passes(); tr.took < length || tr.took > length+PollInterval {
+		t.Errorf("it took %s", tr.took)
+	}
+}
+
+func TestAirplaneModeLeavesABoundary(t *testing.T) {
+	for _, step := range []string{"setAirplaneMode: enabled", "toggleAirplaneMode"} {
+		play(t, after(fake.New("A"), "setAirplaneMode", 100*time.Millisecond, "Offline", "A"), "- "+step+"\n- tapOn: A").passes().only("tap", tapB)
+	}
+}
+
 func TestMetricsKeepStartUpAndFailureOnlyWorkApart(t *testing.T) {
 	tr := play(t, fake.New("A"), "- tapOn: A\n- tapOn: A\n- takeScreenshot: a\n- assertTrue: ''", with(func(o *Options) { o.Startup = 3 * time.Second }))
 	want := event.Metrics{
