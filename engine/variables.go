@@ -91,7 +91,9 @@ func (v *Variables) Evaluator(ctx context.Context) flow.Evaluator {
 		if value, ok := v.variable(p.Path); ok {
 			return value, nil
 		}
-		defer v.findSecrets()
+		if p.Kind != flow.PathLookup { // which sets nothing
+			defer v.findSecrets()
+		}
 		return v.scripts.Eval(ctx, p.Code, v.visible())
 	}
 }

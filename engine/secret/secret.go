@@ -4,7 +4,6 @@ package secret
 import (
 	"encoding/json"
 	"html"
-	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -39,17 +38,24 @@ func (s *Set) Declare(names ...string) {
 	}
 }
 
-var (
-	builtIn  = regexp.MustCompile(`(?i)(password|secret|token|api_?key)$`)
-	lastPart = regexp.MustCompile(`([^.\["']*)["']?\]?$`)
-)
+var builtIn = []string{"password", "secret", "token", "api_key", "apikey"}
 
 // IsSecretName judges a variable's name, or a path such as `output.user.password`.
+// A declared name covers its members too. A built-in one does not, since
+// `output.resetPassword` is as likely to hold a page's selectors.
 func (s *Set) IsSecretName(path string) bool {
-	last := lastPart.FindStringSubmatch(path)[1]
+	end := strings.ToLower(strings.TrimRight(path, `"']`))
+	if slices.ContainsFunc(builtIn, func(name string) bool { return strings.HasSuffix(end, name) }) {
+		return true
+	}
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	return builtIn.MatchString(last) || slices.Contains(s.names, path) || slices.Contains(s.names, last)
+	return slices.ContainsFunc(s.names, func(name string) bool { return strings.Contains(dotted(path), dotted(name)) })
+}
+
+// dotted puts a dot on both sides of each part of a path.
+func dotted(path string) string {
+	return "." + strings.Join(strings.FieldsFunc(path, func(r rune) bool { return strings.ContainsRune(`.[]"'`, r) }), ".") + "."
 }
 
 // AddNamed adds a value if its name makes it a secret.
@@ -60,8 +66,7 @@ func (s *Set) AddNamed(name, value string) {
 	}
 }
 
-// uriComponent turns Go's escaping into that of JavaScript's encodeURIComponent.
-var uriComponent = strings.NewReplacer("+", "%20", "%21", "!", "%27", "'", "%28", "(", "%29", ")", "%2A", "*")
+var plainQuoting = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`, "\t", `\t`)
 
 // Add makes a value a secret.
 func (s *Set) Add(value string) {
@@ -69,15 +74,17 @@ func (s *Set) Add(value string) {
 		return
 	}
 	quoted, _ := json.Marshal(value)
-	plainlyQuoted := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`, "\t", `\t`).Replace(value)
+	unescaped, _ := unescape(value)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, spelling := range []string{
-		value, strings.Join(strings.Fields(value), " "), string(quoted[1 : len(quoted)-1]), plainlyQuoted,
-		strings.ReplaceAll(value, "'", "''"), url.QueryEscape(value), url.PathEscape(value),
-		uriComponent.Replace(url.QueryEscape(value)), html.EscapeString(value), regexp.QuoteMeta(value),
+		value, strings.Join(strings.Fields(value), " "), string(quoted[1 : len(quoted)-1]), plainQuoting.Replace(value),
+		strings.ReplaceAll(value, "'", "''"), html.EscapeString(value), regexp.QuoteMeta(value),
+		strings.ReplaceAll(value, "+", " "), unescaped, // as unescape reads it in an address
 	} {
-		s.spellings[spelling] = true
+		if strings.TrimSpace(spelling) != "" {
+			s.spellings[spelling] = true
+		}
 	}
 }
 
@@ -102,61 +109,3 @@ func (s *Set) AddAuthored(f *flow.Flow) {
 		}
 	}
 }
-
-// Mask replaces each run of text that secrets cover, overlapping ones too.
-func (s *Set) Mask(text string) string {
-	var covered []bool
-	cover := func(start, end int) {
-		if covered == nil {
-			covered = make([]bool, len(text))
-		}
-		for i := start; i < end; i++ {
-			covered[i] = true
-		}
-	}
-	s.mu.RLock()
-	for spelling := range s.spellings {
-		for start := range occurrences(text, spelling) {
-			cover(start, start+len(spelling))
-		}
-		// A message may cut a long value short.
-		for end := range occurrences(text, "…") {
-			for length := min(len(spelling), end); length >= shortestPart; length-- {
-				if strings.HasSuffix(text[:end], spelling[:length]) {
-					cover(end-length, end)
-					break
-				}
-			}
-		}
-	}
-	s.mu.RUnlock()
-	if covered == nil {
-		return text
-	}
-	var masked strings.Builder
-	for i := range len(text) {
-		if !covered[i] {
-			masked.WriteByte(text[i])
-		} else if i == 0 || !covered[i-1] {
-			masked.WriteString(Hidden)
-		}
-	}
-	return masked.String()
-}
-
-// shortestPart is the least of a secret's start that counts as giving it away.
-const shortestPart = 4
-
-func occurrences(text, part string) func(yield func(int) bool) {
-	return func(yield func(int) bool) {
-		for from := 0; ; from += len(part) {
-			next := strings.Index(text[from:], part)
-			if from += next; next < 0 || !yield(from) {
-				return
-			}
-		}
-	}
-}
-
-// MaskName is Mask for a file's name.
-func (s *Set) MaskName(name string) string { return strings.ReplaceAll(s.Mask(name), Hidden, "___") }

@@ -8,6 +8,7 @@ func TestNames(t *testing.T) {
 	for name, want := range map[string]bool{
 		"PASSWORD": true, "dbPassword": true, "MY_API_KEY": true, "apikey": true, "Secret": true, "output.user.password": true,
 		`output["auth token"]`: true, "CARD": true, "output.order.CARD": true, "output.pin": true,
+		"output.pin.digits[0]": true, `output["CARD"].number`: true, "output.pins": false, "output.resetPassword.title": false,
 		"PASSWORD_HINT": false, "output.token.length": false, "pin": false, "KEY": false, "": false,
 	} {
 		if s.IsSecretName(name) != want {
@@ -18,11 +19,12 @@ func TestNames(t *testing.T) {
 
 func TestMask(t *testing.T) {
 	s := NewSet()
-	for _, value := range []string{"abcd", "cdef", "it's a/b", "two\nlines", "a long secret value", " ", ""} {
+	for _, value := range []string{"abcd", "cdef", "it's a/b", "two\nlines", "a long secret value", "p@s +*!~ä", "5%41 b", " ", ""} {
 		s.Add(value)
 	}
 	for text, want := range map[string]string{
 		"x abcdef y": "x *** y", "abcdabcd": "***", "?q=it%27s+a%2Fb": "?q=***", "'it''s a/b'": "'***'", "it&#39;s a/b": "***",
+		"?a=p@s%20+*!~%C3%A4&b": "?a=***&b", "p%40s+%2B*%21%7E%c3%a4": "***", "5%2541+b": "***", "5%41%20b": "***", "50% off %2": "50% off %2",
 		"two lines": "***", `"two\nlines"`: `"***"`, "`a long secr…` is bad": "`***…` is bad", "a b…": "a b…", "plain text": "plain text",
 	} {
 		if got := s.Mask(text); got != want {

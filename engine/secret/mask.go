@@ -1,0 +1,91 @@
+package secret
+
+import (
+	"strconv"
+	"strings"
+)
+
+// Mask replaces each run of text that secrets cover, overlapping ones too.
+func (s *Set) Mask(text string) string {
+	var covered []bool
+	cover := func(start, end int) {
+		if covered == nil {
+			covered = make([]bool, len(text))
+		}
+		for i := start; i < end; i++ {
+			covered[i] = true
+		}
+	}
+	s.find(text, cover)
+	// Each encoder of addresses escapes other characters, so the text is read back instead.
+	if strings.ContainsAny(text, "%+") {
+		plain, origins := unescape(text)
+		s.find(plain, func(start, end int) { cover(origins[start], origins[end]) })
+	}
+	if covered == nil {
+		return text
+	}
+	var masked strings.Builder
+	for i := range len(text) {
+		if !covered[i] {
+			masked.WriteByte(text[i])
+		} else if i == 0 || !covered[i-1] {
+			masked.WriteString(Hidden)
+		}
+	}
+	return masked.String()
+}
+
+func (s *Set) find(text string, found func(start, end int)) {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	for spelling := range s.spellings {
+		for start := range occurrences(text, spelling) {
+			found(start, start+len(spelling))
+		}
+		// A message may cut a long value short.
+		for end := range occurrences(text, "…") {
+			for length := min(len(spelling), end); length >= shortestPart; length-- {
+				if strings.HasSuffix(text[:end], spelling[:length]) {
+					found(end-length, end)
+					break
+				}
+			}
+		}
+	}
+}
+
+// unescape undoes `%XX` and reads every plus as a space. It gives the offset in
+// text of each byte, and of the end.
+func unescape(text string) (string, []int) {
+	var plain []byte
+	var origins []int
+	for i := 0; i < len(text); i++ {
+		c := text[i]
+		origins = append(origins, i)
+		if c == '%' && i+3 <= len(text) {
+			if code, err := strconv.ParseUint(text[i+1:i+3], 16, 8); err == nil {
+				c, i = byte(code), i+2
+			}
+		}
+		plain = append(plain, c)
+	}
+	return strings.ReplaceAll(string(plain), "+", " "), append(origins, len(text))
+}
+
+// shortestPart is the least of a secret's start that counts as giving it away.
+const shortestPart = 4
+
+func occurrences(text, part string) func(yield func(int) bool) {
+	return func(yield func(int) bool) {
+		for from := 0; ; from += len(part) {
+			next := strings.Index(text[from:], part)
+			if from += next; next < 0 || !yield(from) {
+				return
+			}
+		}
+	}
+}
+
+// MaskName is Mask for a file's name.
+func (s *Set) MaskName(name string) string { return strings.ReplaceAll(s.Mask(name), Hidden, "___") }
