@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -156,6 +157,45 @@ func TestScrollUntilVisible(t *testing.T) {
 	}
 	if tr := play(t, list(1e6), "- scrollUntilVisible: {element: End, timeout: 3000}").fails("flow.yaml:3", "after scrolling for 3s"); tr.took > 4*time.Second {
 		t.Errorf("it took %s", tr.took)
+	}
+}
+
+// scroller adds up how far the content has moved, in whole steps of snap.
+type scroller struct {
+	*fake.Device
+	offset *int
+	snap   int
+}
+
+func (s scroller) Pan(ctx context.Context, pan device.Pan) error {
+	*s.offset -= int(math.Round(float64(pan.Delta.Y)/float64(s.snap))) * s.snap
+	return s.Device.Pan(ctx, pan)
+}
+
+func TestScrollUntilVisibleLeavesTheElementWhereItCanBe(t *testing.T) {
+	for name, c := range map[string]struct {
+		platform                 device.Platform
+		list                     image.Rectangle
+		top, height, snap, stops int
+		options                  string
+	}{
+		"a tall card":            {device.Web, image.Rect(0, 0, 400, 800), 1100, 750, 1, 0, ""},
+		"a tall card above":      {device.Web, image.Rect(0, 0, 400, 800), -1100, 750, 1, 50, "direction: UP"},
+		"pages that snap":        {device.Web, image.Rect(0, 0, 400, 800), 1600, 100, 800, 0, ""},
+		"a list below the middle": {device.Android, image.Rect(0, 600, 100, 800), 900, 20, 1, 660, "centerElement: true"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dev, offset := fake.New(), 0
+			dev.Platform = c.platform
+			dev.Show = func() []*device.Node {
+				end := &device.Node{Text: "End", Bounds: image.Rect(0, c.top-offset, 100, c.top-offset+c.height)}
+				return []*device.Node{{Scrollable: true, Bounds: c.list, Children: []*device.Node{end}}}
+			}
+			play(t, dev, "- scrollUntilVisible: {element: End, "+c.options+"}", func(*trial, *Options) device.Device { return scroller{dev, &offset, c.snap} }).passes()
+			if got := c.top - offset; got != c.stops {
+				t.Errorf("it stopped at %d; want %d", got, c.stops)
+			}
+		})
 	}
 }
 

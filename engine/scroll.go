@@ -41,6 +41,8 @@ type search struct {
 	centring  int // the checks that are left
 	timeout   time.Duration
 	swipe     time.Duration
+	// before is the screen at the last swipe.
+	before *device.Screen
 }
 
 func (r *run) newSearch(a *flow.ScrollUntilVisibleArgs) (*search, error) {
@@ -84,7 +86,7 @@ func (r *run) scrollUntilVisible(a *flow.ScrollUntilVisibleArgs) error {
 		if left <= 0 {
 			return s.failure(element)
 		}
-		pan, err := s.pan(element.in.Screen)
+		pan, err := s.pan(element)
 		if err != nil {
 			return err
 		}
@@ -104,12 +106,18 @@ func (s *search) done(element found) bool {
 		return shown
 	}
 	s.centring--
-	viewport := element.in.Viewport
-	off, margin := centre(element.Node.Bounds).Sub(centre(viewport)), viewport.Size().Div(centringMargin)
-	return map[string]bool{
-		"DOWN": off.Y < margin.Y, "UP": off.Y > -margin.Y, "RIGHT": off.X < margin.X, "LEFT": off.X > -margin.X,
-	}[s.direction]
+	viewport, middle := element.in.Viewport, centre(element.Node.Bounds)
+	// A list at the edge of the screen can do no better than its own middle.
+	return s.along(middle.Sub(centre(viewport))) < abs(s.along(viewport.Size().Div(centringMargin))) ||
+		s.along(middle.Sub(centre(s.area(element.in.Screen)))) <= 0
 }
+
+// along is how far an offset goes in the direction of the search.
+func (s *search) along(offset image.Point) int {
+	return map[string]int{"DOWN": offset.Y, "UP": -offset.Y, "RIGHT": offset.X, "LEFT": -offset.X}[s.direction]
+}
+
+func abs(n int) int { return max(n, -n) }
 
 // uncover scrolls an element that has stopped under a page's fixed bar to the middle.
 func (r *run) uncover(s *search, element found) error {
@@ -130,11 +138,35 @@ func (s *search) area(screen *device.Screen) image.Rectangle {
 	return area
 }
 
-func (s *search) pan(screen *device.Screen) (device.Pan, error) {
+func (s *search) pan(element found) (device.Pan, error) {
+	screen := element.in.Screen
 	area := s.area(screen)
 	pan, err := planPan(screen.Viewport, centre(area), towardsEdge(area, centre(area), opposite[s.direction]), s.swipe)
-	pan.Scroll = true
+	if pan.Scroll = true; screen.Platform == device.Web {
+		pan.Delta = s.wheel(pan.Delta, element, area)
+	}
+	s.before = screen
 	return pan, err
+}
+
+// wheel fits a turn to the page, which moves by just that much.
+func (s *search) wheel(delta image.Point, element found, area image.Rectangle) image.Point {
+	// A strip that snaps falls back from less than half its length.
+	if s.before != nil && sameHierarchy(s.before, element.in.Screen) {
+		delta = delta.Mul(2)
+	}
+	if element.Node == nil {
+		return delta
+	}
+	// A large element is whole for less than a turn, so it stops at the far edge.
+	room := s.along(element.Node.Bounds.Min.Sub(area.Min))
+	if s.direction == "UP" || s.direction == "LEFT" {
+		room = s.along(element.Node.Bounds.Max.Sub(area.Max))
+	}
+	if length := -s.along(delta); room > 0 && room < length {
+		return delta.Mul(room).Div(length)
+	}
+	return delta
 }
 
 func (s *search) failure(element found) error {
