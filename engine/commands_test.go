@@ -92,7 +92,9 @@ func TestRepeatedTapsKeepTheirGap(t *testing.T) {
 // series records how many taps each one follows.
 type series struct{ *fake.Device }
 
-func (s series) Tap(ctx context.Context, tap device.Tap) error { return s.Note(ctx, "tap", tap.Earlier) }
+func (s series) Tap(ctx context.Context, tap device.Tap) error {
+	return s.Note(ctx, "tap", tap.Earlier)
+}
 
 func TestTapsFarApartMakeNoDoubleClick(t *testing.T) {
 	play(t, fake.New("A"), "- doubleTapOn: A\n- tapOn: {text: A, repeat: 2, delay: 800}", func(tr *trial, _ *Options) device.Device { return series{tr.dev} }).
@@ -179,9 +181,9 @@ func TestScrollUntilVisibleLeavesTheElementWhereItCanBe(t *testing.T) {
 		top, height, snap, stops int
 		options                  string
 	}{
-		"a tall card":            {device.Web, image.Rect(0, 0, 400, 800), 1100, 750, 1, 0, ""},
-		"a tall card above":      {device.Web, image.Rect(0, 0, 400, 800), -1100, 750, 1, 50, "direction: UP"},
-		"pages that snap":        {device.Web, image.Rect(0, 0, 400, 800), 1600, 100, 800, 0, ""},
+		"a tall card":             {device.Web, image.Rect(0, 0, 400, 800), 1100, 750, 1, 0, ""},
+		"a tall card above":       {device.Web, image.Rect(0, 0, 400, 800), -1100, 750, 1, 50, "direction: UP"},
+		"pages that snap":         {device.Web, image.Rect(0, 0, 400, 800), 1600, 100, 800, 0, ""},
 		"a list below the middle": {device.Android, image.Rect(0, 600, 100, 800), 900, 20, 1, 660, "centerElement: true"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -129,7 +129,7 @@ func TestTimeouts(t *testing.T) {
 		"- tapOn: {text: Gone, optional: true}\n- stopApp\n- assertVisible: Gone": DefaultOptionalTimeout + DefaultTimeout + evidence,
 		// A block that interacted restarts the clock as it ends, whatever it waited for last.
 		"- runFlow: {commands: [{retry: {commands: [stopApp]}}, {tapOn: {text: Gone, optional: true}}]}\n- assertVisible: Gone": DefaultOptionalTimeout + DefaultTimeout + evidence,
-		"- runFlow: {commands: [{tapOn: {text: Gone, optional: true}}]}\n- assertVisible: Gone": DefaultTimeout + evidence,
+		"- runFlow: {commands: [{tapOn: {text: Gone, optional: true}}]}\n- assertVisible: Gone":                                 DefaultTimeout + evidence,
 		// A deferred settle takes nothing from a lookup.
 		"- back\n- tapOn: {text: Gone, optional: true}": PollInterval + DefaultOptionalTimeout,
 	} {
