@@ -25,9 +25,11 @@ func (c codec[T]) as(role Role) codec[T] {
 // decoder reads one file. It reports every fault and carries on.
 type decoder struct {
 	*Parsed
-	step  *Step
-	field *Field
-	slot  *Slot
+	// header is held here because the commands, being part of it, cannot refer to it.
+	header *Shape
+	step   *Step
+	field  *Field
+	slot   *Slot
 	// subject names the value being read, for messages.
 	subject string
 	// slipped is the last step that had a key at the wrong level, which explains a missing one.
@@ -36,7 +38,9 @@ type decoder struct {
 	depths map[Kind]int
 }
 
-func newDecoder(parsed *Parsed) *decoder { return &decoder{Parsed: parsed, depths: map[Kind]int{}} }
+func newDecoder(parsed *Parsed) *decoder {
+	return &decoder{Parsed: parsed, header: HeaderShape(), depths: map[Kind]int{}}
+}
 
 // decode records n as a slot and reads it. key is nil for a list item.
 func decode[T any](d *decoder, c codec[T], key, n *syntax.Node) (value T) {

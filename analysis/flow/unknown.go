@@ -43,6 +43,10 @@ func (d *decoder) unknownCommand(name *syntax.Node) {
 		report.Message += "; Maestro 2.8.0 does not have it"
 		return
 	}
+	if d.header.Field(text) != nil && text != "url" && text != "name" {
+		report.Message += "; it is a key of the header, so it stands above the `---`, without a `- `"
+		return
+	}
 	var known []string
 	for _, name := range slices.Sorted(maps.Keys(catalogue)) {
 		if command := catalogue[name]; slices.Contains(command.mistaken, strings.ToLower(text)) {
@@ -52,7 +56,9 @@ func (d *decoder) unknownCommand(name *syntax.Node) {
 			known = append(known, name)
 		}
 	}
-	if meant, ok := spelling.Guess(text, known); ok {
+	if meant, ok := spelling.Guess(text, known); ok && (strings.ContainsAny(text, `("'`) || name.Span != name.Span.FirstLine()) {
+		report.Message += "; write it as in `" + oneLine(catalogue[meant].Example) + "`"
+	} else if ok {
 		report.Suggest(name.Span, meant)
 	} else if parent := d.step.Parent; parent != nil && parent.Command.Shape.Field(text) != nil {
 		report.Message += "; as a key of `" + parent.Command.Name + "` it takes no `- `, and stands level with `commands`"

@@ -5,6 +5,7 @@ package js
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/parser"
@@ -33,7 +34,7 @@ func Parse(code string) (program *Program, fault *SyntaxError) {
 	var faults parser.ErrorList
 	if errors.As(err, &faults) {
 		first := faults[0]
-		return nil, &SyntaxError{min(max(first.Offset, 0), len(code)), first.Message}
+		return nil, &SyntaxError{min(max(first.Offset, 0), len(code)), strings.Replace(first.Message, "token ILLEGAL", "character, or a quote that is never closed", 1)}
 	} else if err != nil {
 		return nil, &SyntaxError{Message: err.Error()}
 	}

@@ -97,10 +97,13 @@ var notCriteria = strings.Fields("label optional tolerance repeat delay retryTap
 
 var emptySelector = &Rule{
 	Code: "empty-selector", Severity: source.Warning,
-	Doc:     "The selector says nothing about its element, so it matches any: an assertion always passes, and a tap lands anywhere.",
+	Doc:     "The selector says nothing about its element, so it matches any: an assertion always passes, and a tap lands anywhere. An empty `when`, `visible` or `below` is ignored.",
 	Example: steps("- assertVisible:\n    label: Order placed"),
 	run: func(p *pass) {
 		for _, slot := range p.slots() {
+			if slot.Node.Kind == syntax.Null && slot.Shape.Kind == flow.Object && slot.Step != nil && slot.Key != nil && !p.hasError(slot.Step) {
+				p.report(slot.Key.Span, "`%s` is empty, so it tests nothing; give it a value, or indent what belongs under it", slot.Key.Value)
+			}
 			if slot.Shape.Field("containsChild") == nil || slot.Node.Kind != syntax.Map || p.hasError(slot.Step) {
 				continue
 			}

@@ -56,6 +56,8 @@ func FuzzCheck(f *testing.F) {
 			f.Add(text)
 		}
 	}
+	f.Add(steps("- swipe:\n &a direction: UP"))
+	f.Add(steps("- tapOn: !important"))
 	folder := f.TempDir()
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, name := range []string{"flow.yaml", "config.yaml", "maestro-run.toml", "script.js"} {

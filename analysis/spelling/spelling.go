@@ -39,6 +39,9 @@ func Guess(word string, candidates []string) (string, bool) {
 	best, folded := "", fold(word)
 	for _, candidate := range candidates {
 		other := fold(candidate)
+		if len(folded) == 3 && len(other) == 4 && distance(folded, other, 2) == 1 {
+			return candidate, true
+		}
 		related := strings.HasPrefix(other, folded) || strings.HasPrefix(folded, other)
 		if related && min(len(other), len(folded)) >= 3 && (best == "" || gap(other, folded) < gap(fold(best), folded)) {
 			best = candidate

@@ -1,26 +1,21 @@
 package syntax
 
 import (
-	"errors"
 	"regexp"
-	"strconv"
 	"strings"
-
-	goccy "github.com/goccy/go-yaml"
-	"github.com/goccy/go-yaml/parser"
 
 	"maestro-tools/analysis/source"
 )
 
 var (
-	errorLine     = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 	unknownAnchor = regexp.MustCompile(`unknown anchor '(.*)' referenced`)
 	tabIndent     = regexp.MustCompile(`(?m)^ *\t[ \t]*`)
 	controlChar   = regexp.MustCompile(`[\x00-\x08\x0B\x0C\x0E-\x1F\x7F-\x84\x86-\x9F\x{FFFE}\x{FFFF}]`)
 	// keyAndValue splits a line into what leads up to the value, and the value.
 	keyAndValue    = regexp.MustCompile(`^\s*(?:- +)?[\w.]+: +(\S.*?)\s*$`)
 	textAfterQuote = regexp.MustCompile(`^("[^"\\]*"|'[^']*') *[^\s#]`)
-	missingColon   = regexp.MustCompile(`^\s*- +(\w+)[ \t]*(?:#.*)?\r?\n(?:\s*#.*\n)*\s+\w+:`)
+	inlineKey      = regexp.MustCompile(`^(?:[^$\[{]*[\s,])?(id|text|index|optional|label|timeout|direction|file|visible): `)
+	missingColon   = regexp.MustCompile(`^\s*- +(\w+)[ \t]*(?:#.*)?\r?\n(?:\s*#.*\n)*\s+(\w+):`)
 )
 
 // explain reports why yaml.v3 refused some lines, in a flow author's terms if
@@ -42,13 +37,22 @@ func explain(list *source.Diagnostics, lines source.Span, err error) {
 		list.Add(source.Error, SyntaxError, at(m[0], m[1]), "indent with spaces, not tabs").
 			Fix("Indent with spaces", at(m[0], m[1]).Replace(spaces))
 	} else if m := missingColon.FindStringSubmatchIndex(text); m != nil {
-		name := at(m[2], m[3])
-		list.Add(source.Error, SyntaxError, name, "`%s` needs a `:` before the keys under it", name.Text()).
-			Fix("Add `:`", name.Tail().Replace(":"))
+		explainBareName(list, at(m[2], m[3]), at(m[4], m[5]))
 	} else if m := keyAndValue.FindStringSubmatchIndex(lines.FirstLine().Text()); m == nil || !explainValue(list, at(m[2], m[3]), reason) {
 		span, message := locate(lines, reason, len(*list) < maxOpinions)
 		list.Add(source.Error, SyntaxError, span, "this is not valid YAML: %s", message)
 	}
+}
+
+// explainBareName reports a key that follows an item without a colon.
+func explainBareName(list *source.Diagnostics, name, key source.Span) {
+	file := name.File
+	if column := file.Position(key.Start, source.Bytes).Column; column == file.Position(name.Start, source.Bytes).Column {
+		list.Add(source.Error, SyntaxError, key, "`%s` needs a `- ` before it if it is a command; as a key it must be indented under `%s:`", key.Text(), name.Text()).
+			Offer("Start a new item", file.Span(key.Start-len("- "), key.Start).Replace("- "))
+		return
+	}
+	list.Add(source.Error, SyntaxError, name, "`%s` needs a `:` before the keys under it", name.Text()).Fix("Add `:`", name.Tail().Replace(":"))
 }
 
 // explainValue knows the ways in which a value on one line goes wrong.
@@ -69,6 +73,9 @@ func explainValue(list *source.Diagnostics, value source.Span, reason string) bo
 	case quoted && strings.Count(text, text[:1]) > 2 && strings.HasSuffix(text, text[:1]):
 		report("the `%c` inside this value ends it early; use the other kind of quotes around it", text[0]).
 			Offer("Quote it again", value.Replace(Quote(text[1:len(text)-1])))
+	case inlineKey.MatchString(text):
+		report("a key such as `%s` goes on a line of its own, under the command; if this is all text, quote it", inlineKey.FindStringSubmatch(text)[1]).
+			Offer("Quote the value", value.Replace(Quote(text)))
 	case quoted && textAfterQuote.MatchString(text):
 		report("text follows the closing quote; put quotes around the whole value").Offer("Quote the value", value.Replace(Quote(text)))
 	case quoted || strings.HasPrefix(text, "{") && !strings.Contains(text, "${"):
@@ -83,45 +90,6 @@ func explainValue(list *source.Diagnostics, value source.Span, reason string) bo
 		return false
 	}
 	return true
-}
-
-// locate asks goccy, which knows the column. yaml.v3 gives at best a line.
-func locate(lines source.Span, reason string, ask bool) (source.Span, string) {
-	file := lines.File
-	first, last := file.LineAt(lines.Start), file.LineAt(max(lines.End-1, lines.Start))
-	rest := func(line, column int) source.Span {
-		line = min(first+max(line-1, 0), last)
-		return file.Span(file.Offset(source.Position{Line: line, Column: column - 1}, source.Characters), file.Line(line).End)
-	}
-	if ask && len(lines.Text()) <= maxOpinionBytes {
-		if fault := secondOpinion(lines.Text()); fault != nil {
-			position := fault.GetToken().Position
-			return rest(position.Line, position.Column), fault.GetMessage()
-		}
-	}
-	reason, _, _ = strings.Cut(reason, "\n")
-	line := 1
-	if m := errorLine.FindStringSubmatch(reason); m != nil {
-		line, _ = strconv.Atoi(m[1])
-		reason = reason[len(m[0]):]
-	}
-	return rest(line, 1), reason
-}
-
-// These bound goccy, which is quadratic in width and depth.
-const maxOpinions, maxOpinionBytes = 50, 2 << 10
-
-func secondOpinion(text string) (fault goccy.Error) {
-	defer func() {
-		if recover() != nil {
-			fault = nil
-		}
-	}()
-	_, err := parser.ParseBytes([]byte(strings.ReplaceAll(text, "\r\n", "\n")), 0, parser.AllowDuplicateMapKey())
-	if !errors.As(err, &fault) || fault.GetToken() == nil {
-		return nil
-	}
-	return fault
 }
 
 func tooDeep(list *source.Diagnostics, span source.Span) {

@@ -136,7 +136,10 @@ func (s *salvager) descend(lines []line, depth int) *Node {
 	default:
 		return nil
 	}
-	if siblings != nil {
+	if siblings != nil && siblings.Kind == List && head.Kind == List {
+		misaligned(&inner.found, rest[under:], lines[0].indent)
+		head.Items = append(head.Items, siblings.Items...)
+	} else if siblings != nil {
 		if rest[under].indent != column {
 			misaligned(&inner.found, rest[under:], column)
 		} else if len(inner.found) == 0 && siblings.Kind != Map {
