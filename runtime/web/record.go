@@ -86,7 +86,7 @@ func (b *browser) feed(film io.Writer, stop <-chan struct{}) {
 		case <-time.After(interval):
 		}
 		picture := locked(b, func() []byte { return b.picture })
-		for due := int(time.Since(began) / interval); written <= due; written++ {
+		for due := max(written, int(time.Since(began)/interval)); written <= due; written++ {
 			if _, err := film.Write(picture); err != nil {
 				return
 			}
@@ -122,5 +122,9 @@ func (b *browser) startPictures(ctx context.Context) error {
 }
 
 func (b *browser) stopPictures(ctx context.Context) error {
-	return b.set(ctx, "recording", sending(page.StopScreencast, cdp.Empty{}))
+	stop := sending(page.StopScreencast, cdp.Empty{})
+	return b.set(ctx, "recording", setting{apply: func(s *devtools.Session) func(context.Context) error {
+		devtools.On(s, page.ScreencastFrame, func(page.EventScreencastFrame) {}) // one may still be on its way
+		return stop.apply(s)
+	}})
 }
