@@ -32,6 +32,8 @@ type Plan struct {
 	Config *flow.Config
 	// Excluded are the flows that tags left out. A fault in one still stops the run.
 	Excluded []*flow.Flow
+	// Warning says why the order is not the one that the config seems to ask for.
+	Warning string
 }
 
 // Entry is one flow of a plan.
@@ -104,7 +106,10 @@ func resolve(ws *workspace.Workspace, argument string) (in input, err error) {
 		return input{path: parts[1], line: line}, nil
 	}
 	if info, statErr := os.Stat(in.path); statErr == nil && info.IsDir() {
-		return input{path: in.path, folder: true}, nil
+		if _, err = os.ReadDir(in.path); err == nil {
+			return input{path: in.path, folder: true}, nil
+		}
+		err = errors.Unwrap(err)
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return in, fmt.Errorf("`%s` does not exist", argument)
@@ -182,6 +187,8 @@ func matchingFiles(ws *workspace.Workspace, config *flow.Config, inputs []input)
 	switch {
 	case len(files) > 0:
 		return files, nil
+	case !slices.ContainsFunc(inputs, func(in input) bool { return in.folder }):
+		return nil, errors.New("none of these files is a flow; of several files, only those that end in .yaml or .yml and are no config are run")
 	case unmatched == 0:
 		return nil, fmt.Errorf("there are no flows in `%s`", source.DisplayPath(inputs[0].path))
 	case config.Flows == nil:

@@ -53,8 +53,10 @@ func (p *Plan) order() error {
 			p.Entries[i].InSequence = true
 			sequence = append(sequence, p.Entries[i])
 		} else if !exists(name) && !excluded[name.Value] {
-			if len(sequence) == 0 && slices.ContainsFunc(p.Config.Order.Flows[at:], exists) {
+			if cutsOff := slices.ContainsFunc(p.Config.Order.Flows[at:], exists); cutsOff && len(sequence) == 0 {
 				return fmt.Errorf("%s: `flowsOrder` starts with `%s`, but no flow has that name", name.Span, source.Short(name.Value))
+			} else if cutsOff {
+				p.Warning = fmt.Sprintf("%s: no flow has the name `%s`, so the rest of `flowsOrder` is not kept in order", name.Span, source.Short(name.Value))
 			}
 			break
 		}

@@ -1,8 +1,10 @@
 package suite
 
 import (
+	"context"
 	"slices"
 	"sync"
+	"time"
 )
 
 // job is an attempt at a flow that is still to be made.
@@ -25,10 +27,19 @@ type queue struct {
 	// inSequence is true while a flow of the sequence runs, on owner.
 	inSequence bool
 	owner      *Lane
+
+	// needed ends a while after the last job has, so that a device that is still
+	// opening, as in the queue of a full grid, does not hold the run up.
+	needed    context.Context
+	endNeeded context.CancelFunc
 }
 
-func newQueue(jobs []*job) *queue {
+// openGrace lets an opening that is nearly done finish: one that is cut off may leave a session on a grid.
+const openGrace = 15 * time.Second
+
+func newQueue(ctx context.Context, jobs []*job) *queue {
 	q := &queue{waiting: jobs}
+	q.needed, q.endNeeded = context.WithCancel(ctx)
 	q.changed = sync.NewCond(&q.mu)
 	return q
 }
@@ -49,7 +60,7 @@ func (q *queue) take(lane *Lane) *job {
 	for {
 		i := slices.IndexFunc(q.waiting, func(j *job) bool { return j.suits(lane) })
 		switch {
-		case i < 0 && q.running == 0:
+		case i < 0 && q.running == 0, q.needed.Err() != nil:
 			return nil
 		case i >= 0 && q.mayStart(i, lane):
 			j := q.waiting[i]
@@ -111,5 +122,8 @@ func (q *queue) update(change func()) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	change()
+	if len(q.waiting) == 0 && q.running == 0 {
+		time.AfterFunc(openGrace, q.endNeeded)
+	}
 	q.changed.Broadcast()
 }

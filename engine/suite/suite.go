@@ -63,10 +63,10 @@ func Run(ctx context.Context, plan *Plan, options Options) bool {
 		open: slices.Clone(options.Lanes), dropsRest: !plan.Config.Order.ContinueOnFailure.Or(true),
 	}
 	jobs := jobsOf(plan, options)
-	shared := newQueue(jobs)
+	shared := newQueue(ctx, jobs)
 	for _, lane := range s.Lanes {
 		if s.queues[lane] = shared; s.EveryLane {
-			s.queues[lane] = newQueue(slices.DeleteFunc(slices.Clone(jobs), func(j *job) bool { return j.lane != lane }))
+			s.queues[lane] = newQueue(ctx, slices.DeleteFunc(slices.Clone(jobs), func(j *job) bool { return j.lane != lane }))
 		}
 	}
 	var lanes sync.WaitGroup
@@ -102,8 +102,8 @@ func (s *suite) work(lane *Lane, index int) {
 		if lane.device == nil && !q.wants(lane) {
 			break
 		}
-		if err := lane.ready(s.ctx); err != nil {
-			if s.ctx.Err() == nil {
+		if err := lane.ready(q.needed); err != nil {
+			if q.needed.Err() == nil {
 				s.fail(false)
 				s.emit(event.Event{Kind: event.Log, Level: event.Error, Message: err.Error()})
 			}

@@ -204,3 +204,21 @@ func TestShardsShareEveryFlowExactlyOnce(t *testing.T) {
 		t.Errorf("got %v, want %v", shares, want)
 	}
 }
+
+func TestADeviceThatIsStillOpeningDoesNotHoldUpAFinishedRun(t *testing.T) {
+	b := newBench("a", "b").lane("x", 1)
+	b.Lanes = append(b.Lanes, &Lane{Open: func(ctx context.Context) (device.Device, error) {
+		select {
+		case <-ctx.Done():
+		case <-time.After(5 * time.Minute):
+		}
+		return nil, errors.New("the grid is full")
+	}})
+	if b.want(t, true, "a x passed, b x passed"); b.took != 2*time.Second+openGrace {
+		t.Errorf("it took %s", b.took)
+	}
+}
+
+func TestALaneThatWaitedStartsNoFlowAfterAnInterruption(t *testing.T) {
+	newBench("A interrupts", "b", "c").lane("x", 1).lane("y", 1).want(t, false, "A x failed, b skipped, c skipped")
+}
