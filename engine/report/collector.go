@@ -13,6 +13,8 @@ const (
 	// maxKeptSteps bounds what a long loop costs: past it, a flow's nested steps
 	// are only counted, unless they have something to show.
 	maxKeptSteps = 2000
+	// maxLogBytes bounds what a flow's scripts can make a report hold.
+	maxLogBytes = 1 << 20
 	// maxStepDepth is far above what a flow can nest. It stops a damaged log from overflowing the stack.
 	maxStepDepth = 5000
 )
@@ -31,6 +33,8 @@ type attempt struct {
 	*Flow
 	open map[int]*openStep
 	kept int
+	// logged counts bytes, and one more for each line.
+	logged int
 }
 
 type openStep struct {
@@ -142,10 +146,16 @@ func (a *attempt) log(e event.Event) {
 	if s := a.open[e.StepID]; s != nil {
 		owner = &s.Outcome
 	}
-	owner.Logs = append(owner.Logs, logOf(e))
 	if e.Level == event.Warning {
 		a.warnings++
 	}
+	if a.logged > maxLogBytes {
+		return
+	}
+	if a.logged += len(e.Message) + 1; a.logged > maxLogBytes {
+		e.Message = "The rest of this flow's logs are left out; the event log has them."
+	}
+	owner.Logs = append(owner.Logs, logOf(e))
 }
 
 func logOf(e event.Event) Log {

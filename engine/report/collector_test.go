@@ -50,6 +50,18 @@ func TestALongLoopIsCountedRatherThanKept(t *testing.T) {
 	}
 }
 
+func TestEndlessLogsAreCutOff(t *testing.T) {
+	r := begin(event.Event{})
+	f := r.flow("A", event.Event{}).enter("runScript")
+	for range 100 {
+		f.say(event.Info, strings.Repeat("x", maxLogBytes/4))
+	}
+	logs := r.run().Flows[0].Steps[0].Logs
+	if len(logs) != 4 || !strings.Contains(logs[3].Message, "left out") {
+		t.Errorf("%d logs were kept", len(logs))
+	}
+}
+
 func TestMetricsKeepStartUpAndFailuresApart(t *testing.T) {
 	r := begin(event.Event{})
 	for i := range 2 {

@@ -81,16 +81,20 @@ func withRunFault(run *Run) []*Flow {
 }
 
 // byDevice always gives a group. Flows that got no device join the first.
+// Browsers share one id, so a flow that comes again is taken to be on the next.
 func byDevice(flows []*Flow) [][]*Flow {
 	type key struct {
 		*origin
-		device string
+		device, file string
+		round        int
 	}
-	groups, index := [][]*Flow{nil}, map[key]int{}
+	groups, index, rounds := [][]*Flow{nil}, map[key]int{}, map[key]int{}
 	for _, f := range flows {
 		at := 0
 		if f.Device != nil {
-			k := key{f.origin, f.Device.ID}
+			same := key{origin: f.origin, device: f.Device.ID, file: f.File}
+			rounds[same]++
+			k := key{origin: f.origin, device: f.Device.ID, round: rounds[same]}
 			if _, known := index[k]; !known {
 				index[k] = len(index)
 			}

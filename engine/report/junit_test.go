@@ -58,10 +58,20 @@ device log: out/orders/device.log</failure>
 
 func TestJUnitHasASuiteForEachDevice(t *testing.T) {
 	r := begin(event.Event{Name: "Nightly"})
-	for _, device := range []*event.Device{pixel, iphone, pixel} {
-		r.flow("Login", event.Event{Device: device}).succeed()
+	for i, device := range []*event.Device{pixel, iphone, pixel} {
+		r.flow([]string{"Login", "Login", "Pay"}[i], event.Event{Device: device}).succeed()
 	}
 	contains(t, junit(t, r.end(event.Passed).run()), `name="Nightly" device="Pixel 8" tests="2"`, `name="Nightly" device="iPhone 15" tests="1"`)
+}
+
+func TestJUnitHasASuiteForEachBrowserThatRanEveryFlow(t *testing.T) {
+	r := begin(event.Event{})
+	for _, name := range []string{"Login", "Login", "Pay", "Pay"} {
+		r.flow(name, event.Event{Device: &event.Device{ID: "chromium"}}).succeed()
+	}
+	if report := junit(t, r.end(event.Passed).run()); strings.Count(report, `tests="2"`) != 2 {
+		t.Error(report)
+	}
 }
 
 func TestJUnitIsNotGreenWhenOnlyTheRunFailed(t *testing.T) {
