@@ -26,11 +26,15 @@ func hierarchyCommand() *cobra.Command {
 		if providers.Platform == device.Web && len(url) == 0 {
 			return errors.New("give the address of the page to read")
 		}
+		secrets := secret.NewSet()
+		for _, credential := range providers.Credentials {
+			secrets.Add(credential)
+		}
 		screen, err := capture(command.Context(), providers, url)
 		if err != nil {
-			return failed(command, err)
+			return failed(command, errors.New(secrets.Mask(err.Error())))
 		}
-		if screen = secret.NewSet().MaskScreen(screen); *asJSON {
+		if screen = secrets.MaskScreen(screen); *asJSON {
 			_, err = command.OutOrStdout().Write(hierarchy.JSON(screen, selector.NewPicker(screen)))
 			return failed(command, err)
 		}

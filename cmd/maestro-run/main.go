@@ -12,6 +12,7 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"maestro-tools/cmd/maestro-run/internal/runner"
 )
@@ -25,7 +26,11 @@ type exit int
 func (e exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	endings := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		endings = append(endings, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), endings...)
 	// A second Ctrl-C ends the program at once.
 	context.AfterFunc(ctx, stop)
 	// A reader that goes away, such as `head`, must not keep a device from being released.
@@ -51,6 +56,7 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.SetVersionTemplate("maestro-run {{.Version}}\n")
+	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return runner.ExplainFlag(err) })
 	root.AddCommand(testCommand(), reportCommand(), devicesCommand(), hierarchyCommand(), doctorCommand(), setupCommand(), initCommand(), dapCommand(), sessionCommand())
 	return root
 }
@@ -62,10 +68,9 @@ func commandFirst(root *cobra.Command, args []string) []string {
 		if slices.ContainsFunc(root.Commands(), func(c *cobra.Command) bool { return c.Name() == args[i] }) {
 			return slices.Concat(args[i:i+1], args[:i], args[i+1:])
 		}
-		// A flag that does not parse alone takes the next word.
 		if len(args[i]) < 2 || args[i][0] != '-' || args[i] == "-h" || args[i] == "--help" {
 			break
-		} else if flags.Parse(args[i:i+1]) != nil {
+		} else if _, takesNext := errors.AsType[*pflag.ValueRequiredError](flags.Parse(args[i : i+1])); takesNext {
 			i++
 		}
 	}

@@ -89,6 +89,8 @@ func TestWrongUsageAndMissingThings(t *testing.T) {
 	p := newProject(t, "-- a.yaml --\nurl: about:blank\n---\n- assertTrue: x")
 	contains(t, p.run(2, "test"), "name a flow", "--help")
 	contains(t, p.run(2, "tset a.yaml"), "unknown command")
+	contains(t, p.run(2, "--bogus test a.yaml"), "unknown flag: --bogus")
+	contains(t, p.run(2, "report --format html --output 1.jsonl 2.jsonl"), "a file to write")
 	contains(t, p.run(2, "test --analyze a.yaml"), "Maestro's cloud")
 	contains(t, p.run(1, "test --browser no-such-browser a.yaml"), "no-such-browser")
 	contains(t, p.run(1, "test a.yaml:9"), "no step at or below line 9")

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 
@@ -44,6 +45,9 @@ const browserID = "chromium"
 // Providers holds the drivers for one choice.
 type Providers struct {
 	Choice
+	// Credentials must not be printed.
+	Credentials []string
+
 	of      map[device.Platform]device.Provider
 	browser *web.Provider
 }
@@ -68,7 +72,7 @@ func New(c Choice) (*Providers, error) {
 		Browser: c.Browser, Headless: c.Headless, Width: c.Width, Height: c.Height,
 		WebDriverURL: c.WebDriverURL, Capabilities: capabilities,
 	})
-	return &Providers{c, map[device.Platform]device.Provider{
+	return &Providers{c, slices.Concat(tokensIn(c.WebDriverURL), tokensIn(c.WDAURL), keysIn(capabilities)), map[device.Platform]device.Provider{
 		device.Web:     browser,
 		device.Android: android.New(android.Options{WebDriverURL: c.WebDriverURL, Capabilities: capabilities}),
 		device.IOS:     ios.New(ios.Options{WDAURL: c.WDAURL, WebDriverURL: c.WebDriverURL, Capabilities: capabilities}),

@@ -1,17 +1,13 @@
 package runner
 
 import (
-	"context"
 	"fmt"
 	"io"
 	"os"
 	"runtime"
 	"testing"
 
-	"maestro-tools/cmd/maestro-run/internal/devices"
 	"maestro-tools/engine/event"
-	"maestro-tools/engine/suite"
-	"maestro-tools/runtime/device"
 	"maestro-tools/runtime/simulator/fake"
 )
 
@@ -20,7 +16,6 @@ func BenchmarkSuite(b *testing.B) {
 	for _, flows := range []int{100, 1000} {
 		b.Run(fmt.Sprint(flows, " flows"), func(b *testing.B) {
 			b.Chdir(b.TempDir())
-			b.Setenv("MAESTRO_RUN_CACHE", "cache")
 			_ = os.Mkdir("sub", 0o755)
 			_ = os.WriteFile("sub/a.yaml", []byte("appId: a\n---\n- assertVisible: ${ROW}\n- copyTextFrom: B\n"), 0o644)
 			for i := range flows {
@@ -36,8 +31,7 @@ func BenchmarkSuite(b *testing.B) {
 			}
 			for b.Loop() {
 				dev := fake.New("A", "B")
-				providers, _ := devices.New(devices.Choice{})
-				r := &Runner{providers: providers, lanes: []*suite.Lane{{Open: func(context.Context) (device.Device, error) { return dev, nil }}}}
+				r := onFakeDevice(b, dev)
 				weigh(&before)
 				if status := r.Test(b.Context(), Request{Flags: flags, Out: io.Discard, Err: os.Stderr, Observer: func(e event.Event) {
 					if dev.Calls = nil; e.Kind == event.RunEnd {

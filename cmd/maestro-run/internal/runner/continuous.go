@@ -7,74 +7,76 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
-	"github.com/fsnotify/fsnotify"
-
+	"maestro-tools/analysis/source"
 	"maestro-tools/analysis/workspace"
+	"maestro-tools/engine/event"
 	"maestro-tools/engine/suite"
 )
 
-// quiet is how long files must rest before a run: an editor saves in several moves.
-const quiet = 100 * time.Millisecond
+// Files are polled. That also sees through links, into folders that do not exist yet, and on shared drives.
+const pollInterval = 150 * time.Millisecond
 
 // Continuously runs the flows, and then again each one whose files change, until it is interrupted.
 func (r *Runner) Continuously(ctx context.Context, request Request) int {
-	watcher, err := fsnotify.NewWatcher()
-	if err != nil {
-		fmt.Fprintf(request.Err, "maestro-run: files cannot be watched: %v\n", err)
-		return ExitFailed
-	}
-	defer watcher.Close()
-	for {
-		request.Workspace = request.NewWorkspace()
-		needed := dependencies(request.Workspace, request.Flags)
-		for path := range needed {
-			// A folder that does not exist yet is no reason to stop.
-			_ = watcher.Add(filepath.Dir(path))
-		}
-		for _, path := range request.Paths {
-			watchTree(watcher, path)
-		}
-		r.Test(ctx, request)
-		if ctx.Err() == nil {
-			fmt.Fprintln(request.Err, "Waiting for a file to change; Ctrl-C ends.")
-		}
-		changed := awaitChanges(ctx, watcher, func(path string) bool {
-			return needed[path] || workspace.IsYAML(path) && isNewFlow(request.Flags, path)
-		})
-		if ctx.Err() != nil {
-			return ExitInterrupted
-		}
-		request.Keep = func(ws *workspace.Workspace, entry suite.Entry) bool {
-			return slices.ContainsFunc(filesOf(ws, entry), func(path string) bool { return changed[path] }) ||
-				slices.ContainsFunc(slices.Collect(maps.Keys(changed)), func(path string) bool { return ws.Kind(path) == workspace.ConfigFile })
+	files, ran := takeSurvey(request.Flags), map[string]string{}
+	isDue := func(flow string) bool { return ran[flow] == "" || ran[flow] != files.flows[flow] }
+	request.Keep = func(entry suite.Entry) bool { return isDue(source.DisplayPath(entry.Flow.File.Path)) }
+	request.Observer = func(e event.Event) {
+		if e.Kind == event.FlowStart && e.Device != nil {
+			ran[e.File] = files.flows[e.File]
 		}
 	}
-}
-
-// dependencies lists the files that a run reads, or would if they were there.
-func dependencies(ws *workspace.Workspace, flags *Flags) map[string]bool {
-	needed := map[string]bool{}
-	for _, path := range append(slices.Clone(flags.Paths), flags.Config) {
-		absolute, _ := filepath.Abs(path)
-		needed[absolute], needed[filepath.Join(absolute, "config.yaml")], needed[filepath.Join(absolute, "config.yml")] = path != "", path != "", path != ""
-	}
-	if plan, err := suite.Discover(ws, flags.Selection); err == nil {
-		for _, entry := range plan.Entries {
-			for _, path := range filesOf(ws, entry) {
-				needed[path] = true
+	for ctx.Err() == nil {
+		if len(files.flows) == 0 || slices.ContainsFunc(slices.Collect(maps.Keys(files.flows)), isDue) {
+			if r.Test(ctx, request); ctx.Err() == nil {
+				fmt.Fprintln(request.Err, "Waiting for a file to change; Ctrl-C ends.")
 			}
 		}
+		files = files.next(ctx, request.Flags)
 	}
-	maps.DeleteFunc(needed, func(_ string, wanted bool) bool { return !wanted })
-	return needed
+	return ExitInterrupted
+}
+
+// survey is the state of the files that a run reads, or would if they were there.
+type survey struct {
+	// flows holds, for each flow that would run, the stamps of all that it depends on.
+	flows map[string]string
+	// others holds what else can keep a run from starting.
+	others string
+	// stamps also holds the places where a new flow may appear.
+	stamps map[string]string
+}
+
+func takeSurvey(flags *Flags) *survey {
+	s, ws := &survey{flows: map[string]string{}, stamps: map[string]string{}}, flags.NewWorkspace()
+	configs := []string{flags.Config}
+	for _, path := range flags.Paths {
+		s.note(path, filepath.Dir(path))
+		for _, name := range workspace.Candidates(path) {
+			s.note(filepath.Join(path, name), filepath.Dir(filepath.Join(path, name)))
+		}
+		configs = append(configs, filepath.Join(path, "config.yaml"), filepath.Join(path, "config.yml"))
+	}
+	config := s.note(configs...)
+	plan, err := suite.Discover(ws, flags.Selection)
+	if err != nil {
+		s.others = config + err.Error()
+		return s
+	}
+	for _, entry := range plan.Entries {
+		s.flows[source.DisplayPath(entry.Flow.File.Path)] = config + s.note(filesOf(ws, entry)...)
+	}
+	s.others = s.note(ws.Files(plan.Excluded...)...)
+	return s
 }
 
 func filesOf(ws *workspace.Workspace, entry suite.Entry) []string {
 	files := []string{entry.Flow.File.Path}
-	if settings := ws.SettingsIn(filepath.Dir(entry.Flow.File.Path)); settings.File != nil {
-		files = append(files, settings.File.Path)
+	for folder, last := filepath.Dir(files[0]), ""; folder != last; folder, last = filepath.Dir(folder), folder {
+		files = append(files, filepath.Join(folder, workspace.SettingsName))
 	}
 	for _, f := range ws.Reach(entry.Flow) {
 		for slot := range f.Refs() {
@@ -84,34 +86,47 @@ func filesOf(ws *workspace.Workspace, entry suite.Entry) []string {
 	return files
 }
 
-func isNewFlow(flags *Flags, path string) bool {
-	return dependencies(flags.NewWorkspace(), flags)[path]
-}
-
-// watchTree watches the folders under a path that hold YAML, where a new flow may appear.
-func watchTree(watcher *fsnotify.Watcher, path string) {
-	root, _ := filepath.Abs(path)
-	if info, err := os.Stat(root); err == nil && info.IsDir() {
-		for _, file := range workspace.Candidates(root) {
-			_ = watcher.Add(filepath.Dir(filepath.Join(root, file)))
+// note watches paths, and returns their stamps.
+func (s *survey) note(paths ...string) string {
+	var all strings.Builder
+	for _, path := range paths {
+		if s.stamps[path] == "" {
+			s.stamps[path] = stamp(path)
 		}
+		all.WriteString(s.stamps[path])
 	}
+	return all.String()
 }
 
-func awaitChanges(ctx context.Context, watcher *fsnotify.Watcher, matters func(path string) bool) map[string]bool {
-	changed := map[string]bool{}
-	var rested <-chan time.Time
-	for {
+func stamp(path string) string {
+	info, err := os.Stat(path)
+	if err != nil {
+		return "none;"
+	}
+	return fmt.Sprintf("%d %d;", info.ModTime().UnixNano(), info.Size())
+}
+
+// next waits for a change that matters, and for the files to rest: an editor saves in several moves.
+func (s *survey) next(ctx context.Context, flags *Flags) *survey {
+	for now, ticks := s, time.Tick(pollInterval); ; {
 		select {
-		case e := <-watcher.Events:
-			if e.Op != fsnotify.Chmod && matters(e.Name) {
-				changed[e.Name], rested = true, time.After(quiet)
-			}
-		case <-watcher.Errors:
-		case <-rested:
-			return changed
 		case <-ctx.Done():
-			return nil
+			return s
+		case <-ticks:
+		}
+		if now.isStale() {
+			now = takeSurvey(flags)
+		} else if now.others != s.others || !maps.Equal(now.flows, s.flows) {
+			return now
 		}
 	}
+}
+
+func (s *survey) isStale() bool {
+	for path, was := range s.stamps {
+		if stamp(path) != was {
+			return true
+		}
+	}
+	return false
 }

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -124,11 +125,12 @@ appId: a
 ---
 - tapon: A
 `)
+	const cutOff = "warning: s/config.yaml:2:47: no flow has the name `nowhere`, so the rest of `flowsOrder` is not kept in order "
 	for commandLine, want := range map[string]string{
-		"s":                           "s/z.yaml s/slow.yml s/a/n.yaml s/a.yaml s/b.yaml",
-		"s --exclude-tags slow":       "s/z.yaml s/a/n.yaml s/a.yaml s/b.yaml",
+		"s":                           cutOff + "s/z.yaml s/slow.yml s/a/n.yaml s/a.yaml s/b.yaml",
+		"s --exclude-tags slow":       cutOff + "s/z.yaml s/a/n.yaml s/a.yaml s/b.yaml",
 		"s --include-tags x,slow":     "s/slow.yml",
-		"s s/a.yaml --shard 2/2":      "s/a.yaml",
+		"s s/a.yaml --shard 2/2":      cutOff + "s/a.yaml",
 		"s/slow.yml --include-tags x": "s/slow.yml",
 		"s/a.yaml:3:3":                "s/a.yaml",
 		"s --include-tags x":          "maestro-run: the tags leave no flow to run",
@@ -137,6 +139,9 @@ appId: a
 		"broken --exclude-tags skip":  "broken/b.yaml:4:3: error",
 
 		"s --api-key k":        "`--api-key` is for Maestro's cloud",
+		"s --timeout 5s":       "`--timeout` takes a whole number, not `5s` (wait MS",
+		"--events s/a.yaml s":  "`--events` names a file to write",
+		"--output s/a.yaml s":  "`--output` names a file to write",
 		"s --shard 3/2":        "`--shard` takes I/N",
 		"s --shard-all 2 -s 2": "use `--shard-split` or `--shard-all`",
 		"s --format xml":       "`--format` takes",
@@ -146,5 +151,22 @@ appId: a
 		if got, status := list(t, commandLine); !strings.HasPrefix(got, want) || status == 0 && got != want {
 			t.Errorf("%s: got %q; want %q", commandLine, got, want)
 		}
+	}
+}
+
+func TestAnEmptyPathIsNotTheWorkingDirectory(t *testing.T) {
+	if _, err := Parse([]string{""}); err == nil {
+		t.Error("it was taken")
+	}
+}
+
+func TestCheckingASubflowIncludedTwiceAtEachOfFortyLevels(t *testing.T) {
+	archive := "-- 40.yaml --\nFLOW\n- inputText: ${A}\n"
+	for i := range 40 {
+		archive += fmt.Sprintf("-- %d.yaml --\nFLOW\n- runFlow: %d.yaml\n- runFlow: %[2]d.yaml\n", i, i+1)
+	}
+	inFolder(t, archive)
+	if got, status := list(t, "0.yaml"); got != "0.yaml" || status != 0 {
+		t.Error(got)
 	}
 }

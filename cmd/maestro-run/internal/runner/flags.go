@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/workspace"
 	"maestro-tools/cmd/maestro-run/internal/devices"
 	"maestro-tools/engine"
 	"maestro-tools/engine/suite"
@@ -100,9 +101,18 @@ func Parse(args []string) (*Flags, error) {
 	set.SetOutput(io.Discard)
 	f.Register(set)
 	if err := set.Parse(args); err != nil {
-		return nil, err
+		return nil, ExplainFlag(err)
 	}
 	return f, f.Validate(set)
+}
+
+// ExplainFlag leaves Go's own words out of an error of parsing.
+func ExplainFlag(err error) error {
+	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok && invalid.GetFlag().Value.Type() == "int" {
+		_, usage := pflag.UnquoteUsage(invalid.GetFlag())
+		return fmt.Errorf("`--%s` takes a whole number, not `%s` (%s)", invalid.GetFlag().Name, invalid.GetValue(), cmp.Or(usage, "a count"))
+	}
+	return err
 }
 
 // Validate follows parsing. Its errors are of usage.
@@ -123,6 +133,10 @@ func (f *Flags) Validate(set *pflag.FlagSet) error {
 	switch {
 	case len(f.Paths) == 0:
 		return errors.New("name a flow or a folder to run")
+	case slices.Contains(f.Paths, ""):
+		return errors.New("a path is empty; is a shell variable not set?")
+	case workspace.IsYAML(f.events):
+		return wouldOverwrite("events", f.events)
 	case !slices.Contains([]flow.Mode{"", flow.LookupMode, flow.JavaScriptMode}, flow.Mode(f.expressions)):
 		return fmt.Errorf("`--expressions` takes lookup or javascript, not `%s`", f.expressions)
 	case f.shardSplit > 0 && f.shardAll > 0:

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,7 +14,6 @@ import (
 
 	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/source"
-	"maestro-tools/analysis/workspace"
 	"maestro-tools/engine"
 	"maestro-tools/engine/event"
 	"maestro-tools/engine/report"
@@ -83,6 +83,9 @@ func (r *record) observe(e event.Event) {
 func (r *record) start(total int) {
 	r.observers = append(r.observers, report.NewConsole(r.console, r.Report.terminal(r.console)).Observe)
 	r.announce(total)
+	if r.plan.Warning != "" {
+		r.observe(event.Event{Kind: event.Log, Level: event.Warning, Message: r.plan.Warning})
+	}
 	if total == 0 {
 		r.observe(event.Event{Kind: event.Log, Level: event.Info, Message: "No flow is left to run."})
 	}
@@ -104,32 +107,30 @@ func (r *record) end(passed, interrupted bool) *report.Run {
 }
 
 // refuse records a run that could not start. Each flow that holds or reaches an error fails there.
-func (r *record) refuse(plan *suite.Plan, ws *workspace.Workspace, cause error) {
-	if plan == nil {
-		plan = &suite.Plan{}
-	}
+func (r *record) refuse(cause error, interrupted bool) {
+	plan, message := cmp.Or(r.plan, &suite.Plan{}), cause.Error()
 	r.announce(len(plan.Entries))
 	firstIn := map[*source.File]*source.Diagnostic{}
 	if invalid, ok := errors.AsType[*suite.InvalidError](cause); ok {
 		for _, fault := range slices.Backward(invalid.Diagnostics) {
-			r.learnSecrets(fault.Span.File.Path)
 			firstIn[fault.Span.File] = fault
 		}
+		message = r.maskFault(invalid.Diagnostics[0], message)
 	}
-	r.observe(event.Event{Kind: event.Log, Level: event.Error, Message: cause.Error()})
+	r.observe(event.Event{Kind: event.Log, Level: event.Error, Message: message})
 	for i, entry := range plan.Entries {
 		start := engine.FlowStart(entry.Flow)
 		end := event.Event{Kind: event.FlowEnd, Status: event.Skipped, Message: "the run could not start", DurationMs: new(0.0), Metrics: &event.Metrics{}}
-		reached := ws.Reach(entry.Flow)
+		reached := r.Workspace.Reach(entry.Flow)
 		if at := slices.IndexFunc(reached, func(f *flow.Flow) bool { return firstIn[f.File] != nil }); at >= 0 {
 			fault := firstIn[reached[at].File]
-			end.Status, end.Message, end.Position = event.Failed, fault.Message, engine.Position(fault.Span)
+			end.Status, end.Message, end.Position = event.Failed, r.maskFault(fault, fault.Message), engine.Position(fault.Span)
 		}
 		start.FlowID, end.FlowID = i+1, i+1
 		r.observe(start)
 		r.observe(end)
 	}
-	r.end(false, false)
+	r.end(false, interrupted)
 }
 
 // close writes the report. A report or a log that was asked for and is not whole is an error.

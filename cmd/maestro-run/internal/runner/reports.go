@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
+	"maestro-tools/analysis/workspace"
 	"maestro-tools/engine/report"
 )
 
@@ -49,7 +50,15 @@ func (f *ReportFlags) Validate() error {
 	if _, ok := reportFormats[strings.ToLower(f.format)]; !ok {
 		return fmt.Errorf("`--format` takes junit, html, html-detailed or noop, not `%s`", f.format)
 	}
+	if workspace.IsYAML(f.output) || filepath.Ext(f.output) == ".jsonl" {
+		return wouldOverwrite("output", f.output)
+	}
 	return nil
+}
+
+// wouldOverwrite is for a flag whose value was forgotten, so that it took the next word.
+func wouldOverwrite(flag, path string) error {
+	return fmt.Errorf("`--%s` names a file to write, and `%s` looks like one to read; give the flag a file of its own", flag, path)
 }
 
 // terminal describes where w leads.
@@ -73,6 +82,9 @@ func (f *ReportFlags) Summarise(w io.Writer, run *report.Run) {
 func (f *ReportFlags) Write(w io.Writer, run *report.Run) error {
 	format := reportFormats[strings.ToLower(f.format)]
 	if format == nil {
+		if f.output != "" && f.format == "" {
+			fmt.Fprintf(w, "warning: `%s` was not written, since `--output` needs `--format`\n", f.output)
+		}
 		return nil
 	}
 	run.Name = cmp.Or(f.suiteName, run.Name)

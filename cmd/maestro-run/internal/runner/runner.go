@@ -58,7 +58,7 @@ type Request struct {
 	// Workspace, if set, is used in place of a new one.
 	Workspace *workspace.Workspace
 	// Keep, if set, narrows the plan.
-	Keep func(*workspace.Workspace, suite.Entry) bool
+	Keep func(suite.Entry) bool
 }
 
 // NewWorkspace returns one that follows the flags.
@@ -95,6 +95,9 @@ func (r *Runner) lanesFor(ctx context.Context, choice devices.Choice, plan *suit
 			return nil, err
 		}
 		r.choice = choice
+		for _, credential := range r.providers.Credentials {
+			r.secrets.Add(credential)
+		}
 	}
 	for _, web := range []bool{false, true} {
 		ofKind := func(lane *suite.Lane) bool { return lane.Web == web }

@@ -47,11 +47,7 @@ func (t *test) configure(entry suite.Entry) (options engine.Options, err error) 
 		Env: map[string]string{}, Given: slices.Collect(maps.Keys(t.given)), Hook: t.Hook,
 	}
 	maps.Copy(options.Env, settings.Env)
-	for _, setting := range os.Environ() {
-		if name, value, _ := strings.Cut(setting, "="); strings.HasPrefix(name, "MAESTRO_") && value != "" {
-			options.Env[name] = value
-		}
-	}
+	maps.Copy(options.Env, shellVariables())
 	if folder := cmp.Or(t.serve, settings.Serve); folder != "" {
 		if options.Env["MAESTRO_SERVE_URL"], err = t.runner.serve(folder); err != nil {
 			return options, err
@@ -59,7 +55,6 @@ func (t *test) configure(entry suite.Entry) (options engine.Options, err error) 
 	}
 	maps.Copy(options.Env, settings.Profiles[t.profile].Env)
 	maps.Copy(options.Env, t.given)
-	t.learnSecrets(entry.Flow.File.Path)
 
 	switch {
 	case t.Step:
@@ -71,16 +66,12 @@ func (t *test) configure(entry suite.Entry) (options engine.Options, err error) 
 	return options, err
 }
 
-// learnSecrets takes in those that are known of a file before it runs.
-func (t *test) learnSecrets(path string) {
-	secrets, settings := t.runner.secrets, t.settingsOf(path)
-	secrets.Declare(settings.Secrets...)
-	for _, env := range []map[string]string{settings.Env, settings.Profiles[t.profile].Env, t.given} {
-		for name, value := range env {
-			secrets.AddNamed(name, value)
+func shellVariables() map[string]string {
+	variables := map[string]string{}
+	for _, setting := range os.Environ() {
+		if name, value, _ := strings.Cut(setting, "="); strings.HasPrefix(name, "MAESTRO_") && value != "" {
+			variables[name] = value
 		}
 	}
-	if f, err := t.Workspace.Flow(path); err == nil {
-		secrets.AddAuthored(f)
-	}
+	return variables
 }

@@ -45,7 +45,7 @@ func (t *test) run(ctx context.Context) (passed bool, err error) {
 	}
 	if err != nil {
 		// The reports say why nothing ran, so that those of an earlier run are not taken for this one's.
-		record.refuse(t.plan, t.Workspace, err)
+		record.refuse(err, ctx.Err() != nil)
 		return false, errors.Join(err, record.close())
 	}
 
@@ -65,6 +65,9 @@ func (t *test) choose() (*suite.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	for _, entry := range plan.Entries {
+		t.learnSecrets(entry.Flow.File.Path)
+	}
 	if t.shardCount > 0 {
 		plan.Shard(t.shardIndex, t.shardCount)
 	}
@@ -72,7 +75,7 @@ func (t *test) choose() (*suite.Plan, error) {
 		plan.Entries = slices.DeleteFunc(plan.Entries, func(e suite.Entry) bool { return !failedLastTime(e.Flow.File.Path) })
 	}
 	if t.Keep != nil {
-		plan.Entries = slices.DeleteFunc(plan.Entries, func(e suite.Entry) bool { return !t.Keep(t.Workspace, e) })
+		plan.Entries = slices.DeleteFunc(plan.Entries, func(e suite.Entry) bool { return !t.Keep(e) })
 	}
 
 	var faults source.Diagnostics
@@ -92,6 +95,9 @@ func (t *test) choose() (*suite.Plan, error) {
 }
 
 func (t *test) list() {
+	if t.plan.Warning != "" {
+		fmt.Fprintf(t.Err, "warning: %s\n", t.plan.Warning)
+	}
 	for _, entry := range t.plan.Entries {
 		fmt.Fprintln(t.Out, source.DisplayPath(entry.Flow.File.Path))
 	}
@@ -100,7 +106,10 @@ func (t *test) list() {
 // prepare settles what each flow gets, and only then asks for devices.
 func (t *test) prepare(ctx context.Context) (suite.Options, error) {
 	choice, settings := t.Device.Choice, map[suite.Entry]engine.Options{}
-	choice.Count = cmp.Or(t.shardAll, min(t.shardSplit, max(len(t.plan.Entries), 1)))
+	// A count that changed from one run to the next would cost the warm devices.
+	if choice.Count = cmp.Or(t.shardAll, t.shardSplit); !t.Continuous {
+		choice.Count = cmp.Or(t.shardAll, min(t.shardSplit, max(len(t.plan.Entries), 1)))
+	}
 	for _, entry := range t.plan.Entries {
 		if err := t.applyDefaults(&choice, entry); err != nil {
 			return suite.Options{}, err
@@ -134,17 +143,14 @@ func (t *test) prepare(ctx context.Context) (suite.Options, error) {
 // artifactFolder is where Maestro would put them. It is not created until something goes in it.
 func (t *test) artifactFolder() string {
 	home, _ := os.UserHomeDir()
-	if t.flatten && t.outputDir == "" {
-		return cmp.Or(t.debugOutput, home)
-	}
 	parent := cmp.Or(t.outputDir, t.plan.Config.TestOutputDir.Value)
+	if t.flatten {
+		return cmp.Or(parent, t.debugOutput, home)
+	}
 	if state := os.Getenv("XDG_STATE_HOME"); parent == "" && t.debugOutput == "" && state != "" {
 		parent = filepath.Join(state, "maestro", "tests")
 	} else if parent == "" {
 		parent = filepath.Join(cmp.Or(t.debugOutput, home), ".maestro", "tests")
-	}
-	if t.flatten {
-		return parent
 	}
 	name := time.Now().Format("2006-01-02_150405")
 	if t.shardCount > 0 {
@@ -176,8 +182,9 @@ func (t *test) complain(err error) {
 			continue
 		}
 		for _, fault := range invalid.Diagnostics {
-			t.learnSecrets(fault.Span.File.Path)
-			fault.Print(&text, t.Report.terminal(t.Err).Colour)
+			var printed strings.Builder
+			fault.Print(&printed, t.Report.terminal(t.Err).Colour)
+			text.WriteString(t.maskFault(fault, printed.String()))
 		}
 		fmt.Fprintf(&text, "Nothing was run: mend the %s above first.\n", map[bool]string{true: "error", false: "errors"}[len(invalid.Diagnostics) == 1])
 	}
