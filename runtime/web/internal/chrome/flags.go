@@ -24,7 +24,7 @@ func Flags(headless bool) []string {
 			"PaintHolding", "ResamplingScrollEvents", "OverscrollHistoryNavigation", "TouchpadOverscrollHistoryNavigation",
 			"Prerender2", "HttpsUpgrades", "Translate", "MediaRouter", "DialMediaRouteProvider", "GlobalMediaControls",
 			"OptimizationHints", "AutofillServerCommunication", "LensOverlay",
-			// These load pages of the browser's own with each window, which takes longer than the start itself.
+			// These load pages of the browser's own with each window, which slows every start.
 			"WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "PreloadTopChromeWebUI", "InitialWebUI", "WebUIReloadButton",
 		}, ","),
 	}
