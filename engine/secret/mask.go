@@ -1,7 +1,9 @@
 package secret
 
 import (
-	"strconv"
+	"encoding/json"
+	"net/url"
+	"regexp"
 	"strings"
 )
 
@@ -17,8 +19,8 @@ func (s *Set) Mask(text string) string {
 		}
 	}
 	s.find(text, cover)
-	// Each encoder of addresses escapes other characters, so the text is read back instead.
-	if strings.ContainsAny(text, "%+") {
+	// Each encoder escapes other characters, so the text is read back instead.
+	if strings.ContainsAny(text, `%+\`) {
 		plain, origins := unescape(text)
 		s.find(plain, func(start, end int) { cover(origins[start], origins[end]) })
 	}
@@ -55,22 +57,38 @@ func (s *Set) find(text string, found func(start, end int)) {
 	}
 }
 
-// unescape undoes `%XX` and reads every plus as a space. It gives the offset in
-// text of each byte, and of the end.
+// escapes are those of addresses, JSON and YAML. A pair of surrogates is one.
+var escapes = regexp.MustCompile(`(?i)%[0-9a-f]{2}|\\u(d[89ab][0-9a-f]{2}\\u)?[0-9a-f]{4}|\\.`)
+
+// unescape undoes escapes and reads every plus as a space. It gives the offset
+// in text of each byte, and of the end.
 func unescape(text string) (string, []int) {
 	var plain []byte
 	var origins []int
-	for i := 0; i < len(text); i++ {
-		c := text[i]
-		origins = append(origins, i)
-		if c == '%' && i+3 <= len(text) {
-			if code, err := strconv.ParseUint(text[i+1:i+3], 16, 8); err == nil {
-				c, i = byte(code), i+2
-			}
+	done := 0
+	copyTo := func(end int) {
+		for ; done < end; done++ {
+			plain, origins = append(plain, text[done]), append(origins, done)
 		}
-		plain = append(plain, c)
 	}
+	for _, at := range escapes.FindAllStringIndex(text, -1) {
+		copyTo(at[0])
+		for _, c := range []byte(meaning(text[at[0]:at[1]])) {
+			plain, origins = append(plain, c), append(origins, done)
+		}
+		done = at[1]
+	}
+	copyTo(len(text))
 	return strings.ReplaceAll(string(plain), "+", " "), append(origins, len(text))
+}
+
+func meaning(escape string) (text string) {
+	if escape[0] == '%' {
+		text, _ = url.PathUnescape(escape)
+	} else if json.Unmarshal([]byte(`"`+escape+`"`), &text) != nil {
+		text = escape[1:]
+	}
+	return text
 }
 
 // shortestPart is the least of a secret's start that counts as giving it away.

@@ -80,7 +80,7 @@ func (s *Set) Add(value string) {
 	for _, spelling := range []string{
 		value, strings.Join(strings.Fields(value), " "), string(quoted[1 : len(quoted)-1]), plainQuoting.Replace(value),
 		strings.ReplaceAll(value, "'", "''"), html.EscapeString(value), regexp.QuoteMeta(value),
-		strings.ReplaceAll(value, "+", " "), unescaped, // as unescape reads it in an address
+		strings.ReplaceAll(value, "+", " "), unescaped, // as unescape reads it
 	} {
 		if strings.TrimSpace(spelling) != "" {
 			s.spellings[spelling] = true

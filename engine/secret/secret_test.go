@@ -19,12 +19,13 @@ func TestNames(t *testing.T) {
 
 func TestMask(t *testing.T) {
 	s := NewSet()
-	for _, value := range []string{"abcd", "cdef", "it's a/b", "two\nlines", "a long secret value", "p@s +*!~ä", "5%41 b", " ", ""} {
+	for _, value := range []string{"abcd", "cdef", "it's a/b", "two\nlines", "a long secret value", "p@s +*!~ä", "5%41 b", "x/ä😀", " ", ""} {
 		s.Add(value)
 	}
 	for text, want := range map[string]string{
 		"x abcdef y": "x *** y", "abcdabcd": "***", "?q=it%27s+a%2Fb": "?q=***", "'it''s a/b'": "'***'", "it&#39;s a/b": "***",
 		"?a=p@s%20+*!~%C3%A4&b": "?a=***&b", "p%40s+%2B*%21%7E%c3%a4": "***", "5%2541+b": "***", "5%41%20b": "***", "50% off %2": "50% off %2",
+		`"x\/\u00e4\ud83d\ude00\n"`: `"***\n"`, `C:\users\`: `C:\users\`,
 		"two lines": "***", `"two\nlines"`: `"***"`, "`a long secr…` is bad": "`***…` is bad", "a b…": "a b…", "plain text": "plain text",
 	} {
 		if got := s.Mask(text); got != want {
