@@ -36,6 +36,9 @@ func blocks(text, language string) (found []string) {
 	return found
 }
 
+// firstItem matches any text, and gives the name in the list item that it starts with.
+var firstItem = regexp.MustCompile(`^(?:#.*\n)*(?:- (\w+))?`)
+
 func TestTheManualsFlowsAndSettingsAreValid(t *testing.T) {
 	tried := 0
 	for path, text := range pages(t) {
@@ -47,7 +50,7 @@ func TestTheManualsFlowsAndSettingsAreValid(t *testing.T) {
 			switch file := source.NewFile(path, block); {
 			case regexp.MustCompile(`(?m)^(appId|url): `).MatchString(block):
 				faults = flow.Parse(file).Diagnostics
-			case regexp.MustCompile(`^(#.*\n)*- [a-z]\w+[A-Z]`).MatchString(block):
+			case flow.Lookup(firstItem.FindStringSubmatch(block)[1]) != nil:
 				faults = flow.ParseSteps(file).Diagnostics
 			case regexp.MustCompile(`(?m)^(flows|executionOrder):`).MatchString(block):
 				faults = flow.ParseConfig(file).Diagnostics
