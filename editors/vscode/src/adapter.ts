@@ -18,7 +18,7 @@ export const resumes = new Set<string | undefined>(["continue", "next", "stepIn"
  * `maestro-run dap`, with dirty files saved before each resume. Otherwise a
  * step that was mended but not saved would fail for good on "Continue".
  */
-export class Adapter implements vscode.DebugAdapter {
+export class Adapter extends vscode.Disposable implements vscode.DebugAdapter {
   private readonly messages = new vscode.EventEmitter<AdapterMessage>();
   readonly onDidSendMessage = this.messages.event;
   private readonly child: ChildProcessWithoutNullStreams;
@@ -27,6 +27,7 @@ export class Adapter implements vscode.DebugAdapter {
   private over = false;
 
   constructor(program: string) {
+    super(() => this.end());
     this.child = spawn(program, ["dap"], { windowsHide: true });
     // The two protocols frame their messages alike.
     this.writer = new StreamMessageWriter(this.child.stdin);
@@ -49,7 +50,7 @@ export class Adapter implements vscode.DebugAdapter {
   }
 
   /** The debugger lets go of its device and ends when its input closes. */
-  dispose(): void {
+  private end(): void {
     this.over = true;
     void this.sent.then(() => this.child.stdin.end());
   }

@@ -12,7 +12,7 @@ const screenshots = ".cache/vscode-screenshots";
 const header = "url: ${MAESTRO_SERVE_URL}\n";
 const signIn = "- runFlow: ../subflows/enter-as-ada.yaml\n";
 const files = {
-  "flows/typo.yaml": `${header}name: The form opens\n---\n- launchApp\n- tapon: Sign in\n`,
+  "flows/typo.yaml": `${header}name: The form opens\n---\n- runFlow: ../subflows/open-shop.yaml\n- tapon: Sign in\n`,
   "flows/empty-basket.yaml": `${header}name: The basket starts empty\n---\n${signIn}- runFlow: ../subflows/see-basket.yaml\n`,
   "subflows/see-basket.yaml": `${header}---\n- tapOn: Basket\n- assertVisible: Your order\n- extendedWaitUntil:\n    visible: Your basket is emtpy.\n    timeout: 300\n- back\n`,
   "flows/endless.yaml": `${header}name: Wait for a delivery\n---\n- launchApp\n- extendedWaitUntil: { visible: Never, timeout: 600000 }\n`,
@@ -55,7 +55,10 @@ let broken = false;
 /** A test that leaves a screenshot if it fails. Those after it would only wait in vain. */
 function scene(name: string, play: () => Promise<void>): void {
   void test(name, async (t) => {
-    if (broken) return t.skip("an earlier test failed");
+    if (broken) {
+      t.skip("an earlier test failed");
+      return;
+    }
     try {
       await play();
     } catch (error) {
@@ -140,6 +143,30 @@ scene("a failure in a subflow shows on its line, with its screenshot and report"
   await vs.command("View: Close All Editor Groups");
 });
 
+scene("a continuous run takes up a flow when its subflow is saved", async () => {
+  const row = vs.page.locator(".test-explorer .monaco-list-row", { hasText: "The form opens" });
+  await row.hover();
+  await row.getByRole("button", { name: /Turn on Continuous Run/ }).click();
+  await vs.open("subflows/open-shop.yaml");
+  await vs.page.keyboard.press("Control+End");
+  await vs.page.keyboard.insertText("# saved");
+  await vs.save();
+  await testRow("The form opens", "passed").waitFor();
+  await expectLines(() => vs.marked("passed"), ["- launchApp:", "- assertVisible: Welcome back"]);
+  await vs.command("Test: Stop Continuous Run");
+});
+
+scene("the status bar chooses the device", async () => {
+  await vs.status.click();
+  const browser = vs.page.locator(".quick-input-list .monaco-list-row", { hasText: "web ·" });
+  const name = (await browser.locator(".label-name").innerText()).trim();
+  await browser.click();
+  await vs.status.click();
+  await vs.page.locator(".quick-input-list .monaco-list-row", { hasText: "Release the device" }).click();
+  await vs.status.filter({ hasText: name }).locator(".codicon-device-mobile").waitFor();
+  assert.deepEqual(server.runners(), []);
+});
+
 scene("a cancelled run leaves no process", async () => {
   await vs.open("flows/endless.yaml");
   await vs.lens("Run flow").click();
@@ -156,7 +183,9 @@ scene("the debugger stops on a failure, and goes on once the near miss is taken"
   await vs.lens("Debug flow").click();
   await vs.showing("subflows/see-basket.yaml");
   await expectLines(stoppedAt, ["- extendedWaitUntil:"]);
-  await vs.lens("Open screenshot").waitFor();
+  await vs.page.locator(".exception-widget", { hasText: "nothing on the screen matches" }).waitFor();
+  await expectLines(squiggled, ["- extendedWaitUntil:"]);
+  await vs.goTo("extendedWaitUntil");
   await vs.quickFix("Your basket is empty.");
   await vs.line("Your basket is empty.").waitFor();
   await vs.page.keyboard.press("F5");
