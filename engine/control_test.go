@@ -191,6 +191,17 @@ func TestAScriptsErrorNamesItsLineAndTheSteps(t *testing.T) {
 	play(t, fake.New(), "- back\n- runScript: a.js\n-- a.js --\nvar a = 1\nthrow new Error('no stock')").fails("flow.yaml:4", "a.js:2")
 }
 
+func TestWhatAStepPrintsIsBounded(t *testing.T) {
+	for script, lines := range map[string]int{
+		"for (i = 0; i < 9000; i++) console.log()": 8192, "for (i = 0; i < 9; i++) console.log('x'.repeat(300000))": 3,
+	} {
+		logs := play(t, fake.New(), "- runScript: a.js\n- runScript: b.js\n-- b.js --\nconsole.log('next')\n-- a.js --\n"+script).passes().of(event.Log)
+		if len(logs) != lines+2 || !strings.Contains(logs[lines].Message, "left out") || logs[lines+1].Message != "next" {
+			t.Errorf("%s: %d lines", script, len(logs))
+		}
+	}
+}
+
 func TestAICommandsWarnWhileOptional(t *testing.T) {
 	play(t, fake.New(), "- assertWithAI: fine\n- assertNoDefectsWithAI: {optional: false}").
 		fails("flow.yaml:4", "cloud").statuses("assertWithAI warned", "assertNoDefectsWithAI failed")

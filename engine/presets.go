@@ -89,7 +89,11 @@ var (
 )
 
 // Limits on what one step may ask for.
-const maxCharacters = 100_000
+const (
+	maxCharacters = 100_000
+	// maxPrinted bounds the bytes of `console.log`, where no line counts for less than shortestLine.
+	maxPrinted, shortestLine = 1 << 20, 128
+)
 
 // scrollDuration is how long one swipe of `scrollUntilVisible` lasts.
 func scrollDuration(speed int) time.Duration {

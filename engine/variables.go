@@ -29,6 +29,7 @@ type memory struct {
 	scripts *script.Context
 	copied  *string
 	logs    []event.Event
+	printed int // how much of maxPrinted they take
 }
 
 // Scope is one `env`, or the variables from outside.
@@ -45,7 +46,7 @@ func newVariables(platform device.Platform, options *Options) *Variables {
 	} else {
 		v.scripts = script.New(script.Options{
 			Platform: string(platform), Timeout: options.Timeouts.Script,
-			Log: func(message string) { v.log(event.Info, message) },
+			Log: v.print,
 		})
 	}
 	v.push("Given to the run", options.Env)
@@ -160,7 +161,19 @@ func (m *memory) log(level event.Level, message string) {
 	m.logs = append(m.logs, event.Event{Kind: event.Log, Level: level, Message: message})
 }
 
+// print keeps whole lines only, since a secret that is cut short would not be masked.
+func (m *memory) print(line string) {
+	if m.printed > maxPrinted {
+		return
+	}
+	if m.printed += max(len(line), shortestLine); m.printed > maxPrinted {
+		m.log(event.Warning, fmt.Sprintf("the rest is left out: a step may print %d MiB, or %d lines", maxPrinted>>20, maxPrinted/shortestLine))
+	} else {
+		m.log(event.Info, line)
+	}
+}
+
 func (m *memory) takeLogs() (logs []event.Event) {
-	logs, m.logs = m.logs, nil
+	logs, m.logs, m.printed = m.logs, nil, 0
 	return logs
 }
