@@ -212,8 +212,10 @@ output.token = "can" + "ary"; output.n = 7
 	contains(t, e.try("continue", object{"threadId": 1}, nil), "flow.yaml:10:3", "unknown command")
 	p.edit("flow.yaml", "- tapon: Add\n", "- tapOn: Add\n")
 	p.edit("flow.yaml", "- launchApp\n", "- launchApp\n- assertVisible: Never run\n")
+	p.edit("flow.yaml", "Count 3\n", "Count 3\n- runScript: {file: make.js, env: {SECRET: a-new-secret}}\n")
 	e.send("next").stops("step flow.yaml:12")
 	e.send("continue").exits(0)
+	contains(t, e.console.String(), "SECRET: ***")
 }
 
 func TestDebugStepsJumpsAndHooks(t *testing.T) {
@@ -240,6 +242,7 @@ onFlowComplete:
 `)
 	e := p.debug(map[string]int{"flow.yaml": 5}, object{"stopOnEntry": true})
 	e.stops("entry flow.yaml:3")
+	e.send("pause") // of a run that stands, which must not make it stop again
 	e.send("next").stops("step flow.yaml:7")
 	e.send("stepIn").stops("step flow.yaml:10 flow.yaml:7")
 	frames := e.send("next").stops("step flow.yaml:11 flow.yaml:7")

@@ -2,6 +2,7 @@ package debugger
 
 import (
 	"bufio"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -22,13 +23,12 @@ type client struct {
 func (c *client) read(in io.Reader, requests chan<- dap.RequestMessage, stop func()) error {
 	defer close(requests)
 	for buffered := bufio.NewReader(in); ; {
-		message, err := dap.ReadProtocolMessage(buffered)
-		if unknown, ok := errors.AsType[*dap.DecodeProtocolMessageFieldError](err); ok {
-			c.reply(&dap.Request{ProtocolMessage: dap.ProtocolMessage{Seq: unknown.Seq}, Command: unknown.FieldValue}, nil, err)
-			continue
+		var head dap.Request
+		text, err := dap.ReadBaseMessage(buffered)
+		if err == nil {
+			err = json.Unmarshal(text, &head)
 		}
-		request, isRequest := message.(dap.RequestMessage)
-		if err != nil || isRequest && (request.GetRequest().Command == "disconnect" || request.GetRequest().Command == "terminate") {
+		if err != nil || head.Command == "disconnect" || head.Command == "terminate" {
 			c.mu.Lock()
 			c.askedEnd = true
 			c.mu.Unlock()
@@ -38,8 +38,12 @@ func (c *client) read(in io.Reader, requests chan<- dap.RequestMessage, stop fun
 			return nil
 		} else if err != nil {
 			return fmt.Errorf("the input is not the Debug Adapter Protocol: %w", err)
-		} else if isRequest {
+		}
+		message, err := dap.DecodeProtocolMessage(text)
+		if request, ok := message.(dap.RequestMessage); ok && err == nil {
 			requests <- request
+		} else if head.Type == "request" {
+			c.reply(&head, nil, err)
 		}
 	}
 }

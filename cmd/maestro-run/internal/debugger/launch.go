@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -43,17 +44,32 @@ type debugger struct {
 type launchArguments struct {
 	Program                   string
 	Cwd                       string
-	Env                       map[string]string
+	Env                       map[string]scalar
 	Device, Platform, Profile string
 	Headless                  bool
 	StopOnEntry, NoDebug      bool
 	Args                      []string // more flags of `maestro-run test`
 }
 
+// scalar is a JSON text, number or truth value, as text.
+type scalar string
+
+func (s *scalar) UnmarshalJSON(raw []byte) error {
+	if strings.ContainsAny(string(raw[:1]), `"[{n`) {
+		return json.Unmarshal(raw, (*string)(s))
+	}
+	*s = scalar(raw)
+	return nil
+}
+
 func (d *debugger) configure(raw json.RawMessage) (err error) {
+	if d.flags != nil {
+		return errors.New("a flow has been launched already; start a new debug session")
+	}
+	d.launch = launchArguments{}
 	a := &d.launch
-	if err := json.Unmarshal(raw, a); err != nil {
-		return fmt.Errorf("the launch configuration cannot be read: %w", err)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](json.Unmarshal(raw, a)); ok {
+		return fmt.Errorf("in the launch configuration, `%s` cannot take this %s", strings.ToLower(wrong.Field), wrong.Value)
 	}
 	if a.Program == "" {
 		return errors.New("set `program` to the flow to debug")
@@ -65,7 +81,7 @@ func (d *debugger) configure(raw json.RawMessage) (err error) {
 	}
 	args := []string{"--device", a.Device, "--platform", a.Platform, "--profile", a.Profile, fmt.Sprint("--headless=", a.Headless)}
 	for name, value := range a.Env {
-		args = append(args, "--env", name+"="+value)
+		args = append(args, "--env", name+"="+string(value))
 	}
 	// One flow at a time can be stepped through, whatever the extra flags say.
 	flags, err := runner.Parse(append(append(args, a.Args...), "--shard-split=0", "--shard-all=0", "--", a.Program))

@@ -56,6 +56,10 @@ func (p *pause) failure() string {
 func (p *pause) reload() error {
 	changed, err := p.edits.reload(p.levels[0].steps[0].Span.File.Path)
 	p.edited = p.edited || changed
+	// The engine learns a file's secrets as it enters it, which it has done already.
+	for _, f := range p.edits.ws.Flows() {
+		p.at.Secrets().AddAuthored(f)
+	}
 	return err
 }
 

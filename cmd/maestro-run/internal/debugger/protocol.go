@@ -4,6 +4,7 @@ package debugger
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 
@@ -61,14 +62,24 @@ func (d *debugger) answer(request dap.RequestMessage) {
 	case *dap.ThreadsRequest:
 		body = dap.ThreadsResponseBody{Threads: []dap.Thread{{Id: threadID, Name: "Flow"}}}
 	case *dap.PauseRequest:
-		then = func() { d.pauseWanted.Store(true) }
-	case *dap.DisconnectRequest, *dap.TerminateRequest:
+		d.pauseWanted.Store(d.paused.Load() == nil)
+	case *dap.DisconnectRequest:
 		d.running.Wait()
-	default:
+	case *dap.TerminateRequest:
+		if d.running.Wait(); !d.started {
+			then = func() { d.client.event("terminated", nil) }
+		}
+	case *dap.ContinueRequest, *dap.NextRequest, *dap.StepInRequest, *dap.StepOutRequest, *dap.RestartFrameRequest,
+		*dap.GotoTargetsRequest, *dap.GotoRequest, *dap.StackTraceRequest, *dap.ScopesRequest, *dap.VariablesRequest,
+		*dap.ExceptionInfoRequest, *dap.EvaluateRequest:
 		err = d.whilePaused(func(p *pause) (err error) {
 			body, then, err = p.answer(request)
 			return err
 		})
+	case *dap.AttachRequest:
+		err = errors.New("a flow cannot be attached to; set `request` to \"launch\"")
+	default:
+		err = fmt.Errorf("`%s` is not supported", request.GetRequest().Command)
 	}
 	d.client.reply(request.GetRequest(), body, err)
 	if err == nil && then != nil {
@@ -103,8 +114,6 @@ func (p *pause) answer(request dap.RequestMessage) (body any, then func(), err e
 		body = dap.ExceptionInfoResponseBody{ExceptionId: "The step failed", Description: p.failure(), BreakMode: "always"}
 	case *dap.EvaluateRequest:
 		body, err = p.evaluate(r.Arguments)
-	default:
-		err = fmt.Errorf("`%s` is not supported", request.GetRequest().Command)
 	}
 	return body, then, err
 }
