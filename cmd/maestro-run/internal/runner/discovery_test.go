@@ -170,3 +170,11 @@ func TestCheckingASubflowIncludedTwiceAtEachOfFortyLevels(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestLastFailedKeepsAFlowThatAnErrorKeptFromRunning(t *testing.T) {
+	inFolder(t, "-- a.yaml --\nFLOW\n- tapon: A\n-- b.yaml --\nFLOW")
+	refusal(t, "a.yaml")
+	if got, status := list(t, "--last-failed ."); status != ExitFailed {
+		t.Errorf("got %q", got)
+	}
+}

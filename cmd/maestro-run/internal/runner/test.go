@@ -46,17 +46,15 @@ func (t *test) run(ctx context.Context) (passed bool, err error) {
 	if err != nil {
 		// The reports say why nothing ran, so that those of an earlier run are not taken for this one's.
 		record.refuse(err, ctx.Err() != nil)
-		return false, errors.Join(err, record.close())
+	} else {
+		record.start(suite.Total(t.plan, options))
+		passed = suite.Run(ctx, t.plan, options)
+		t.Report.Summarise(record.console, record.end(passed, ctx.Err() != nil))
 	}
-
-	record.start(suite.Total(t.plan, options))
-	passed = suite.Run(ctx, t.plan, options)
-	run := record.end(passed, ctx.Err() != nil)
-	t.Report.Summarise(record.console, run)
 	if !t.Step {
-		rememberFailures(run)
+		rememberFailures(record.result)
 	}
-	return passed, record.close()
+	return passed, errors.Join(err, record.close())
 }
 
 // choose makes the plan, and finds every error in it before any device starts.
@@ -171,11 +169,7 @@ func exists(path string) bool {
 // complain says why a run could not start or its report be written.
 func (t *test) complain(err error) {
 	var text strings.Builder
-	causes := []error{err}
-	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		causes = joined.Unwrap()
-	}
-	for _, cause := range causes {
+	for _, cause := range causes(err) {
 		invalid, ok := errors.AsType[*suite.InvalidError](cause)
 		if !ok {
 			fmt.Fprintf(&text, "maestro-run: %v\n", cause)
@@ -189,4 +183,16 @@ func (t *test) complain(err error) {
 		fmt.Fprintf(&text, "Nothing was run: mend the %s above first.\n", map[bool]string{true: "error", false: "errors"}[len(invalid.Diagnostics) == 1])
 	}
 	fmt.Fprint(t.Err, t.runner.secrets.Mask(text.String()))
+}
+
+// causes takes joined errors apart.
+func causes(err error) (all []error) {
+	joined, ok := err.(interface{ Unwrap() []error })
+	if !ok {
+		return []error{err}
+	}
+	for _, part := range joined.Unwrap() {
+		all = append(all, causes(part)...)
+	}
+	return all
 }
