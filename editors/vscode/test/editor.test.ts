@@ -70,6 +70,7 @@ function scene(name: string, play: () => Promise<void>): void {
 }
 
 const squiggled = () => vs.linesWith(vs.editor.locator(".squiggly-error"));
+const runners = () => server.runners().map((runner) => runner.pid);
 const stoppedAt = () => vs.linesWith(vs.editor.locator(".debug-top-stack-frame-line"));
 const testRow = (name: string, state: string) => vs.page.locator(".test-explorer .monaco-list-row", { hasText: name }).locator(`.codicon-testing-${state}-icon`);
 const expectLines = (find: () => Promise<string[]>, lines: string[]) => eventually(async () => assert.deepEqual(await find(), lines));
@@ -143,6 +144,24 @@ scene("a failure in a subflow shows on its line, with its screenshot and report"
   await vs.command("View: Close All Editor Groups");
 });
 
+scene("the debugger takes the warm device, stops on a failure, and goes on once the near miss is taken", async () => {
+  const warm = runners();
+  await vs.open("flows/empty-basket.yaml");
+  await vs.lens("Debug flow").click();
+  await vs.showing("subflows/see-basket.yaml");
+  await expectLines(stoppedAt, ["- extendedWaitUntil:"]);
+  await expectGone(warm);
+  await vs.page.locator(".exception-widget", { hasText: "nothing on the screen matches" }).waitFor();
+  await expectLines(squiggled, ["- extendedWaitUntil:"]);
+  await vs.goTo("extendedWaitUntil");
+  await vs.quickFix("Your basket is empty.");
+  await vs.line("Your basket is empty.").waitFor();
+  await vs.page.keyboard.press("F5");
+  await testRow("The basket starts empty", "passed").waitFor();
+  await vs.status.locator(".codicon-device-mobile").waitFor();
+  await vs.command("View: Close All Editor Groups");
+});
+
 scene("a continuous run takes up a flow when its subflow is saved", async () => {
   const row = vs.page.locator(".test-explorer .monaco-list-row", { hasText: "The form opens" });
   await row.hover();
@@ -164,34 +183,19 @@ scene("the status bar chooses the device", async () => {
   await vs.status.click();
   await vs.page.locator(".quick-input-list .monaco-list-row", { hasText: "Release the device" }).click();
   await vs.status.filter({ hasText: name }).locator(".codicon-device-mobile").waitFor();
-  assert.deepEqual(server.runners(), []);
+  assert.deepEqual(runners(), []);
 });
 
 scene("a cancelled run leaves no process", async () => {
   await vs.open("flows/endless.yaml");
   await vs.lens("Run flow").click();
   await expectLines(() => vs.marked("running"), ["- extendedWaitUntil: { visible: Never, timeout: 600000 }"]);
-  const started = server.runners().map((runner) => runner.pid);
+  const started = runners();
   await vs.page.getByRole("button", { name: "Cancel Test Run" }).first().click();
   await expectGone(started);
   await expectLines(() => vs.marked("running"), []);
   await expectLines(squiggled, []);
-});
-
-scene("the debugger stops on a failure, and goes on once the near miss is taken", async () => {
-  await vs.open("flows/empty-basket.yaml");
-  await vs.lens("Debug flow").click();
-  await vs.showing("subflows/see-basket.yaml");
-  await expectLines(stoppedAt, ["- extendedWaitUntil:"]);
-  await vs.page.locator(".exception-widget", { hasText: "nothing on the screen matches" }).waitFor();
-  await expectLines(squiggled, ["- extendedWaitUntil:"]);
-  await vs.goTo("extendedWaitUntil");
-  await vs.quickFix("Your basket is empty.");
-  await vs.line("Your basket is empty.").waitFor();
-  await vs.page.keyboard.press("F5");
-  await testRow("The basket starts empty", "passed").waitFor();
-  await vs.status.locator(".codicon-device-mobile").waitFor();
-  await vs.command("View: Close All Editor Groups");
+  await vs.command("View: Close All Editors");
 });
 
 scene("at a breakpoint, the picker and live completion write a flow", async () => {
@@ -217,15 +221,18 @@ scene("at a breakpoint, the picker and live completion write a flow", async () =
   await vs.page.keyboard.press("Enter");
   await vs.page.keyboard.insertText("- assertVisible: ");
   await vs.suggest("Your order");
-  await photograph("live", 500);
   await vs.complete("Tot", "Total");
   await vs.save();
+  await vs.page.keyboard.press("Control+ArrowLeft");
+  await vs.webview.locator("#caption", { hasText: "matches: “Total”" }).waitFor();
+  await vs.suggest("Your order");
+  await photograph("live", 500);
   assert.equal(
     fs.readFileSync(path.join(shop, "flows/new-order.yaml"), "utf8").trimEnd(),
     `${files["flows/new-order.yaml"]}- tapOn:\n    id: Add Ceylon\n- tapOn: Basket\n- tapOn: Express delivery\n- assertVisible: Total`,
   );
 
-  const started = server.runners().map((runner) => runner.pid);
+  const started = runners();
   await vs.page.keyboard.press("Shift+F5");
   await expectGone(started);
 });
