@@ -9,6 +9,7 @@ import (
 	"context"
 	"io"
 	"maps"
+	"runtime"
 	"sync"
 
 	"go.lsp.dev/jsonrpc2"
@@ -91,6 +92,9 @@ var methods = map[string]handler{
 // Serve speaks the protocol until the client says `exit` or goes away, or ctx
 // ends. The exit code is 0 only if the client asked for `shutdown` first.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, version string) (exitCode int) {
+	// The collector would run every few edits of a small heap. It counts this
+	// memory as in use, though the system never has to provide it.
+	defer runtime.KeepAlive(make([]byte, 6<<20))
 	return newServer(version).serve(ctx, in, out, methods)
 }
 
