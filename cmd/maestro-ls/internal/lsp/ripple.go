@@ -43,6 +43,9 @@ func (s *server) change(path string, apply func()) {
 	if was.name != is.name {
 		s.recheckConfigs(path)
 	}
+	if was.name != is.name || !slices.Equal(was.tags, is.tags) {
+		s.flowsChanged()
+	}
 	if !slices.Equal(was.given, is.given) {
 		s.recheck(s.ws.Files(before)...)
 		s.recheck(s.ws.Files(append(above, after)...)...)
@@ -67,6 +70,7 @@ func (s *server) flow(path string) *flow.Flow {
 // surface is what files other than its callers can see of a flow.
 type surface struct {
 	name string
+	tags []string
 	// given lists, in order, the files that it names and all that may give them a value.
 	given []string
 	// calls lists each named file with its line, as a lens shows it.
@@ -81,6 +85,7 @@ func surfaceOf(f *flow.Flow) surface {
 		return surface{}
 	}
 	s := surface{name: "flow " + f.Name(), passed: map[argument]bool{}}
+	s.tags = each(f.Header.Tags, func(tag flow.Literal[string]) string { return tag.Value })
 	give := func(env flow.Env) {
 		for _, entry := range env {
 			s.given = append(s.given, entry.Name.Value, entry.Value.Authored())

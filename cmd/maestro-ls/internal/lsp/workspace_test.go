@@ -68,6 +68,16 @@ func TestCallersFollowTheirSubflows(t *testing.T) {
 	e.expect()
 }
 
+func TestTheListOfFlowsFollowsEdits(t *testing.T) {
+	e := start(t, nil)
+	for _, text := range []string{sound, "name: Buy\n" + sound, "name: Buy\ntags: [smoke]\n" + sound} {
+		ask[any](e, "maestro/flows", object{})
+		told := len(e.messages("maestro/flowsChanged"))
+		e.edit("a.yaml", text)
+		e.await(func() bool { return len(e.heard["maestro/flowsChanged"]) > told })
+	}
+}
+
 func TestSeveralRoots(t *testing.T) {
 	e := newEditor(t, map[string]string{
 		"one/a.yaml": calling("../shared/c.yaml"), "two/b.yaml": broken, "shared/c.yaml": broken, "three/d.yaml": broken,
