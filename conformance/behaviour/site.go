@@ -51,7 +51,9 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func (s *site) env() map[string]string { return map[string]string{"BASE": s.URL, "FLAG": "flag", "RAW": "${1 + 1}"} }
+func (s *site) env() map[string]string {
+	return map[string]string{"BASE": s.URL, "FLAG": "flag", "RAW": "${1 + 1}"}
+}
 
 var marks = map[string]string{"passed": "+", "warned": "?", "skipped": "-", "failed": "!"}
 

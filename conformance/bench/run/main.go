@@ -29,9 +29,10 @@ var (
 
 // sample is one run, from the start of the tool's process to its end.
 type sample struct {
-	wall              time.Duration
-	steps             []maestro.Step
-	captures, peakKiB int
+	wall     time.Duration
+	steps    []maestro.Step
+	captures int
+	memory
 }
 
 type bench struct {
@@ -51,7 +52,7 @@ func main() {
 	b := bench{browser, maestro.Flow{Env: map[string]string{"SHOP": shop.URL}, Output: ".cache/bench", ScreenSize: fmt.Sprintf("%dx%d", width, height)}}
 
 	var ratios string
-	fmt.Print("| Flow | Tool | Wall time | p50 a command | p95 a command | Captures | Peak memory |\n|---|---|--:|--:|--:|--:|--:|\n")
+	fmt.Print("| Flow | Tool | Wall time | p50 a command | p95 a command | Captures | Peak memory | Of which private |\n|---|---|--:|--:|--:|--:|--:|--:|\n")
 	for _, name := range []string{"short", "long"} {
 		tools := []tool{maestroRun, playwright, realMaestro}
 		medians := b.measure(name, tools, *runs, *runs, *maestroRuns)
@@ -61,13 +62,13 @@ func main() {
 			if s.captures > 0 {
 				captures = fmt.Sprint(s.captures)
 			}
-			fmt.Printf("| %s | %s | %.2f s | %.0f ms | %.0f ms | %s | %d MiB |\n",
-				title, tools[i].name, s.wall.Seconds(), percentile(s.steps, 50), percentile(s.steps, 95), captures, s.peakKiB/1024)
+			fmt.Printf("| %s | %s | %.2f s | %.0f ms | %.0f ms | %s | %.0f MiB | %.0f MiB |\n",
+				title, tools[i].name, s.wall.Seconds(), percentile(s.steps, 50), percentile(s.steps, 95), captures, s.resident, s.private)
 		}
 		if len(medians) == len(tools) {
 			us, peer, upstream := medians[0], medians[1], medians[2]
 			ratios += fmt.Sprintf("| %s | %.1f× | %.1f× | %.2f× |\n", title,
-				upstream.wall.Seconds()/us.wall.Seconds(), float64(upstream.peakKiB)/float64(us.peakKiB), us.wall.Seconds()/peer.wall.Seconds())
+				upstream.wall.Seconds()/us.wall.Seconds(), upstream.resident/us.resident, us.wall.Seconds()/peer.wall.Seconds())
 		}
 	}
 	fmt.Print("\n| Flow | Maestro's time ÷ ours | Maestro's memory ÷ ours | Our time ÷ Playwright's |\n|---|--:|--:|--:|\n", ratios)
@@ -120,7 +121,7 @@ func (b bench) run(t tool) (s sample, err error) {
 	for ticks := time.Tick(20 * time.Millisecond); s.wall == 0; {
 		select {
 		case <-ticks:
-			s.peakKiB = max(s.peakKiB, peakKiB(cmd.Process.Pid))
+			s.observe(cmd.Process.Pid)
 		case err = <-ended:
 			s.wall = time.Since(start)
 		}

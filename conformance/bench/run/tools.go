@@ -2,11 +2,8 @@ package main
 
 import (
 	"encoding/json"
-	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 
 	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/workspace"
@@ -80,12 +77,4 @@ func translate(steps []*flow.Step) (list []map[string]string) {
 		list = append(list, fields)
 	}
 	return list
-}
-
-// peakKiB is the most memory that a process has had resident, without its children. Only Linux tells.
-func peakKiB(pid int) (peak int) {
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-	_, rest, _ := strings.Cut(string(status), "VmHWM:")
-	_, _ = fmt.Sscan(rest, &peak)
-	return peak
 }
