@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 
+	"maestro-tools/conformance/divergence"
 	"maestro-tools/conformance/maestro"
 	"maestro-tools/conformance/ours"
 )
@@ -14,33 +15,56 @@ import (
 // Compare runs the scenarios in both tools, in the folder scratch, and returns
 // those that end differently. The error lists our own faults: an outcome other
 // than the wanted one, or a broken settle invariant.
-func Compare(list []Scenario, scratch string, progress io.Writer) (differences []string, err error) {
-	var sites []*site
-	var flows []maestro.Flow
+func Compare(list []Scenario, declared divergence.List, scratch string, progress io.Writer) (differences []string, err error) {
 	var faults []error
-	var outcomes []string
+	outcomes := map[string]string{}
 	for _, s := range list {
 		if err := s.unpack(filepath.Join(scratch, s.Name)); err != nil {
 			return nil, err
 		}
-		got, err := runOurs(s, scratch)
-		fmt.Fprintf(progress, "%-30s %s\n", s.Name, got)
-		if err != nil {
+		if outcomes[s.Name], err = runOurs(s, scratch); err != nil {
 			faults = append(faults, fmt.Errorf("%s: %w", s.Name, err))
 		}
+		fmt.Fprintf(progress, "%-30s %s\n", s.Name, outcomes[s.Name])
+	}
+	// Maestro's web driver now and then loses an answer from the browser, so a
+	// difference that nobody declared has to show twice. We get one try.
+	for try := 1; len(list) > 0; try++ {
+		fmt.Fprintf(progress, "%d scenarios in Maestro %s, try %d:\n", len(list), maestro.Version, try)
+		theirs, results, err := runMaestro(list, scratch)
+		if err != nil {
+			return nil, err
+		}
+		var again []Scenario
+		for i, s := range list {
+			if theirs[i] == outcomes[s.Name] {
+				continue
+			}
+			fmt.Fprintf(progress, "%-30s %s %.120q\n", s.Name, theirs[i], results[i].Message)
+			if difference := s.Name + ": " + theirs[i] + " in Maestro"; try == 1 && declared.Explain(divergence.Behaviour, difference) == "" {
+				again = append(again, s)
+			} else {
+				differences = append(differences, difference)
+			}
+		}
+		list = again
+	}
+	return differences, errors.Join(faults...)
+}
+
+func runMaestro(list []Scenario, scratch string) (outcomes []string, results []maestro.Result, err error) {
+	var sites []*site
+	var flows []maestro.Flow
+	for _, s := range list {
 		served := serve(s)
 		defer served.Close()
-		sites, flows, outcomes = append(sites, served), append(flows, question(served, scratch)), append(outcomes, got)
+		sites, flows = append(sites, served), append(flows, question(served, scratch))
 	}
-	fmt.Fprintf(progress, "The same in Maestro %s, which takes some minutes.\n", maestro.Version)
-	results, err := maestro.Ask[maestro.Result]("run", flows)
+	results, err = maestro.Ask[maestro.Result]("run", flows)
 	for i, result := range results {
-		if theirs := sites[i].outcome(result); theirs != outcomes[i] {
-			differences = append(differences, fmt.Sprintf("%s: %s in Maestro", list[i].Name, theirs))
-			fmt.Fprintf(progress, "%-30s %s %.120q\n", list[i].Name, theirs, result.Message)
-		}
+		outcomes = append(outcomes, sites[i].outcome(result))
 	}
-	return differences, errors.Join(append(faults, err)...)
+	return outcomes, results, err
 }
 
 // question shortens both tools' timeouts, as many scenarios wait for a miss.
