@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -31,6 +32,14 @@ type bench struct {
 	took    time.Duration
 	passed  bool
 	cancel  context.CancelFunc
+	mu      sync.Mutex
+}
+
+// note is called from every lane.
+func (b *bench) note(list *[]string, item string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	*list = append(*list, item)
 }
 
 // newBench takes flows as "name" or "name link". A name in capitals is part of the sequence.
@@ -55,7 +64,7 @@ func (b *bench) lane(id string, opens int) *bench {
 		if opens--; opens < 0 {
 			return nil, errors.New(id + " is gone")
 		}
-		b.opened = append(b.opened, id)
+		b.note(&b.opened, id)
 		dev, flaked := fake.New(), false
 		dev.ID, dev.On = id, func(c fake.Call) error {
 			if c.Name != "open" {
@@ -72,7 +81,7 @@ func (b *bench) lane(id string, opens int) *bench {
 			case link == "interrupts":
 				b.cancel()
 			case strings.Contains(link, "="):
-				b.results = append(b.results, link)
+				b.note(&b.results, link)
 			}
 			return nil
 		}
@@ -90,9 +99,9 @@ func (b *bench) run(t *testing.T) *bench {
 		case e.Kind == event.FlowStart:
 			names[e.FlowID] = e.Name
 		case e.Kind == event.FlowEnd:
-			b.results = append(b.results, names[e.FlowID]+" "+string(e.Status))
+			b.note(&b.results, names[e.FlowID]+" "+string(e.Status))
 		case e.Level == event.Error:
-			b.results = append(b.results, e.Message)
+			b.note(&b.results, e.Message)
 		}
 	}
 	synctest.Test(t, func(*testing.T) {
