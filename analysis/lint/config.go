@@ -23,7 +23,7 @@ var unmatchedGlob = &Rule{
 		if p.config == nil || len(p.config.Flows) == 0 {
 			return
 		}
-		files := workspace.Candidates(filepath.Dir(p.file.Path))
+		files, _ := workspace.Candidates(filepath.Dir(p.file.Path))
 		matches := func(glob string) bool {
 			compiled, err := workspace.CompileGlob(glob)
 			return err == nil && slices.ContainsFunc(files, compiled.MatchString)
@@ -105,7 +105,8 @@ func (p *pass) flowNames() (runs map[string]bool, byFile map[string]string) {
 	}
 	runs, byFile = map[string]bool{}, map[string]string{}
 	folder := filepath.Dir(p.file.Path)
-	for _, file := range workspace.Candidates(folder) {
+	files, _ := workspace.Candidates(folder)
+	for _, file := range files {
 		path := filepath.Join(folder, file)
 		if p.ws.Kind(path) != workspace.FlowFile {
 			continue

@@ -65,11 +65,11 @@ func CompileGlob(glob string) (*regexp.Regexp, error) {
 
 // Candidates returns the files under a folder that its config's globs choose
 // from, with slashes and from that folder. As in Maestro, `.gitignore` hides none.
-func Candidates(folder string) []string {
-	var found []string
+func Candidates(folder string) (found, unreadableFolders []string) {
 	_ = fs.WalkDir(os.DirFS(folder), ".", func(path string, e fs.DirEntry, err error) error {
 		switch extension := filepath.Ext(path); {
 		case err != nil:
+			unreadableFolders = append(unreadableFolders, path)
 		case e.IsDir() && (e.Name() == ".git" || e.Name() == "node_modules"):
 			return fs.SkipDir
 		case !e.IsDir() && (extension == ".yaml" || extension == ".yml") && !isConfigName(path):
@@ -77,5 +77,5 @@ func Candidates(folder string) []string {
 		}
 		return nil
 	})
-	return found
+	return found, unreadableFolders
 }

@@ -125,7 +125,8 @@ func parseSettings(file *source.File) *Settings {
 			}
 		}
 	} else if fault, ok := errors.AsType[*toml.DecodeError](err); ok {
-		s.invalid(s.lineOf(fault), "%s", explainTOML(fault))
+		line := s.lineOf(fault)
+		s.invalid(line, "%s%s", explainTOML(fault), unseenCause(file.Text[line.Start:min(line.End+2, len(file.Text))]))
 	} else if err != nil {
 		s.invalid(file.Line(0), "%s", explainTOML(err))
 	}
@@ -186,4 +187,17 @@ func (s *Settings) validate() {
 	if strings.ContainsAny(s.Browser, `/\`) && !filepath.IsAbs(s.Browser) {
 		s.Browser = filepath.Join(folder, s.Browser)
 	}
+}
+
+// unseenCause names a character that breaks a line of TOML, and is hard to see.
+func unseenCause(line string) string {
+	switch {
+	case strings.Contains(strings.ReplaceAll(line, "\r\n", "\n"), "\r"):
+		return "; the line ends in CR alone, so save the file with LF or CRLF"
+	case strings.Contains(line, "\u00a0"):
+		return "; the line holds a no-break space"
+	case strings.ContainsAny(line, "“”‘’"):
+		return "; the line holds curly quotes"
+	}
+	return ""
 }

@@ -164,6 +164,10 @@ func matchingFiles(ws *workspace.Workspace, config *flow.Config, inputs []input)
 		globs = append(globs, glob)
 	}
 
+	matches := func(name string) bool {
+		return slices.ContainsFunc(globs, func(glob *regexp.Regexp) bool { return glob.MatchString(name) })
+	}
+
 	seen, unmatched := map[input]bool{}, 0
 	keep := func(file input) {
 		isConfig := config.File != nil && file.path == config.File.Path || strings.HasPrefix(filepath.Base(file.path), "config.") && strings.Count(filepath.Base(file.path), ".") == 1
@@ -176,8 +180,15 @@ func matchingFiles(ws *workspace.Workspace, config *flow.Config, inputs []input)
 			keep(in)
 			continue
 		}
-		for _, name := range slices.Sorted(slices.Values(workspace.Candidates(in.path))) {
-			if slices.ContainsFunc(globs, func(glob *regexp.Regexp) bool { return glob.MatchString(name) }) {
+		names, unreadable := workspace.Candidates(in.path)
+		for _, folder := range unreadable {
+			namesIt := func(pattern string) bool { return strings.HasPrefix(pattern, folder+"/") }
+			if matches(folder+"/flow.yaml") || matches(folder+"/flow.yml") || slices.ContainsFunc(patterns, namesIt) {
+				return nil, fmt.Errorf("the folder `%s` may hold flows, and cannot be read", source.DisplayPath(filepath.Join(in.path, folder)))
+			}
+		}
+		for _, name := range slices.Sorted(slices.Values(names)) {
+			if matches(name) {
 				keep(input{path: filepath.Join(in.path, filepath.FromSlash(name))})
 			} else {
 				unmatched++

@@ -55,7 +55,8 @@ func takeSurvey(flags *Flags) *survey {
 	configs := []string{flags.Config}
 	for _, path := range flags.Paths {
 		s.note(path, filepath.Dir(path))
-		for _, name := range workspace.Candidates(path) {
+		names, _ := workspace.Candidates(path)
+		for _, name := range names {
 			s.note(filepath.Join(path, name), filepath.Dir(filepath.Join(path, name)))
 		}
 		configs = append(configs, filepath.Join(path, "config.yaml"), filepath.Join(path, "config.yml"))

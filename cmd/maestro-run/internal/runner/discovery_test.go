@@ -178,3 +178,26 @@ func TestLastFailedKeepsAFlowThatAnErrorKeptFromRunning(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAFolderThatMayHoldFlowsAndCannotBeReadStopsTheRun(t *testing.T) {
+	inFolder(t, "-- a.yaml --\nFLOW\n-- closed/b.yaml --\nFLOW\n-- all/config.yaml --\nflows: '**'")
+	_ = os.Chmod("closed", 0)
+	defer os.Chmod("closed", 0o755)
+	if _, err := os.ReadDir("closed"); err == nil {
+		t.Skip("this user can read any folder")
+	}
+	for commandLine, want := range map[string]string{".": "a.yaml", ". --config all/config.yaml": "maestro-run: the folder `closed` may hold flows, and cannot be read"} {
+		if got, _ := list(t, commandLine); got != want {
+			t.Errorf("%s: got %q", commandLine, got)
+		}
+	}
+}
+
+func TestSettingsNameACharacterThatCannotBeSeen(t *testing.T) {
+	for settings, cause := range map[string]string{"serve\u00a0= 'a'": "no-break space", "serve = 'a'\rbrowser = 'b'": "CR alone", "serve = “a”": "curly quotes"} {
+		inFolder(t, "-- a.yaml --\nFLOW\n-- maestro-run.toml --\n"+settings)
+		if got, _ := list(t, "a.yaml"); !strings.Contains(got, "maestro-run.toml:1:") || !strings.Contains(got, cause) {
+			t.Errorf("%q: got %q", settings, got)
+		}
+	}
+}

@@ -25,7 +25,10 @@ func failureMark(flowPath string) (string, error) {
 
 func failedLastTime(flowPath string) bool {
 	mark, err := failureMark(flowPath)
-	return err == nil && exists(mark)
+	if err == nil {
+		_, err = os.Lstat(mark)
+	}
+	return err == nil
 }
 
 // rememberFailures does its best: a cache that cannot be written changes no verdict.

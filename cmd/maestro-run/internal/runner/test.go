@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -48,7 +49,9 @@ func (t *test) run(ctx context.Context) (passed bool, err error) {
 		record.refuse(err, ctx.Err() != nil)
 	} else {
 		record.start(suite.Total(t.plan, options))
-		passed = suite.Run(ctx, t.plan, options)
+		if passed = suite.Run(ctx, t.plan, options); !t.flatten {
+			_ = os.Remove(options.OutputDir) // only an empty one goes
+		}
 		t.Report.Summarise(record.console, record.end(passed, ctx.Err() != nil))
 	}
 	if !t.Step {
@@ -138,7 +141,8 @@ func (t *test) prepare(ctx context.Context) (suite.Options, error) {
 	}, nil
 }
 
-// artifactFolder is where Maestro would put them. It is not created until something goes in it.
+// artifactFolder is where Maestro would put them. A dated one is created at once,
+// so that no other run takes it.
 func (t *test) artifactFolder() string {
 	home, _ := os.UserHomeDir()
 	parent := cmp.Or(t.outputDir, t.plan.Config.TestOutputDir.Value)
@@ -155,15 +159,11 @@ func (t *test) artifactFolder() string {
 		name += fmt.Sprintf("-shard-%d", t.shardIndex)
 	}
 	folder := filepath.Join(parent, name)
-	for n := 2; exists(folder); n++ {
+	_ = os.MkdirAll(parent, 0o755) // the first artifact says if this mattered
+	for n := 2; errors.Is(os.Mkdir(folder, 0o755), fs.ErrExist); n++ {
 		folder = filepath.Join(parent, fmt.Sprintf("%s-%d", name, n))
 	}
 	return folder
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 // complain says why a run could not start or its report be written.
