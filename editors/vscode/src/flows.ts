@@ -64,6 +64,7 @@ export class Flows {
     const ensure = (siblings: vscode.TestItemCollection, uri: vscode.Uri): vscode.TestItem => {
       const id = uri.toString();
       const item = siblings.get(id) ?? controller.createTestItem(id, path.basename(uri.fsPath), uri);
+      item.sortText = uri.path;
       siblings.add(item);
       wanted.add(item);
       return item;
@@ -78,7 +79,6 @@ export class Flows {
       const uri = vscode.Uri.parse(flow.uri);
       const item = ensure(childrenOf(parent(uri)), uri);
       item.label = flow.name;
-      item.sortText = uri.path;
       item.range = new vscode.Range(0, 0, 0, 0);
       item.tags = flow.tags.map((tag) => new vscode.TestTag(tag));
       item.description = flow.tags.join(", ");

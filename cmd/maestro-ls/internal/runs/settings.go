@@ -57,7 +57,7 @@ func (s Settings) program() (string, error) {
 	if s.RunnerPath != "" {
 		path, err := exec.LookPath(s.RunnerPath)
 		if err != nil {
-			return "", fmt.Errorf("`runnerPath` names no maestro-run that can be started: %s: %w", s.RunnerPath, errors.Unwrap(err))
+			return "", fmt.Errorf("`runnerPath` names no maestro-run that can be started: %s", s.RunnerPath)
 		}
 		return filepath.Abs(path)
 	}
