@@ -3,8 +3,8 @@ PREFIX ?= $(HOME)/.local
 
 # What ships is built without cgo or local paths. Other builds share the tests' cache.
 RELEASE = CGO_ENABLED=0 GOFLAGS=-trimpath
-GOBUILD = $(GOENV) go build -ldflags "-s -w -X main.version=$(VERSION)"
-vsix: GOENV = $(if $(filter host,$(VSIX_TARGETS)),,$(RELEASE))
+GOBUILD = $(BUILDENV) go build -ldflags "-s -w -X main.version=$(VERSION)"
+vsix: BUILDENV = $(if $(filter host,$(VSIX_TARGETS)),,$(RELEASE))
 
 .PHONY: build demo test test-race lint lint-go lint-js generate bench-suite bench install dist help
 

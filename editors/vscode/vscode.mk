@@ -11,8 +11,10 @@ vsix: vscode-bundle ## Package the VS Code extension into dist/, one .vsix per p
 	mkdir -p dist
 	set -e; for target in $(subst host,$(VSIX_HOST),$(VSIX_TARGETS)); do \
 	  rm -rf $(VSCODE)/bin; \
-	  GOOS=$$(echo $${target%-*} | sed s/win32/windows/) GOARCH=$$(echo $${target#*-} | sed s/x64/amd64/) \
-	    $(GOBUILD) -o $(VSCODE)/bin/ ./cmd/...; \
+	  export GOOS=$$(echo $${target%-*} | sed s/win32/windows/) GOARCH=$$(echo $${target#*-} | sed s/x64/amd64/); \
+	  $(GOBUILD) -o $(VSCODE)/bin/ ./cmd/...; \
+	  (cd $(VSCODE) && npm ls --omit=dev --all --parseable) | tail -n +2 | tr '\n' '\0' | \
+	    xargs -0 .ci/licences >$(VSCODE)/bin/THIRD_PARTY_LICENSES.txt; \
 	  (cd $(VSCODE) && npx vsce package --no-dependencies --allow-missing-repository --skip-license \
 	    --target $$target --out ../../dist/maestro-tools-$$target.vsix); \
 	done
