@@ -33,5 +33,5 @@ conformance/bench/run/node_modules: conformance/bench/run/package-lock.json
 	cd $(@D) && npm ci --no-audit --no-fund
 	touch $@
 
-bench-run: $(HARNESS) conformance/bench/run/node_modules build ## Time maestro-run, Maestro and Playwright on the example shop (Linux, about 4 minutes)
+bench-run: $(HARNESS) conformance/bench/run/node_modules build ## Time maestro-run, Maestro and Playwright on the example shop (Linux, about 3 minutes)
 	@go run ./conformance/bench/run $(BENCHFLAGS)
