@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"net"
 	"strconv"
 	"time"
@@ -106,12 +107,23 @@ func (d *iphone) await(ctx context.Context, p *process, port string) error {
 	}
 }
 
-// freePort is needed because all simulators share the Mac's ports.
-func freePort() (string, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return "", err
+// claimPort finds a port for the agent, since all simulators share the Mac's. The
+// agent binds it only seconds later, so it lies below those that the system
+// hands out, and the UDP port of its number keeps other runs off it meanwhile.
+func (d *iphone) claimPort() (port string, err error) {
+	const first, count, tries = 20000, 10000, 100
+	for range tries {
+		port = strconv.Itoa(first + rand.IntN(count))
+		var claim net.PacketConn
+		if claim, err = net.ListenPacket("udp", "127.0.0.1:"+port); err != nil {
+			continue
+		}
+		var probe net.Listener
+		if probe, err = net.Listen("tcp", "127.0.0.1:"+port); err == nil {
+			d.onClose(func() { claim.Close() })
+			return port, probe.Close()
+		}
+		claim.Close()
 	}
-	defer listener.Close()
-	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port), nil
+	return "", fmt.Errorf("no port is free for WebDriverAgent: %w", err)
 }

@@ -22,7 +22,7 @@ type phone struct {
 }
 
 func (d *iphone) startOnPhone(ctx context.Context, cable cable) error {
-	port, err := freePort()
+	port, err := d.claimPort()
 	if err != nil {
 		return err
 	}

@@ -78,7 +78,7 @@ func (d *iphone) startOnSimulator(ctx context.Context, helperFile, udid string) 
 		return err
 	}
 	d.onClose(func() { os.RemoveAll(results) })
-	port, err := freePort()
+	port, err := d.claimPort()
 	if err != nil {
 		return err
 	}
