@@ -13,9 +13,9 @@ tags: [basket]
     id: total
     text: €19.50
 - repeat:
-    while:
-      notVisible: Your basket is empty.
+    times: 3
     commands:
       - tapOn:
           id: One less Earl Grey
+- assertVisible: Your basket is empty.
 - assertNotVisible: Place order
