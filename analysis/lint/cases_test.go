@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,6 +29,10 @@ func TestCases(t *testing.T) {
 		var out strings.Builder
 		for _, text := range caseStart.Split(read(t, path), -1)[1:] {
 			title, input, _ := strings.Cut(strings.TrimRight(outputLine.ReplaceAllString(text, ""), "\n")+"\n", "\n")
+			if strings.HasSuffix(title, "(not on Windows)") && runtime.GOOS == "windows" {
+				out.WriteString("=== " + text)
+				continue
+			}
 			fmt.Fprintf(&out, "=== %s\n%s", title, input)
 			all := filesOf(input)
 			for name, text := range all {
