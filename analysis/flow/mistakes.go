@@ -32,11 +32,8 @@ func (o *object[A]) unknown(d *decoder, n *syntax.Node, pair, previous syntax.Pa
 	}
 	allowed := o.shape.fieldNames()
 	absent := slices.DeleteFunc(slices.Clone(allowed), func(name string) bool { return len(n.Pairs) > 100 || has(n, name) })
-	meant, ok := mistakenKeys[strings.ToLower(key)]
-	if !slices.Contains(absent, meant) {
-		meant, ok = spelling.Guess(key, absent)
-	}
-	if advice := o.advice[key]; advice != "" {
+	meant, ok := meantKey(key, absent)
+	if advice := o.shape.advice[key]; advice != "" {
 		report.Message += "; " + advice
 		return false
 	} else if ok {
@@ -56,11 +53,20 @@ func (o *object[A]) unknown(d *decoder, n *syntax.Node, pair, previous syntax.Pa
 	return false
 }
 
+// meantKey finds the candidate that an unknown key is another tool's name or a slip for.
+func meantKey(key string, candidates []string) (string, bool) {
+	if meant := mistakenKeys[strings.ToLower(key)]; slices.Contains(candidates, meant) {
+		return meant, true
+	}
+	return spelling.Guess(key, candidates)
+}
+
 // mistakenKeys maps the names that other tools use to Maestro's.
 var mistakenKeys = map[string]string{
 	"testid": "id", "accessibilityid": "id", "resourceid": "id", "resource-id": "id", "identifier": "id",
 	"contentdescription": "text", "accessibilitylabel": "text", "accessibilitytext": "text", "placeholder": "text", "value": "text",
 	"steps": "commands", "do": "commands", "path": "file", "flow": "file",
+	"url": "link", "name": "path", "filename": "path", "expression": "condition", "lng": "longitude", "lon": "longitude",
 	"if": "when", "count": "times", "retries": "maxRetries", "until": "while", "description": "label",
 	"bundleid": "appId", "package": "appId", "variables": "env", "vars": "env",
 	"onflowend": "onFlowComplete", "onflowfinish": "onFlowComplete", "onflowstop": "onFlowComplete", "teardown": "onFlowComplete", "setup": "onFlowStart",
@@ -126,7 +132,7 @@ func (o *object[A]) notAMap(d *decoder, n *syntax.Node) {
 	switch shorthand := o.shape.Shorthand; {
 	case o.shape.Field(first) != nil:
 		d.errorf(WrongType, n.Span, "the keys of `%s` are not a list; remove the `- ` before each", d.subject)
-	case o.shape.Field("commands") != nil && len(n.Items) > 0 && IsCommand(n.Items[0]):
+	case o.shape.Field("commands") != nil && len(n.Items) > 0 && isCommand(n.Items[0]):
 		d.errorf(WrongType, n.Span, "`%s` takes its commands under a `commands:` key", d.subject)
 	case shorthand != nil && n.Style == syntax.Brackets:
 		d.errorf(WrongType, n.Span, "`[` starts a list in YAML, and `%s` takes none; quote the text", d.subject).

@@ -39,9 +39,7 @@ type object[A any] struct {
 	shape            *Shape
 	fields           []field[A]
 	shorthandScalars scalars
-	// advice says what to do about a key that people expect here.
-	advice map[string]string
-	checks []func(d *decoder, value *A, n *syntax.Node)
+	checks           []func(d *decoder, value *A, n *syntax.Node)
 }
 
 func newObject[A any](fields ...field[A]) *object[A] {
@@ -64,7 +62,7 @@ func (o *object[A]) short(s scalars) *object[A] {
 // open makes an unknown key a warning: Maestro ignores it here.
 func (o *object[A]) open() *object[A] { o.shape.Open = true; return o }
 
-func (o *object[A]) advise(advice map[string]string) *object[A] { o.advice = advice; return o }
+func (o *object[A]) advise(advice map[string]string) *object[A] { o.shape.advice = advice; return o }
 
 // check adds a rule about several fields. It sees maps and shorthands, but no
 // map that lost entries to a syntax error.

@@ -138,7 +138,7 @@ func (d *decoder) sections() (header, body *syntax.Node) {
 func (d *decoder) noCommands(header *syntax.Node) {
 	if len(header.Pairs) > 0 {
 		last := header.Pairs[len(header.Pairs)-1]
-		i := slices.IndexFunc(last.Value.Items, IsCommand)
+		i := slices.IndexFunc(last.Value.Items, isCommand)
 		if field := headerCodec.shape.Field(last.Key.Value); i >= 0 && (field == nil || field.Shape.Kind != Commands) {
 			d.missingSeparator(last.Value.Items[i].Span, false)
 			return
@@ -154,8 +154,8 @@ func (d *decoder) missingSeparator(firstStep source.Span, fixable bool) {
 	}
 }
 
-// IsCommand is true for a list item that names a command.
-func IsCommand(item *syntax.Node) bool {
+// isCommand is true for a list item that names a command.
+func isCommand(item *syntax.Node) bool {
 	if len(item.Pairs) > 0 {
 		item = item.Pairs[0].Key
 	}

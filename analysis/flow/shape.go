@@ -25,6 +25,9 @@ type Shape struct {
 	Open bool
 	// Single lists take a lone item in place of the list.
 	Single bool
+
+	// advice says what to do about a key that people expect here.
+	advice map[string]string
 }
 
 // Kind is the type of a value.

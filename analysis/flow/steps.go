@@ -148,6 +148,18 @@ func (d *decoder) misplaced(command *Command, n *syntax.Node, at, i int) bool {
 		}
 		return false
 	}
+	if shape := command.Shape; shape.Kind == Object && shape.Field(name) == nil && shape.holderOf(name) == nil {
+		// Indenting it would only lead to the next error.
+		report := d.errorf(UnknownKey, key.Span, "unknown key `%s` beside `%s`", name, command.Name)
+		if advice := shape.advice[name]; advice != "" {
+			report.Message += "; " + advice
+		} else if meant, ok := meantKey(name, shape.fieldNames()); ok {
+			report.Message += "; did you mean `" + meant + "`, indented under it?"
+		} else {
+			report.Message += ", which takes " + names(shape.fieldNames(), "and") + ", indented under it"
+		}
+		return false
+	}
 	report := d.errorf(MisplacedKey, key.Span, "`%s` must be indented under `%s`", name, command.Name)
 	var edits []source.Edit
 	switch shorthand := command.Shape.Shorthand; {

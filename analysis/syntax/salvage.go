@@ -100,8 +100,8 @@ func (s *salvager) entry(lines []line, depth int) *Node {
 	return &Node{Kind: Broken, Span: lines[0].body.To(lines[len(lines)-1].Span)}
 }
 
-// descend reads an entry whose head is a sound `key:` or `- key: value`. It is
-// nil if that does not find the fault.
+// descend reads an entry whose head is a sound `key:`, `- key: value` or
+// `- name`. It is nil if that does not find the fault.
 func (s *salvager) descend(lines []line, depth int) *Node {
 	head, found, err := parse(lines[0].Span)
 	if err != nil {
@@ -110,6 +110,14 @@ func (s *salvager) descend(lines []line, depth int) *Node {
 	owner := head
 	if head.Kind == List {
 		owner = head.Items[0]
+	}
+	if head.Kind == List && owner.IsScalar() && owner.Style != Block && lines[1].isItem() {
+		// Nothing can stand under a bare name, so these are its neighbours.
+		s.found = append(s.found, found...)
+		misaligned(&s.found, lines[1:], lines[0].indent)
+		head.Items = append(head.Items, s.block(lines[1:], depth+1).Items...)
+		head.Span.End = lines[len(lines)-1].End
+		return head
 	}
 	if owner.Kind != Map || owner.Style == Brackets || owner.Pairs[0].Value.Style == Block {
 		return nil

@@ -8,8 +8,8 @@ import (
 	"maestro-tools/engine/event"
 )
 
-// StepFailed is the code of the diagnostic on a step that failed in a run.
-const StepFailed source.Code = "step-failed"
+// stepFailed is the code of the diagnostic on a step that failed in a run.
+const stepFailed source.Code = "step-failed"
 
 // Failures remembers each failed step until it is edited or run again.
 // It is not safe for concurrent use.
@@ -68,7 +68,7 @@ func (fs *Failures) follow(a anchor) (anchor, bool) {
 // Diagnostics shows a file's failures, with the including steps as notes and the near misses as fixes.
 func (fs *Failures) Diagnostics(path string) (list source.Diagnostics) {
 	for _, f := range fs.In(path) {
-		d := list.Add(source.Error, StepFailed, f.Span(), "%s%s", f.end.Message, listNearMisses(f.end.NearMisses))
+		d := list.Add(source.Error, stepFailed, f.Span(), "%s%s", f.end.Message, listNearMisses(f.end.NearMisses))
 		for i, caller := range f.callers {
 			if caller, ok := fs.follow(caller); ok {
 				f.callers[i] = caller
