@@ -41,7 +41,7 @@ type server struct {
 }
 
 // installHelper puts the pinned helper on the device, unless it is there.
-func installHelper(ctx context.Context, s shell, tarball string) error {
+func installHelper(ctx context.Context, s shell) error {
 	present, err := s.packages(ctx, serverPackage)
 	if err != nil {
 		return err
@@ -52,7 +52,7 @@ func installHelper(ctx context.Context, s shell, tarball string) error {
 			return err
 		}
 	}
-	dir, err := Helper.Get(ctx, tarball)
+	dir, err := Helper.Get(ctx, "")
 	if err != nil {
 		return err
 	}

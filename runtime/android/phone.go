@@ -26,7 +26,7 @@ type phone struct {
 	logged  logMark
 }
 
-func openPhone(ctx context.Context, client *adb.Client, info device.Info, tarball string) (device.Device, error) {
+func openPhone(ctx context.Context, client *adb.Client, info device.Info) (device.Device, error) {
 	if info.Problem != "" {
 		return nil, fmt.Errorf("device %s is %s", info.ID, info.Problem)
 	}
@@ -36,7 +36,7 @@ func openPhone(ctx context.Context, client *adb.Client, info device.Info, tarbal
 		return nil, err
 	}
 	p := &phone{shell: newShell(client, info.ID), info: info, release: release}
-	if err := p.start(ctx, tarball); err != nil {
+	if err := p.start(ctx); err != nil {
 		p.Close()
 		return nil, err
 	}
@@ -44,11 +44,11 @@ func openPhone(ctx context.Context, client *adb.Client, info device.Info, tarbal
 	return p, nil
 }
 
-func (p *phone) start(ctx context.Context, tarball string) (err error) {
+func (p *phone) start(ctx context.Context) (err error) {
 	if p.level, err = p.apiLevel(ctx); err != nil {
 		return err
 	}
-	if err := installHelper(ctx, p.shell, tarball); err != nil {
+	if err := installHelper(ctx, p.shell); err != nil {
 		return fmt.Errorf("cannot install the UiAutomator2 helper on device %s: %w", p.serial, err)
 	}
 	if p.logged.since, err = p.clock(ctx); err != nil {

@@ -16,8 +16,6 @@ import (
 
 // Options say how devices are reached.
 type Options struct {
-	// HelperFile is the tarball of Helper, for use without npm.
-	HelperFile string
 	// WebDriverURL is an Appium server or device cloud to use in place of adb.
 	WebDriverURL string
 	// Capabilities are asked of that server.
@@ -58,7 +56,7 @@ func (p *Provider) Open(ctx context.Context, id string) (device.Device, error) {
 	}
 	for _, entry := range entries {
 		if entry.Serial == id {
-			return openPhone(ctx, client, describe(entry), p.options.HelperFile)
+			return openPhone(ctx, client, describe(entry))
 		}
 	}
 	return nil, fmt.Errorf("no Android device %s is attached; `maestro-run devices` lists those that are", id)

@@ -85,12 +85,6 @@ func TestAHeldDevice(t *testing.T) {
 	wantError(t, err, "lost", "held by another automation tool")
 }
 
-func TestAWrongHelperFileIsNamed(t *testing.T) {
-	phone := newLab(t).Attach(t, androidsim.Options{})
-	_, err := android.New(android.Options{HelperFile: tempFile(t, "other.tgz", nil)}).Open(t.Context(), phone.Serial)
-	wantError(t, err, "fault", "other.tgz is not "+android.Helper.String())
-}
-
 func TestAppiumSessions(t *testing.T) {
 	server := androidsim.StartAppium(t, androidsim.Options{})
 	options := android.Options{WebDriverURL: strings.Replace(server.URL, "//", "//ann:hunter2@", 1)}

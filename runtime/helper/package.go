@@ -35,8 +35,8 @@ type Package struct {
 
 func (p Package) String() string { return p.Name + "@" + p.Version }
 
-// Tarball is the name that `npm pack` gives the package's file.
-func (p Package) Tarball() string { return p.Name + "-" + p.Version + ".tgz" }
+// tarball is the name that `npm pack` gives the package's file.
+func (p Package) tarball() string { return p.Name + "-" + p.Version + ".tgz" }
 
 // DirIn is where the package's files lie in a cache.
 func (p Package) DirIn(cache string) string { return filepath.Join(cache, p.Name+"-"+p.Version) }
@@ -57,8 +57,8 @@ func CacheDir() (string, error) {
 	return filepath.Abs(dir)
 }
 
-// Cached returns the package's folder, and whether it is there already.
-func (p Package) Cached() (string, bool) {
+// cached returns the package's folder, and whether it is there already.
+func (p Package) cached() (string, bool) {
 	cache, err := CacheDir()
 	if err != nil {
 		return "", false
@@ -71,7 +71,7 @@ func (p Package) Cached() (string, bool) {
 // unpacks file, or without one the tarball in the `helpers` folder beside the
 // executable, or else what `npm pack` fetches. A file is always verified.
 func (p Package) Get(ctx context.Context, file string) (string, error) {
-	if dir, ok := p.Cached(); ok && file == "" {
+	if dir, ok := p.cached(); ok && file == "" {
 		return dir, nil
 	}
 	cache, err := CacheDir()
@@ -94,7 +94,7 @@ func (p Package) Get(ctx context.Context, file string) (string, error) {
 	}
 	// The rename shows other runs all or nothing; it fails if one was faster.
 	err = os.Rename(unpacked, p.DirIn(cache))
-	if dir, ok := p.Cached(); ok {
+	if dir, ok := p.cached(); ok {
 		return dir, nil
 	}
 	return "", err
@@ -109,7 +109,7 @@ func (p Package) bundled() (string, bool) {
 	if err != nil {
 		return "", false
 	}
-	file := filepath.Join(filepath.Dir(executable), "helpers", p.Tarball())
+	file := filepath.Join(filepath.Dir(executable), "helpers", p.tarball())
 	_, err = os.Stat(file)
 	return file, err == nil
 }
@@ -129,7 +129,7 @@ func (p Package) obtain(ctx context.Context, work string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("cannot fetch %s with npm: %s\n%s", p, bytes.TrimSpace(fmt.Appendf(nil, "%v\n%s", err, output)), p.offline())
 	}
-	return filepath.Join(work, p.Tarball()), nil
+	return filepath.Join(work, p.tarball()), nil
 }
 
 func (p Package) offline() string {
@@ -139,7 +139,7 @@ func (p Package) offline() string {
 // Check says whether the package is at hand or can be fetched.
 func (p Package) Check() device.Check {
 	check := device.Check{Name: p.Name, OK: true}
-	if dir, ok := p.Cached(); ok {
+	if dir, ok := p.cached(); ok {
 		check.Detail = p.Version + " in " + dir
 	} else if file, ok := p.bundled(); ok {
 		check.Detail = p.Version + " in " + file

@@ -45,7 +45,7 @@ func checkSimulators(ctx context.Context) []device.Check {
 	if err != nil {
 		return checks
 	}
-	simulators, err := listSimulators(ctx, "")
+	simulators, err := listSimulators(ctx)
 	detail := "none is booted; find one with `xcrun simctl list devices`, then run `xcrun simctl boot NAME`"
 	if len(simulators) > 0 {
 		detail = names(simulators)

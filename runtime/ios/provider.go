@@ -26,7 +26,6 @@ var Helper = helper.Package{
 // Options say where the agent comes from. With neither address, the provider
 // offers the booted simulators and the attached phones.
 type Options struct {
-	HelperFile   string         // Helper's tarball, for offline use
 	WDAURL       string         // an agent that is already running
 	WebDriverURL string         // an Appium server or a device cloud
 	Capabilities map[string]any // for WebDriverURL
@@ -48,7 +47,7 @@ type candidate struct {
 func (p *Provider) candidates(ctx context.Context) ([]candidate, error) {
 	if p.options.WebDriverURL == "" && p.options.WDAURL == "" {
 		// Tools that are absent or broken list nothing; Doctor says why.
-		simulators, _ := listSimulators(ctx, p.options.HelperFile)
+		simulators, _ := listSimulators(ctx)
 		phones, _ := listPhones(ctx)
 		return append(simulators, phones...), ctx.Err()
 	}

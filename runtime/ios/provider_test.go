@@ -3,6 +3,7 @@ package ios_test
 import (
 	"context"
 	"errors"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -53,7 +54,8 @@ func TestOpenProvesTheHelperAndTurnsOffItsWaits(t *testing.T) {
 		if strings.Contains(t.Name(), "Appium") {
 			want = "Appium XCUITest " + iphone.AppiumVersion
 		}
-		if got := info.Helper + " " + info.HelperVersion; got != want || info.Startup <= 0 || strings.Contains(info.ID, "hunter2") {
+		timed := info.Startup > 0 || runtime.GOOS == "windows" // whose clock may not tick so soon
+		if got := info.Helper + " " + info.HelperVersion; got != want || !timed || strings.Contains(info.ID, "hunter2") {
 			t.Errorf("Info = %+v, want the helper %s", info, want)
 		}
 		if s := d.sim.State().Settings; s["waitForIdleTimeout"] != 0.0 || s["animationCoolOffTimeout"] != 0.0 {

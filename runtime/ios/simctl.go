@@ -16,7 +16,7 @@ import (
 	"maestro-tools/runtime/device"
 )
 
-func listSimulators(ctx context.Context, helperFile string) ([]candidate, error) {
+func listSimulators(ctx context.Context) ([]candidate, error) {
 	output, err := run(ctx, listTimeout, "xcrun", "simctl", "list", "devices", "-j")
 	if err != nil {
 		return nil, err
@@ -39,7 +39,7 @@ func listSimulators(ctx context.Context, helperFile string) ([]candidate, error)
 				Info: device.Info{ID: s.UDID, Name: name, Platform: device.IOS},
 				connect: func(ctx context.Context, d *iphone) error {
 					d.host = &simctl{udid: s.UDID, logged: time.Now()}
-					return d.startOnSimulator(ctx, helperFile, s.UDID)
+					return d.startOnSimulator(ctx, s.UDID)
 				},
 			})
 		}

@@ -21,12 +21,12 @@ func xcodeVersion(ctx context.Context) (string, error) {
 
 // buildAgent returns the .xctestrun file of the agent's build for simulators,
 // which it makes once for each version of the agent and of Xcode.
-func buildAgent(ctx context.Context, helperFile, udid string) (testRun string, err error) {
+func buildAgent(ctx context.Context, udid string) (testRun string, err error) {
 	xcode, err := xcodeVersion(ctx)
 	if err != nil {
 		return "", fmt.Errorf("iOS simulators need Xcode: %w", err)
 	}
-	source, err := Helper.Get(ctx, helperFile)
+	source, err := Helper.Get(ctx, "")
 	if err != nil {
 		return "", err
 	}
@@ -68,8 +68,8 @@ func agentEnvironment(port string) []string {
 	}
 }
 
-func (d *iphone) startOnSimulator(ctx context.Context, helperFile, udid string) error {
-	testRun, err := buildAgent(ctx, helperFile, udid)
+func (d *iphone) startOnSimulator(ctx context.Context, udid string) error {
+	testRun, err := buildAgent(ctx, udid)
 	if err != nil {
 		return err
 	}

@@ -20,8 +20,9 @@ func TestHungPageFailsAndTheNextLaunchRecovers(t *testing.T) {
 	f := private(t, site{"/": `<button onclick="for (;;);">Hang</button>`})
 	f.settle()
 	at := centre(f.see("Hang"))
-	f.limit = 200 * time.Millisecond
+	f.limit = 2 * time.Second // the click must arrive, on a busy machine too
 	tapped := f.Tap(f.ctx, device.Tap{At: at})
+	f.limit = 200 * time.Millisecond
 	_, captured := f.Capture(f.ctx, nil)
 	_, pictured := f.Screenshot(f.ctx)
 	for _, err := range []error{tapped, captured, pictured} {

@@ -21,7 +21,6 @@ const (
 	InvalidArgument     Code = "invalid argument"
 	InvalidElementState Code = "invalid element state"
 	NoSuchElement       Code = "no such element"
-	NoSuchAlert         Code = "no such alert"
 	StaleElement        Code = "stale element reference"
 	UnknownCommand      Code = "unknown command"
 	UnknownError        Code = "unknown error"

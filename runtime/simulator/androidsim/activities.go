@@ -25,7 +25,7 @@ var activityCommands = []command{
 		switch w[0] {
 		case app.ID:
 			p.App.Stop()
-		case HelperPackage:
+		case helperPackage:
 			p.endHelper()
 		}
 		return output{}
@@ -47,7 +47,7 @@ var activityCommands = []command{
 
 func (p *Phone) instrument([]string) output {
 	switch {
-	case p.packages[HelperPackage] == "" || p.packages[testPackage] == "":
+	case p.packages[helperPackage] == "" || p.packages[testPackage] == "":
 		return fails(1, "android.util.AndroidException: INSTRUMENTATION_FAILED: %s", runner)
 	case p.options.Automated || p.helper != nil:
 		return prints("java.lang.IllegalStateException: UiAutomationService android.accessibilityservice.IAccessibilityServiceClient$Stub$Proxy@f18df39already registered!")

@@ -156,7 +156,7 @@ func (p *Phone) answer(id, name string, body []byte) any {
 	case len(body) > maxRequestBody:
 		return p.invalid("a body of %d bytes", len(body))
 	case id == "" && name == "GET /status":
-		return object{"ready": true, "build": object{"version": p.packages[HelperPackage], "versionCode": 1}}
+		return object{"ready": true, "build": object{"version": p.packages[helperPackage], "versionCode": 1}}
 	case id == "" && name == "POST /session":
 		return takes(func(p *Phone, _ newSessionBody) any {
 			p.session = newSession()

@@ -72,7 +72,7 @@ func (p *Phone) install(apk string) string {
 	if _, err := fmt.Sscanf(apk, "APK %s %s\n", &name, &version); err != nil {
 		return "Failure [INSTALL_PARSE_FAILED_NOT_APK: Failed to parse base.apk]"
 	}
-	if name == HelperPackage && p.packages[name] != "" && p.packages[name] != version {
+	if name == helperPackage && p.packages[name] != "" && p.packages[name] != version {
 		return "Failure [INSTALL_FAILED_UPDATE_INCOMPATIBLE: signatures do not match previously installed version]"
 	}
 	p.packages[name] = version

@@ -23,10 +23,10 @@ const (
 	Model = "Simulated Phone"
 	// Activity is the demo app's launcher activity. Real ones have a $ too.
 	Activity = ".Main$Start"
-	// HelperPackage is the UiAutomator2 server's.
-	HelperPackage = "io.appium.uiautomator2.server"
+	// helperPackage is the UiAutomator2 server's.
+	helperPackage = "io.appium.uiautomator2.server"
 
-	testPackage = HelperPackage + ".test"
+	testPackage = helperPackage + ".test"
 	chrome      = "com.android.chrome"
 )
 
@@ -89,7 +89,7 @@ func newPhone(t testing.TB, options Options) *Phone {
 		files:    map[string][]byte{},
 	}
 	if options.Helper != "" {
-		p.packages[HelperPackage], p.packages[testPackage] = options.Helper, "null"
+		p.packages[helperPackage], p.packages[testPackage] = options.Helper, "null"
 	}
 	return p
 }
@@ -104,7 +104,7 @@ func CacheHelper(t testing.TB, pinned helper.Package) {
 	dir := filepath.Join(pinned.DirIn(cache), "apks")
 	err := cmp.Or(
 		os.MkdirAll(dir, 0o755),
-		os.WriteFile(filepath.Join(dir, "appium-uiautomator2-server-v"+pinned.Version+".apk"), APK(HelperPackage, pinned.Version), 0o644),
+		os.WriteFile(filepath.Join(dir, "appium-uiautomator2-server-v"+pinned.Version+".apk"), APK(helperPackage, pinned.Version), 0o644),
 		os.WriteFile(filepath.Join(dir, "appium-uiautomator2-server-debug-androidTest.apk"), APK(testPackage, "null"), 0o644))
 	if err != nil {
 		t.Fatal(err)

@@ -6,6 +6,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -27,7 +28,21 @@ func StartServer(t testing.TB) *Server {
 	t.Helper()
 	needs(t, "adb")
 	needs(t, "sh")
-	port, home := FreePort(t), t.TempDir()
+	// Another test may take the port before adb has bound it.
+	for range 3 {
+		if s := startServerOn(t, FreePort(t)); s != nil {
+			t.Setenv("ADB_SERVER_SOCKET", "tcp:"+s.address)
+			return s
+		}
+	}
+	t.Fatal("the adb server ends as soon as it starts")
+	return nil
+}
+
+// startServerOn is nil if the server ends before it answers.
+func startServerOn(t testing.TB, port string) *Server {
+	t.Helper()
+	home := t.TempDir()
 	command := exec.Command("adb", "-L", "tcp:"+port, "server", "nodaemon")
 	command.Env = append(os.Environ(), "ADB_MDNS=0", "ADB_EMU=0", "ADB_USB=0", "HOME="+home, "TMPDIR="+home, "ANDROID_SDK_HOME="+home)
 	if err := command.Start(); err != nil {
@@ -39,12 +54,16 @@ func StartServer(t testing.TB) *Server {
 		close(s.exited)
 	}()
 	t.Cleanup(s.Kill)
-	t.Setenv("ADB_SERVER_SOCKET", "tcp:"+s.address)
-	s.await(t, "host:version", func(answer string) bool { return answer != "" })
+	if !s.await(t, "host:version", func(answer string) bool { return strings.HasPrefix(answer, "OKAY") }) {
+		return nil
+	}
 	return s
 }
 
 func needs(t testing.TB, program string) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the simulated Android device needs a shell that gets its arguments as they are")
+	}
 	if _, err := exec.LookPath(program); err != nil {
 		t.Skipf("the simulated Android device needs %s", program)
 	}
@@ -89,22 +108,26 @@ func (s *Server) Attach(t testing.TB, options Options) *Phone {
 	}
 	// The answer waits for a handshake that an unauthorised phone never ends.
 	go s.ask("host:connect:" + p.Serial)
-	s.await(t, "host:devices", func(list string) bool { return strings.Contains(list, p.Serial+"\t"+state) })
+	if !s.await(t, "host:devices", func(list string) bool { return strings.Contains(list, p.Serial+"\t"+state) }) {
+		t.Fatal("the adb server has ended")
+	}
 	return p
 }
 
-func (s *Server) await(t testing.TB, request string, done func(answer string) bool) {
+// await is false if the server ends first.
+func (s *Server) await(t testing.TB, request string, done func(answer string) bool) bool {
 	t.Helper()
 	for deadline := time.Now().Add(serverTimeout); !done(s.ask(request)); {
 		select {
 		case <-s.exited:
-			t.Fatal("the adb server has ended")
+			return false
 		case <-time.After(2 * time.Millisecond):
 		}
 		if time.Now().After(deadline) {
 			t.Fatalf("the adb server's answer to %s is still %q", request, s.ask(request))
 		}
 	}
+	return true
 }
 
 // ask returns the raw answer to a request, or "" if there is none.
