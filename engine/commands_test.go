@@ -128,7 +128,7 @@ func TestOnlyImpliedPermissionsAreBestEffort(t *testing.T) {
 
 func TestTravelKeepsTrueSpeed(t *testing.T) {
 	tr := play(t, fake.New(), "- travel: {points: ['0,0', '0.01,0'], speed: 10}").passes()
-	if places := tr.dev.Named("location"); len(places) != 1+TravelSteps || places[TravelSteps] != "location 0.01 0" || tr.took.Round(time.Second) != 111*time.Second {
+	if places := tr.dev.Named("location"); len(places) != 1+travelSteps || places[travelSteps] != "location 0.01 0" || tr.took.Round(time.Second) != 111*time.Second {
 		t.Errorf("%d places in %s", len(places), tr.took)
 	}
 }
@@ -248,7 +248,7 @@ func TestAnUnwritableArtifactFolderWarnsAndChangesNoVerdict(t *testing.T) {
 }
 
 func TestARecordingIsSavedEvenIfTheFlowFails(t *testing.T) {
-	play(t, fake.New(), "- startRecording: a\n- stopRecording").passes().calls("record", "stopRecording").takes(ShortestRecording)
+	play(t, fake.New(), "- startRecording: a\n- stopRecording").passes().calls("record", "stopRecording").takes(shortestRecording)
 	if end := play(t, fake.New(), "- startRecording: a\n- assertTrue: ''").end(); len(end.Artifacts) != 1 || end.Artifacts[0].Kind != event.Recording {
 		t.Errorf("artifacts: %v", end.Artifacts)
 	}

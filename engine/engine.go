@@ -60,7 +60,7 @@ type Options struct {
 // Result is how a flow ended. The events have the rest.
 type Result struct {
 	Status event.Status
-	// Lost says that the device can run no more flows.
+	// Lost says that the device must be opened again before it runs another flow.
 	Lost bool
 	// Variables are those of the flow's top level.
 	Variables *Variables

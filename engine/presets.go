@@ -2,9 +2,6 @@ package engine
 
 import (
 	"image"
-	"regexp"
-	"strconv"
-	"strings"
 	"time"
 )
 
@@ -23,23 +20,24 @@ const (
 	DefaultRandomLength = 8
 
 	DefaultSwipeDuration = 400 * time.Millisecond
-	LongPress            = 3 * time.Second
 	DefaultTapGap        = 100 * time.Millisecond
 	LongestTapSettle     = 30 * time.Second
 
 	DefaultScrollTimeout    = 20 * time.Second
 	DefaultScrollSpeed      = 40
 	DefaultScrollVisibility = 100 // percent
-	MaxCentringChecks       = 5
 
 	DefaultAnimationTimeout = 15 * time.Second
 	// StillThreshold is the difference, in percent, up to which two screenshots are alike.
 	StillThreshold             = 0.005
 	DefaultScreenshotThreshold = 95.0 // percent of pixels that must match
+)
 
-	ShortestRecording  = 3 * time.Second
-	DefaultTravelSpeed = 4.0 // metres a second
-	TravelSteps        = 50  // on each leg
+// Recording and travel.
+const (
+	shortestRecording  = 3 * time.Second
+	defaultTravelSpeed = 4.0 // metres a second
+	travelSteps        = 50  // on each leg
 )
 
 // Waiting.
@@ -57,6 +55,7 @@ const (
 
 // Gestures. Places are percentages of the viewport.
 const (
+	longPress         = 3 * time.Second
 	shortestPan       = 16 * time.Millisecond
 	longestPan        = 10 * time.Second
 	iosScrollDuration = 333 * time.Millisecond
@@ -71,8 +70,9 @@ const (
 
 	// Centring begins once this much of the element shows, and ends within a
 	// fifth of the screen from its middle.
-	centringFraction = 0.1
-	centringMargin   = 5
+	centringFraction  = 0.1
+	centringMargin    = 5
+	maxCentringChecks = 5
 )
 
 // swipePresets holds the ends of a swipe by direction alone. The sideways ones stay inside the page.
@@ -101,17 +101,4 @@ func scrollDuration(speed int) time.Duration {
 		return 40 * time.Millisecond
 	}
 	return time.Duration(10*(100-max(speed, -1000))+1) * time.Millisecond
-}
-
-var decimalNumber = regexp.MustCompile(`^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$`)
-
-// Truthy is the truthiness table: false is blank, `false` in any case, exactly
-// `undefined` or `null`, or a number equal to zero.
-func Truthy(text string) bool {
-	trimmed := strings.TrimSpace(text)
-	if trimmed == "" || strings.EqualFold(text, "false") || text == "undefined" || text == "null" {
-		return false
-	}
-	number, _ := strconv.ParseFloat(trimmed, 64)
-	return number != 0 || !decimalNumber.MatchString(trimmed)
 }

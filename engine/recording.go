@@ -42,7 +42,7 @@ func (r *run) stopRecording(*flow.NoArgs) error {
 		return device.NoEffect("nothing is being recorded")
 	}
 	// A phone's recorder leaves a broken file if it is stopped at once.
-	if err := sleep(r.ctx, ShortestRecording-time.Since(r.recording.began)); err != nil {
+	if err := sleep(r.ctx, shortestRecording-time.Since(r.recording.began)); err != nil {
 		return err
 	}
 	return r.finishRecording(r.ctx)

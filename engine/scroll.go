@@ -48,7 +48,7 @@ type search struct {
 func (r *run) newSearch(a *flow.ScrollUntilVisibleArgs) (*search, error) {
 	s := &search{direction: a.Direction.Or("DOWN"), percent: a.VisibilityPercentage.Or(DefaultScrollVisibility)}
 	if a.CenterElement.Value {
-		s.centring = MaxCentringChecks
+		s.centring = maxCentringChecks
 	}
 	speed, err := evalOr(r, a.Speed, DefaultScrollSpeed)
 	if err != nil {

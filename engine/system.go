@@ -30,7 +30,7 @@ func (r *run) moveTo(p flow.Place) error {
 }
 
 func (r *run) travel(a *flow.TravelArgs) error {
-	speed := a.Speed.Or(DefaultTravelSpeed)
+	speed := a.Speed.Or(defaultTravelSpeed)
 	if speed <= 0 {
 		return errors.New("`speed` must be more than 0")
 	}
@@ -48,8 +48,8 @@ func (r *run) travel(a *flow.TravelArgs) error {
 
 func (r *run) travelLeg(from, to flow.Place, speed float64) error {
 	began, seconds := time.Now(), min(metres(from, to)/speed, math.MaxInt32)
-	for step := 1; step <= TravelSteps; step++ {
-		share := float64(step) / TravelSteps
+	for step := 1; step <= travelSteps; step++ {
+		share := float64(step) / travelSteps
 		if err := sleep(r.ctx, time.Duration(share*seconds*float64(time.Second))-time.Since(began)); err != nil {
 			return err
 		}

@@ -19,7 +19,7 @@ type touch struct {
 func (r *run) tapOn(s *flow.Selector) error       { return r.touch(touch{s, s.Repeat.Or(1), 0}) }
 func (r *run) doubleTapOn(s *flow.Selector) error { return r.touch(touch{s, 2, 0}) }
 func (r *run) longPressOn(s *flow.Selector) error {
-	return r.touch(touch{s, s.Repeat.Or(1), LongPress})
+	return r.touch(touch{s, s.Repeat.Or(1), longPress})
 }
 
 func (r *run) touch(t touch) error {

@@ -77,12 +77,12 @@ func TestJavaScriptModeWarnsOfUndefinedInText(t *testing.T) {
 
 func TestTruthinessTable(t *testing.T) {
 	for _, text := range []string{"", " \t", "false", "FALSE", "undefined", "null", "0", "0.0", "-0", "0e5", ".0"} {
-		if Truthy(text) {
+		if truthy(text) {
 			t.Errorf("%q is true", text)
 		}
 	}
 	for _, text := range []string{"true", "no", "NaN", "Null", "1 == 2", "[]", "0.1", "0x0", "0_0"} {
-		if !Truthy(text) {
+		if !truthy(text) {
 			t.Errorf("%q is false", text)
 		}
 	}

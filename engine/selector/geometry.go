@@ -106,17 +106,9 @@ func sticksOut(inner, outer image.Rectangle, vertical bool) bool {
 	return inner.Min.X < outer.Min.X || inner.Max.X > outer.Max.X
 }
 
-// At returns the visible element at a point, or nil. Captures do not say what
+// at returns the visible element at a point, or -1. Captures do not say what
 // lies on top, and empty full-screen layers are common, so it takes the
 // smallest, and of equals the last.
-func At(screen *device.Screen, p image.Point) *device.Node {
-	t := visibleTree(screen)
-	if i := t.at(p); i >= 0 {
-		return t.elements[i].Node
-	}
-	return nil
-}
-
 func (t *tree) at(p image.Point) int {
 	best := -1
 	for i, e := range t.elements {

@@ -38,9 +38,6 @@ func NewPicker(screen *device.Screen) *Picker {
 	return p
 }
 
-// For is Picker.For, for one element.
-func For(screen *device.Screen, n *device.Node) *Query { return NewPicker(screen).For(n) }
-
 // For returns the shortest selector whose only match is n, preferring an id to
 // a text and a relation to an index. It is nil if n is out of sight or nothing
 // names it or its content.
