@@ -30,12 +30,7 @@ func startAdb(t *testing.T) *androidsim.Server {
 // androidRun runs copies of one flow, whose first step is on line 3.
 func androidRun(t *testing.T, copies int, steps []string, arguments ...string) *deviceRun {
 	r := newDeviceRun(t, append(arguments, "--platform", "android", ".")...)
-	flow := "appId: " + app.ID + "\n---\n- " + strings.Join(steps, "\n- ") + "\n"
-	for i := range copies {
-		if err := os.WriteFile(filepath.Join(r.Dir, fmt.Sprintf("flow%02d.yaml", i)), []byte(flow), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
+	writePhoneFlows(t, r.Dir, copies, steps)
 	return r
 }
 
@@ -69,11 +64,10 @@ func failAtStep(t *testing.T, phone *androidsim.Phone, step int, fault func(), m
 
 func TestAndroid(t *testing.T) {
 	server := startAdb(t)
-	// The cases mostly wait, so they overlap whatever -parallel says.
 	var cases sync.WaitGroup
 	defer cases.Wait()
 	run := func(name string, test func(*testing.T, *androidsim.Phone)) {
-		cases.Go(func() { t.Run(name, func(t *testing.T) { test(t, server.Attach(t, androidsim.Options{})) }) })
+		overlapping(t, &cases, name, func(t *testing.T) { test(t, server.Attach(t, androidsim.Options{})) })
 	}
 
 	run("portable flows", func(t *testing.T, phone *androidsim.Phone) {

@@ -271,7 +271,10 @@ func TestDebugPausesALoopAndEndsWhilePaused(t *testing.T) {
 
 	// The language server finds a paused debugger by itself.
 	t.Setenv("MAESTRO_RUN_CACHE", p.cache)
-	found := live.Find(t.Context())
+	var found []live.Found
+	for try := 0; len(found) == 0 && try < 30; try++ { // each waits only a second for an answer
+		found = live.Find(t.Context())
+	}
 	if len(found) != 1 || found[0].Status.State != live.Paused {
 		t.Fatalf("found %+v", found)
 	}

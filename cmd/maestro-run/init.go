@@ -57,7 +57,7 @@ func initCommand() *cobra.Command {
 			if err := cmp.Or(create(command, filepath.Join(folder, "start.yaml"), flow), create(command, filepath.Join(folder, workspace.SettingsName), firstSettings)); err != nil {
 				return failed(command, err)
 			}
-			fmt.Fprintf(command.OutOrStdout(), "Start your app, then: maestro-run test %q\n", folder)
+			fmt.Fprintf(command.OutOrStdout(), "Start your app, then: maestro-run test %q\n", filepath.ToSlash(folder))
 			return nil
 		},
 	}

@@ -24,18 +24,8 @@ func macRun(t *testing.T, mac *iphone.Mac, arguments ...string) *deviceRun {
 // iosFlows writes a folder of flows, whose steps start on line 3.
 func iosFlows(t *testing.T, count int, steps ...string) string {
 	dir := t.TempDir()
-	for i := range count {
-		text := "appId: " + app.ID + "\n---\n- " + strings.Join(steps, "\n- ") + "\n"
-		if err := os.WriteFile(filepath.Join(dir, fmt.Sprintf("%02d.yaml", i)), []byte(text), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
+	writePhoneFlows(t, dir, count, steps)
 	return dir
-}
-
-// overlapping runs a case beside the others whatever -parallel says, as they mostly wait.
-func overlapping(t *testing.T, cases *sync.WaitGroup, name string, test func(*testing.T)) {
-	cases.Go(func() { t.Run(name, test) })
 }
 
 func TestPortableFlowsOnIOS(t *testing.T) {

@@ -19,6 +19,14 @@ import (
 	"maestro-tools/engine/event"
 )
 
+// maestroRun is the real program. It is ended after the test's own clean-up, if it still runs.
+func maestroRun(t *testing.T, arguments ...string) *exec.Cmd {
+	program := filepath.Join(programs.Build(t), "maestro-run")
+	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute) // only a hang takes this long
+	t.Cleanup(cancel)
+	return exec.CommandContext(ctx, program, arguments...)
+}
+
 // project is a folder in which the real program runs, with a cache and a temporary folder of its own.
 type project struct {
 	t                     *testing.T
@@ -41,10 +49,7 @@ func newProject(t *testing.T, archive string) *project {
 }
 
 func (p *project) command(arguments ...string) *exec.Cmd {
-	program := filepath.Join(programs.Build(p.t), "maestro-run")
-	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute) // only a hang takes this long
-	p.t.Cleanup(cancel)
-	command := exec.CommandContext(ctx, program, arguments...)
+	command := maestroRun(p.t, arguments...)
 	command.Dir = p.dir
 	command.Env = append(os.Environ(), "MAESTRO_RUN_CACHE="+p.cache, "TMPDIR="+p.temporary, "XDG_STATE_HOME="+p.cache)
 	return command

@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"maestro-tools/cmd/maestro-run/internal/debugger"
 	"maestro-tools/cmd/maestro-run/internal/runner"
 	"maestro-tools/cmd/maestro-run/internal/session"
 )
@@ -34,15 +33,4 @@ func sessionCommand() *cobra.Command {
 	}
 	command.Flags().DurationVar(&idle, "idle", 10*time.Minute, "release the device after this long without use")
 	return command
-}
-
-func dapCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "dap",
-		Short: "Debug a flow: speak the Debug Adapter Protocol on standard input and output",
-		Args:  cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			return failed(command, debugger.Serve(command.Context(), command.InOrStdin(), command.OutOrStdout(), &runner.Runner{Version: buildVersion()}))
-		},
-	}
 }

@@ -53,8 +53,8 @@ func (p *Providers) openPhone(ctx context.Context, phone device.Info) (device.De
 	return dev, nil
 }
 
-// ErrNoPhone says that none is attached at all.
-var ErrNoPhone = errors.New("no phone, emulator or simulator is attached; start one, or see `maestro-run doctor`")
+// errNoPhone says that none is attached at all.
+var errNoPhone = errors.New("no phone, emulator or simulator is attached; start one, or see `maestro-run doctor`")
 
 func (p *Providers) phones(ctx context.Context) ([]device.Info, error) {
 	if p.WebDriverURL != "" && p.Platform == "" {
@@ -64,7 +64,7 @@ func (p *Providers) phones(ctx context.Context) ([]device.Info, error) {
 	usable := slices.DeleteFunc(slices.Clone(all), func(d device.Info) bool { return d.Problem != "" })
 	switch count := max(p.Count, 1); {
 	case len(all) == 0:
-		return nil, cmp.Or(fault, ErrNoPhone)
+		return nil, cmp.Or(fault, errNoPhone)
 	case p.WebDriverURL != "":
 		return slices.Repeat(all[:1], count), nil
 	case p.IDs != "":

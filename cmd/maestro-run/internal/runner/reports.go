@@ -90,7 +90,11 @@ func (f *ReportFlags) Write(w io.Writer, run *report.Run) error {
 	run.Name = cmp.Or(f.suiteName, run.Name)
 	path := cmp.Or(f.output, format.file)
 	var content bytes.Buffer
-	if err := cmp.Or(format.write(&content, run), writeWhole(path, content.Bytes())); err != nil {
+	err := format.write(&content, run)
+	if err == nil {
+		err = writeWhole(path, content.Bytes())
+	}
+	if err != nil {
 		return fmt.Errorf("the report `%s` could not be written: %w", path, err)
 	}
 	fmt.Fprintf(w, "Report: %s\n", path)

@@ -37,8 +37,8 @@ type Loan struct {
 	Secrets   *secret.Set
 }
 
-// Listen answers for a holder until close is called.
-func Listen(holder Holder) (socket string, close func(), err error) {
+// Listen answers for a holder until stop is called.
+func Listen(holder Holder) (socket string, stop func(), err error) {
 	folder, err := live.Folder()
 	if err == nil {
 		err = os.MkdirAll(folder, 0o700)

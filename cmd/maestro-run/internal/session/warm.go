@@ -48,13 +48,13 @@ func (w *Warm) Status() live.Status {
 	return w.status
 }
 
-// ErrBusy is the answer to a request that would have to wait for a run.
-var ErrBusy = errors.New("the device is running a flow")
+// errBusy is the answer to a request that would have to wait for a run.
+var errBusy = errors.New("the device is running a flow")
 
 // Lend implements Holder.
 func (w *Warm) Lend(use func(Loan) error) error {
 	if w.Status().State == live.Running {
-		return ErrBusy
+		return errBusy
 	}
 	w.using.Lock()
 	defer w.using.Unlock()
@@ -75,7 +75,7 @@ func (w *Warm) Run(ctx context.Context, request live.RunRequest, observe event.O
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	if !w.begin(stop) {
-		return live.RunResult{Exit: runner.ExitFailed, Output: ErrBusy.Error()}
+		return live.RunResult{Exit: runner.ExitFailed, Output: errBusy.Error()}
 	}
 	w.using.Lock()
 	defer w.using.Unlock()
