@@ -3,9 +3,7 @@ package engine
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"maestro-tools/analysis/flow"
@@ -42,19 +40,6 @@ func (r *run) evaluate(p *flow.Placeholder) (string, error) {
 func (r *run) truth(value flow.Value[string]) (text string, holds bool, err error) {
 	text, err = value.Eval(r.vars.Evaluator(r.ctx))
 	return text, truthy(text), placed(err)
-}
-
-var decimalNumber = regexp.MustCompile(`^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$`)
-
-// truthy is the truthiness table: false is blank, `false` in any case, exactly
-// `undefined` or `null`, or a number equal to zero.
-func truthy(text string) bool {
-	trimmed := strings.TrimSpace(text)
-	if trimmed == "" || strings.EqualFold(text, "false") || text == "undefined" || text == "null" {
-		return false
-	}
-	number, _ := strconv.ParseFloat(trimmed, 64)
-	return number != 0 || !decimalNumber.MatchString(trimmed)
 }
 
 // placed adds the place of the value at fault, which may be lines below its step's.

@@ -2,6 +2,9 @@ package engine
 
 import (
 	"image"
+	"regexp"
+	"strconv"
+	"strings"
 	"time"
 )
 
@@ -101,4 +104,17 @@ func scrollDuration(speed int) time.Duration {
 		return 40 * time.Millisecond
 	}
 	return time.Duration(10*(100-max(speed, -1000))+1) * time.Millisecond
+}
+
+var decimalNumber = regexp.MustCompile(`^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$`)
+
+// truthy is the truthiness table: false is blank, `false` in any case, exactly
+// `undefined` or `null`, or a number equal to zero.
+func truthy(text string) bool {
+	trimmed := strings.TrimSpace(text)
+	if trimmed == "" || strings.EqualFold(text, "false") || text == "undefined" || text == "null" {
+		return false
+	}
+	number, _ := strconv.ParseFloat(trimmed, 64)
+	return number != 0 || !decimalNumber.MatchString(trimmed)
 }
