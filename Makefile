@@ -20,9 +20,9 @@ test: ## Run the Go tests, installing Chromium, adb and ffmpeg if they are missi
 	@.ci/need browser adb ffmpeg
 	go test ./...
 
-test-race: ## Run them under the race detector
+test-race: ## Run them, and the programs that they start, under the race detector
 	@.ci/need browser adb ffmpeg
-	go test -race ./...
+	GOFLAGS="-race $$(go env GOFLAGS)" go test ./...
 
 lint: lint-go lint-vscode lint-js lint-workflows ## Run every linter
 

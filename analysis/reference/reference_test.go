@@ -35,10 +35,10 @@ func TestSchema(t *testing.T) {
 		t.Fatal(err)
 	}
 	compiler := jsonschema.NewCompiler()
-	if err := compiler.AddResource("flow.json", document); err != nil {
+	if err := compiler.AddResource("urn:flow", document); err != nil {
 		t.Fatal(err)
 	}
-	compiled := compiler.MustCompile("flow.json")
+	compiled := compiler.MustCompile("urn:flow")
 
 	valid := map[string]bool{
 		"appId: a\nenv: {N: 1}\nonFlowStart: [back]":        true,
