@@ -76,7 +76,7 @@ func (r *run) explain(end *event.Event, err error) {
 		r.keepEvidence(screen)
 		r.flushLogs()
 	}
-	r.metrics.FailureMs += milliseconds(time.Since(began))
+	r.metrics.FailureMs += event.Milliseconds(time.Since(began))
 }
 
 // keepEvidence saves what the device will give of a screenshot, the hierarchy and its log.

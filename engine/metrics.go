@@ -16,8 +16,8 @@ type metrics struct {
 
 func (m *metrics) summary(startup time.Duration) *event.Metrics {
 	summary := m.Metrics
-	summary.StartupMs = milliseconds(startup)
-	summary.P50Ms, summary.P95Ms = milliseconds(m.latencies.percentile(50)), milliseconds(m.latencies.percentile(95))
+	summary.StartupMs = event.Milliseconds(startup)
+	summary.P50Ms, summary.P95Ms = event.Milliseconds(m.latencies.percentile(50)), event.Milliseconds(m.latencies.percentile(95))
 	return &summary
 }
 

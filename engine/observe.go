@@ -94,7 +94,7 @@ func DeviceOf(info device.Info) *event.Device {
 
 func (r *run) endFlow(f *flow.Flow, err error, took time.Duration) Result {
 	r.flushLogs()
-	end := event.Event{Kind: event.FlowEnd, Status: event.Passed, DurationMs: new(milliseconds(took)), Metrics: r.metrics.summary(r.Startup), Artifacts: r.artifacts}
+	end := event.Event{Kind: event.FlowEnd, Status: event.Passed, DurationMs: new(event.Milliseconds(took)), Metrics: r.metrics.summary(r.Startup), Artifacts: r.artifacts}
 	if err != nil {
 		end.Status, end.Message = event.Failed, err.Error()
 		end.Position = Position(f.File.Span(f.File.Start(), f.File.Start()))
@@ -116,5 +116,3 @@ func Position(span source.Span) event.Position {
 	line, column := span.LineColumn()
 	return event.Position{File: source.DisplayPath(span.File.Path), Line: line, Column: column}
 }
-
-func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }

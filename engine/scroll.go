@@ -106,10 +106,10 @@ func (s *search) done(element found) bool {
 		return shown
 	}
 	s.centring--
-	viewport, middle := element.in.Viewport, centre(element.Node.Bounds)
+	viewport, middle := element.in.Viewport, device.Centre(element.Node.Bounds)
 	// A list at the edge of the screen can do no better than its own middle.
-	return s.along(middle.Sub(centre(viewport))) < abs(s.along(viewport.Size().Div(centringMargin))) ||
-		s.along(middle.Sub(centre(s.area(element.in.Screen)))) <= 0
+	return s.along(middle.Sub(device.Centre(viewport))) < abs(s.along(viewport.Size().Div(centringMargin))) ||
+		s.along(middle.Sub(device.Centre(s.area(element.in.Screen)))) <= 0
 }
 
 // along is how far an offset goes in the direction of the search.
@@ -124,7 +124,7 @@ func (r *run) uncover(s *search, element found) error {
 	if !element.Node.Covered {
 		return nil
 	}
-	middle := centre(s.area(element.in.Screen))
+	middle := device.Centre(s.area(element.in.Screen))
 	pan := device.Pan{Origin: middle, Delta: image.Pt(0, middle.Y-element.Point().Y), Duration: s.swipe, Scroll: true}
 	return r.mutate(SettleBudget, func() error { return r.dev.Pan(r.ctx, pan) })
 }
@@ -141,7 +141,7 @@ func (s *search) area(screen *device.Screen) image.Rectangle {
 func (s *search) pan(element found) (device.Pan, error) {
 	screen := element.in.Screen
 	area := s.area(screen)
-	pan, err := planPan(screen.Viewport, centre(area), towardsEdge(area, centre(area), opposite[s.direction]), s.swipe)
+	pan, err := planPan(screen.Viewport, device.Centre(area), towardsEdge(area, device.Centre(area), opposite[s.direction]), s.swipe)
 	if pan.Scroll = true; screen.Platform == device.Web {
 		pan.Delta = s.wheel(pan.Delta, element, area)
 	}

@@ -80,7 +80,7 @@ func (r *run) step(step *flow.Step) error {
 	} else {
 		err = nil
 	}
-	end.DurationMs, end.Artifacts = new(milliseconds(took)), f.artifacts
+	end.DurationMs, end.Artifacts = new(event.Milliseconds(took)), f.artifacts
 	r.emitStep(event.StepEnd, end)
 	return err
 }

@@ -102,7 +102,7 @@ func (r *run) swipeFromElement(a *flow.SwipeArgs) (viewport image.Rectangle, fro
 	if err != nil {
 		return viewport, from, to, err
 	}
-	viewport, from = element.in.Viewport, centre(element.Node.Shown)
+	viewport, from = element.in.Viewport, device.Centre(element.Node.Shown)
 	if element.Node.Shown.Empty() {
 		from = element.Point()
 	}
@@ -111,5 +111,3 @@ func (r *run) swipeFromElement(a *flow.SwipeArgs) (viewport image.Rectangle, fro
 	}
 	return viewport, from, towardsEdge(viewport, from, a.Direction.Value), err
 }
-
-func centre(area image.Rectangle) image.Point { return area.Min.Add(area.Size().Div(2)) }

@@ -82,6 +82,9 @@ type Event struct {
 	Level Level `json:"level,omitzero"`
 }
 
+// Milliseconds is a duration as events give it, to the microsecond.
+func Milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
+
 // Position is a place in a file. Lines and columns start at 1 and columns
 // count characters. File is relative to the working directory, with slashes.
 type Position struct {

@@ -59,5 +59,5 @@ func (r *resolver) atomic(q *Query, i int) bool {
 	}
 	_, literal := r.pattern(source).Literal()
 	box := r.interactive(i)
-	return literal && !box.Empty() && centre(box) == centre(r.elements[i].Bounds)
+	return literal && !box.Empty() && device.Centre(box) == device.Centre(r.elements[i].Bounds)
 }

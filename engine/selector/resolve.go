@@ -203,9 +203,7 @@ type Match struct {
 }
 
 // Point is where a tap lands.
-func (m Match) Point() image.Point { return centre(m.Target) }
-
-func centre(r image.Rectangle) image.Point { return r.Min.Add(r.Size().Div(2)) }
+func (m Match) Point() image.Point { return device.Centre(m.Target) }
 
 // Find returns the visible elements that q matches, the one to act on first.
 // It fails only if a pattern is past a limit.

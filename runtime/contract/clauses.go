@@ -48,7 +48,7 @@ var clauses = []struct {
 	{"only a long press holds", func(u *user) {
 		u.tap("hold")
 		u.expect("hold", "Hold me")
-		u.must(u.Device.Tap(u.ctx, device.Tap{At: centre(u.find("hold").Shown), Hold: 600 * time.Millisecond}))
+		u.must(u.Device.Tap(u.ctx, device.Tap{At: device.Centre(u.find("hold").Shown), Hold: 600 * time.Millisecond}))
 		u.expect("hold", "Held")
 	}},
 	{"a switch reports its state", func(u *user) {
@@ -94,7 +94,7 @@ var clauses = []struct {
 		if !list.Scrollable || !u.shows("item-1") || u.shows("item-50") {
 			u.t.Fatalf("the list starts as %+v", list)
 		}
-		pan := device.Pan{Origin: centre(list.Shown), Delta: image.Pt(0, -list.Shown.Dy()*2/5), Duration: 50 * time.Millisecond, Scroll: true}
+		pan := device.Pan{Origin: device.Centre(list.Shown), Delta: image.Pt(0, -list.Shown.Dy()*2/5), Duration: 50 * time.Millisecond, Scroll: true}
 		for range 10 {
 			u.must(u.Device.Pan(u.ctx, pan))
 		}

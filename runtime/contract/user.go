@@ -3,7 +3,6 @@ package contract
 import (
 	"context"
 	"errors"
-	"image"
 	"slices"
 	"strings"
 	"testing"
@@ -97,11 +96,9 @@ func (u *user) expect(id, text string) {
 	}
 }
 
-func centre(r image.Rectangle) image.Point { return r.Min.Add(r.Size().Div(2)) }
-
 func (u *user) tap(id string) {
 	u.t.Helper()
-	u.must(u.Device.Tap(u.ctx, device.Tap{At: centre(u.find(id).Shown)}))
+	u.must(u.Device.Tap(u.ctx, device.Tap{At: device.Centre(u.find(id).Shown)}))
 }
 
 func (u *user) fill(id, text string) {

@@ -5,6 +5,9 @@ import (
 	"time"
 )
 
+// Centre is the middle of an area, rounded towards its top left.
+func Centre(area image.Rectangle) image.Point { return area.Min.Add(area.Size().Div(2)) }
+
 // Tap puts the pointer down at a point and lifts it.
 type Tap struct {
 	At image.Point

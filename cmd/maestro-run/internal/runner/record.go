@@ -97,7 +97,7 @@ func (r *record) announce(total int) {
 }
 
 func (r *record) end(passed, interrupted bool) *report.Run {
-	end := event.Event{Kind: event.RunEnd, Status: event.Failed, Interrupted: interrupted, DurationMs: new(float64(time.Since(r.began).Microseconds()) / 1000)}
+	end := event.Event{Kind: event.RunEnd, Status: event.Failed, Interrupted: interrupted, DurationMs: new(event.Milliseconds(time.Since(r.began)))}
 	if passed {
 		end.Status = event.Passed
 	}

@@ -103,7 +103,7 @@ func (t *test) list() {
 	}
 }
 
-// prepare settles what each flow gets, and only then asks for devices.
+// prepare picks the devices, and settles what each flow gets. It opens none.
 func (t *test) prepare(ctx context.Context) (suite.Options, error) {
 	choice, settings := t.Device.Choice, map[suite.Entry]engine.Options{}
 	// A count that changed from one run to the next would cost the warm devices.
