@@ -92,7 +92,7 @@ func (r *run) keepEvidence(screen *device.Screen) {
 	}
 	if screen == nil {
 		r.metrics.FailureCaptures++
-		if captured, err := r.dev.Capture(ctx, nil); err == nil {
+		if captured, err := r.dev.Capture(ctx, device.Want{}); err == nil {
 			screen = r.Secrets.MaskScreen(captured)
 		}
 	}

@@ -15,7 +15,7 @@ import (
 
 	"maestro-tools/engine/event"
 	"maestro-tools/runtime/device"
-	"maestro-tools/runtime/simulator/fake"
+	"maestro-tools/runtime/devicetest/fake"
 )
 
 func (tr *trial) mutations() (calls []string) {

@@ -12,7 +12,7 @@ import (
 	"maestro-tools/analysis/flow"
 	"maestro-tools/engine/event"
 	"maestro-tools/runtime/device"
-	"maestro-tools/runtime/simulator/fake"
+	"maestro-tools/runtime/devicetest/fake"
 )
 
 func TestEveryStepKeepsItsFileLineAndIncludeChain(t *testing.T) {

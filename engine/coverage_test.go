@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"maestro-tools/analysis/flow"
-	"maestro-tools/runtime/simulator/fake"
+	"maestro-tools/runtime/devicetest/fake"
 )
 
 func TestEveryCommandHasAHandler(t *testing.T) {

@@ -53,8 +53,8 @@ type Options struct {
 	// OpenFirst launches the flow's app before any step, for a part of a flow on a blank browser.
 	OpenFirst bool
 	// Carry lends its `output` and copied text to this run.
-	Carry *Variables
-	Hook  Hook
+	Carry   *Variables
+	Stepper Stepper
 }
 
 // Result is how a flow ended. The events have the rest.

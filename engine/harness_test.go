@@ -18,7 +18,7 @@ import (
 	"maestro-tools/analysis/workspace"
 	"maestro-tools/engine/event"
 	"maestro-tools/runtime/device"
-	"maestro-tools/runtime/simulator/fake"
+	"maestro-tools/runtime/devicetest/fake"
 )
 
 // trial is one run of a flow on a recording device, on a fake clock.

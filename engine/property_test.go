@@ -13,7 +13,7 @@ import (
 
 	"maestro-tools/engine/event"
 	"maestro-tools/runtime/device"
-	"maestro-tools/runtime/simulator/fake"
+	"maestro-tools/runtime/devicetest/fake"
 )
 
 func eachSeed(t *testing.T, test func(t *testing.T, random *rand.Rand)) {

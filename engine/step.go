@@ -29,7 +29,7 @@ type frame struct {
 	interacted bool
 }
 
-// steps runs a list from an index, until a step fails. A hook may move it on to another.
+// steps runs a list from an index, until a step fails. A stepper may move it on to another.
 func (r *run) steps(list []*flow.Step, index int) error {
 	for index < len(list) {
 		if r.ctx.Err() != nil {

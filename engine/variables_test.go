@@ -12,7 +12,7 @@ import (
 	"maestro-tools/engine/event"
 	"maestro-tools/engine/secret"
 	"maestro-tools/runtime/device"
-	"maestro-tools/runtime/simulator/fake"
+	"maestro-tools/runtime/devicetest/fake"
 )
 
 func given(env map[string]string) setUp {

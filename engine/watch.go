@@ -60,7 +60,7 @@ func (w *watch) evidence() *observation {
 }
 
 func (w *watch) capture(ctx context.Context, css []string) (*observation, error) {
-	screen, err := w.dev.Capture(ctx, css)
+	screen, err := w.dev.Capture(ctx, device.Want{CSS: css, Focus: true})
 	if err != nil {
 		return nil, w.noting(err)
 	}

@@ -11,7 +11,7 @@ import (
 
 	"maestro-tools/engine/event"
 	"maestro-tools/runtime/device"
-	"maestro-tools/runtime/simulator/fake"
+	"maestro-tools/runtime/devicetest/fake"
 )
 
 const tapA, tapB = "tap (200,25)", "tap (200,75)"

@@ -16,8 +16,8 @@ import (
 
 	"maestro-tools/engine/event"
 	"maestro-tools/runtime/android"
-	"maestro-tools/runtime/simulator/androidsim"
-	"maestro-tools/runtime/simulator/app"
+	"maestro-tools/runtime/devicetest/androidsim"
+	"maestro-tools/runtime/devicetest/app"
 )
 
 var androidFaults = flag.Int("android-faults", 2, "how often to kill the Android helper, and the adb server")

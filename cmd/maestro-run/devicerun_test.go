@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"maestro-tools/engine/event"
+	"maestro-tools/runtime/devicetest/app"
 	"maestro-tools/runtime/helper"
-	"maestro-tools/runtime/simulator/app"
 )
 
 // deviceRun is one `maestro-run test` in a folder of its own.

@@ -65,5 +65,5 @@ func capture(ctx context.Context, providers *devices.Providers, url []string) (s
 			return nil, err
 		}
 	}
-	return dev.Capture(ctx, nil)
+	return dev.Capture(ctx, device.Want{})
 }

@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"maestro-tools/engine/event"
+	"maestro-tools/runtime/devicetest/app"
+	"maestro-tools/runtime/devicetest/iphone"
 	"maestro-tools/runtime/ios"
-	"maestro-tools/runtime/simulator/app"
-	"maestro-tools/runtime/simulator/iphone"
 )
 
 // macRun is a run on a simulated Mac, which fails the test if a program is left running.

@@ -133,7 +133,7 @@ func TestPickedSelectorsFindTheirElementsInTheShop(t *testing.T) {
 		for deadline := time.Now().Add(20 * time.Second); time.Now().Before(deadline); {
 			_, err := browser.(device.Idler).AwaitIdle(ctx, time.Second)
 			must(err)
-			screen, err := browser.Capture(ctx, nil)
+			screen, err := browser.Capture(ctx, device.Want{})
 			must(err)
 			for _, q := range []*selector.Query{{Text: &name}, {ID: &name}} {
 				if matches, _ := selector.Find(screen, q); len(matches) > 0 {

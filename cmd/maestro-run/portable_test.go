@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"maestro-tools/engine/event"
-	"maestro-tools/runtime/contract"
+	"maestro-tools/runtime/devicetest/contract"
 	"maestro-tools/runtime/web"
 )
 

@@ -19,7 +19,7 @@ import (
 	"maestro-tools/engine"
 	"maestro-tools/engine/event"
 	"maestro-tools/runtime/device"
-	"maestro-tools/runtime/simulator/fake"
+	"maestro-tools/runtime/devicetest/fake"
 )
 
 // bench runs flows whose one step opens a link. The link tells the device what to do.

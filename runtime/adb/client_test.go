@@ -15,7 +15,7 @@ import (
 	"testing"
 
 	"maestro-tools/runtime/adb"
-	"maestro-tools/runtime/simulator/androidsim"
+	"maestro-tools/runtime/devicetest/androidsim"
 )
 
 func client(t *testing.T) *adb.Client {

@@ -151,7 +151,7 @@ func (r *remote) mobile(ctx context.Context, name string, argument object, value
 	return r.refusal(ctx, name, r.session.Execute(ctx, "mobile: "+name, argument, value))
 }
 
-func (r *remote) Capture(ctx context.Context, _ []string) (*device.Screen, error) {
+func (r *remote) Capture(ctx context.Context, _ device.Want) (*device.Screen, error) {
 	source, err := r.source(ctx)
 	if err != nil {
 		return nil, err

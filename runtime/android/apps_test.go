@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"maestro-tools/runtime/device"
-	"maestro-tools/runtime/simulator/androidsim"
-	"maestro-tools/runtime/simulator/app"
+	"maestro-tools/runtime/devicetest/androidsim"
+	"maestro-tools/runtime/devicetest/app"
 )
 
 func TestLaunchArgumentsKeepTheirTypes(t *testing.T) {
@@ -106,7 +106,7 @@ func TestACrashIsReportedOnce(t *testing.T) {
 		r := open(t, androidsim.Options{})
 		for range 2 {
 			r.launched().tap("crash")
-			_, err := r.Capture(t.Context(), nil)
+			_, err := r.Capture(t.Context(), device.Want{})
 			wantError(t, err, "fault", "the app "+app.ID+" crashed: java.lang.IllegalStateException: asked to crash")
 			r.node("workspace")
 		}

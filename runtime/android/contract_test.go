@@ -3,9 +3,9 @@ package android_test
 import (
 	"testing"
 
-	"maestro-tools/runtime/contract"
-	"maestro-tools/runtime/simulator/androidsim"
-	"maestro-tools/runtime/simulator/app"
+	"maestro-tools/runtime/devicetest/androidsim"
+	"maestro-tools/runtime/devicetest/app"
+	"maestro-tools/runtime/devicetest/contract"
 )
 
 func TestContract(t *testing.T) {

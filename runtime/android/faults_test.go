@@ -12,8 +12,8 @@ import (
 
 	"maestro-tools/runtime/android"
 	"maestro-tools/runtime/device"
-	"maestro-tools/runtime/simulator/androidsim"
-	"maestro-tools/runtime/simulator/app"
+	"maestro-tools/runtime/devicetest/androidsim"
+	"maestro-tools/runtime/devicetest/app"
 )
 
 func TestATapIsNeverSentTwice(t *testing.T) {
@@ -102,7 +102,7 @@ func TestInterruptingAtEachRequestLeavesNoHelper(t *testing.T) {
 func TestEachLossHasItsOwnMessage(t *testing.T) {
 	l := newLab(t)
 	dead, orphan, cloud := l.open(t, androidsim.Options{}), l.open(t, androidsim.Options{}), openAppium(t, androidsim.Options{})
-	capture := func(r rig) error { _, err := r.Capture(t.Context(), nil); return err }
+	capture := func(r rig) error { _, err := r.Capture(t.Context(), device.Want{}); return err }
 	dead.phone.KillHelper()
 	wantError(t, capture(dead), "lost", "the UiAutomator2 helper on device "+dead.phone.Serial+" has stopped")
 	l.Kill()

@@ -10,8 +10,8 @@ import (
 
 	"maestro-tools/runtime/android"
 	"maestro-tools/runtime/device"
-	"maestro-tools/runtime/simulator/androidsim"
-	"maestro-tools/runtime/simulator/app"
+	"maestro-tools/runtime/devicetest/androidsim"
+	"maestro-tools/runtime/devicetest/app"
 )
 
 // lab is an adb server and a helper cache.
@@ -69,7 +69,7 @@ func (r rig) launched() rig {
 
 func (r rig) node(id string) *device.Node {
 	r.t.Helper()
-	screen, err := r.Capture(r.t.Context(), nil)
+	screen, err := r.Capture(r.t.Context(), device.Want{})
 	must(r.t, err)
 	for node := range screen.Root.All() {
 		if slices.ContainsFunc(node.IDs, func(full string) bool { return strings.HasSuffix(full, ":id/"+id) }) {

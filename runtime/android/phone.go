@@ -82,7 +82,7 @@ func (p *phone) Close() error {
 	return cmp.Or(err, p.helper.stop())
 }
 
-func (p *phone) Capture(ctx context.Context, _ []string) (*device.Screen, error) {
+func (p *phone) Capture(ctx context.Context, _ device.Want) (*device.Screen, error) {
 	source, err := p.source(ctx)
 	if err != nil {
 		return nil, err

@@ -6,7 +6,7 @@ import (
 
 	"maestro-tools/runtime/android"
 	"maestro-tools/runtime/device"
-	"maestro-tools/runtime/simulator/androidsim"
+	"maestro-tools/runtime/devicetest/androidsim"
 )
 
 func TestWithoutAdbTheListIsEmpty(t *testing.T) {

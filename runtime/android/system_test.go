@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"maestro-tools/runtime/device"
-	"maestro-tools/runtime/simulator/androidsim"
-	"maestro-tools/runtime/simulator/app"
+	"maestro-tools/runtime/devicetest/androidsim"
+	"maestro-tools/runtime/devicetest/app"
 )
 
 // unsettle changes every setting twice.
@@ -27,7 +27,7 @@ func TestSettingsTakeEffect(t *testing.T) {
 		r := open(t, androidsim.Options{}).launched()
 		r.node("title")
 		r.unsettle()
-		screen, err := r.Capture(t.Context(), nil)
+		screen, err := r.Capture(t.Context(), device.Want{})
 		must(t, err)
 		on, err := r.AirplaneMode(t.Context())
 		must(t, err)

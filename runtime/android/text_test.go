@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"maestro-tools/runtime/device"
-	"maestro-tools/runtime/simulator/androidsim"
-	"maestro-tools/runtime/simulator/app"
+	"maestro-tools/runtime/devicetest/androidsim"
+	"maestro-tools/runtime/devicetest/app"
 )
 
 // awkward holds what a shell, `input text`, XML or the helper would read as more than text.

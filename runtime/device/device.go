@@ -24,9 +24,9 @@ type Device interface {
 
 // Observation reads the device and changes nothing.
 type Observation interface {
-	// Capture reads the node tree. A browser marks the nodes that match each
-	// CSS query in Node.CSS; other devices ignore the queries.
-	Capture(ctx context.Context, css []string) (*Screen, error)
+	// Capture reads the node tree. A read that fails in passing, as on a splash
+	// screen, is the driver's to repeat: an error from here fails the step.
+	Capture(ctx context.Context, want Want) (*Screen, error)
 	// Viewport asks for the screen's present size without reading the tree.
 	Viewport(ctx context.Context) (image.Rectangle, error)
 	// Screenshot returns a PNG of the viewport. It may have more pixels than
@@ -34,6 +34,19 @@ type Observation interface {
 	Screenshot(ctx context.Context) ([]byte, error)
 	// Log returns what the device logged since the last call, or since Open.
 	Log(ctx context.Context) (string, error)
+}
+
+// Want asks a capture for what costs extra. A driver ignores what it has no use for.
+type Want struct {
+	// CSS holds the queries whose matches a page marks in Node.CSS.
+	CSS []string
+	// Focus asks which element has the focus, where the tree alone does not say.
+	Focus bool
+	// WebViews asks Android to read each WebView's page through DevTools.
+	WebViews bool
+	// Thorough asks for the windows of other processes too, such as iOS's status
+	// bar. The engine sets it for the last look of a lookup that is about to fail.
+	Thorough bool
 }
 
 // Gestures move one pointer, in viewport units.

@@ -16,6 +16,10 @@ type Tap struct {
 	// Earlier counts the taps just before this one in the same series, so that
 	// a browser can make a double click of the second.
 	Earlier int
+	// Repeats is how many more taps follow in the same gesture, each one Gap
+	// after the start of the one before, so that the app sees a double tap.
+	Repeats int
+	Gap     time.Duration
 }
 
 // Pan is a straight one-finger motion. The engine has checked that both ends

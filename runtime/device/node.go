@@ -14,6 +14,12 @@ type Screen struct {
 	Viewport image.Rectangle
 	Root     *Node
 	Bytes    int // size on the wire
+
+	// Incomplete says why the tree may lack elements that are on the screen, if it may.
+	Incomplete string
+	// Answer is the button of a system alert that gives the answer which the
+	// flow's permissions ask for, or nil. The engine taps it; a driver never does.
+	Answer *Node
 }
 
 // Node is one element, in whole viewport units: pixels on Android, points on

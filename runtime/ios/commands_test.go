@@ -13,8 +13,8 @@ import (
 	"pgregory.net/rapid"
 
 	"maestro-tools/runtime/device"
-	"maestro-tools/runtime/simulator/app"
-	"maestro-tools/runtime/simulator/iphone"
+	"maestro-tools/runtime/devicetest/app"
+	"maestro-tools/runtime/devicetest/iphone"
 )
 
 // Each command either shows on the device, or says why it cannot.

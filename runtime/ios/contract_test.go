@@ -4,9 +4,9 @@ import (
 	"path/filepath"
 	"testing"
 
-	"maestro-tools/runtime/contract"
-	"maestro-tools/runtime/simulator/app"
-	"maestro-tools/runtime/simulator/iphone"
+	"maestro-tools/runtime/devicetest/app"
+	"maestro-tools/runtime/devicetest/contract"
+	"maestro-tools/runtime/devicetest/iphone"
 )
 
 // The other routes cannot clear an app's state, which the contract starts with.

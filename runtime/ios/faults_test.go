@@ -3,8 +3,9 @@ package ios_test
 import (
 	"testing"
 
-	"maestro-tools/runtime/simulator/app"
-	"maestro-tools/runtime/simulator/iphone"
+	"maestro-tools/runtime/device"
+	"maestro-tools/runtime/devicetest/app"
+	"maestro-tools/runtime/devicetest/iphone"
 	"maestro-tools/runtime/webdriver"
 )
 
@@ -45,7 +46,7 @@ func TestDeadAgentIsALostDevice(t *testing.T) {
 	each(t, allRoutes, func(t *testing.T, d rig) {
 		must(t, d.SetLocation(t.Context(), 1, 2))
 		d.sim.KillAgent()
-		_, err := d.Capture(t.Context(), nil)
+		_, err := d.Capture(t.Context(), device.Want{})
 		wantError(t, err, "lost", "has stopped")
 		wantError(t, d.Type(t.Context(), "a"), "lost", "has stopped")
 	})
@@ -65,16 +66,16 @@ func TestStolenSession(t *testing.T) {
 	must(t, err)
 	_, err = other.NewSession(t.Context(), nil)
 	must(t, err)
-	_, err = d.Capture(t.Context(), nil)
+	_, err = d.Capture(t.Context(), device.Want{})
 	wantError(t, err, "lost", "another tool")
 }
 
 func TestCrashIsReportedOnce(t *testing.T) {
 	each(t, allRoutes, func(t *testing.T, d rig) {
 		d.tap("crash")
-		_, err := d.Capture(t.Context(), nil)
+		_, err := d.Capture(t.Context(), device.Want{})
 		wantError(t, err, "fault", app.ID+" has crashed")
-		_, err = d.Capture(t.Context(), nil) // for the failure's artifacts
+		_, err = d.Capture(t.Context(), device.Want{}) // for the failure's artifacts
 		must(t, err)
 	})
 }
@@ -82,7 +83,7 @@ func TestCrashIsReportedOnce(t *testing.T) {
 func TestOnlyTheAppInFrontCrashes(t *testing.T) {
 	d := runningAgent.open(t)
 	capture := func() error {
-		_, err := d.Capture(t.Context(), nil)
+		_, err := d.Capture(t.Context(), device.Want{})
 		return err
 	}
 	d.sim.App.Home()
@@ -106,7 +107,7 @@ func TestLeavingTheAppIsNoCrash(t *testing.T) {
 		} {
 			must(t, d.Launch(ctx, app.ID, nil))
 			must(t, leave())
-			if _, err := d.Capture(ctx, nil); err != nil {
+			if _, err := d.Capture(ctx, device.Want{}); err != nil {
 				t.Errorf("after %s: %v", name, err)
 			}
 		}

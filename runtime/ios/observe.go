@@ -12,7 +12,7 @@ import (
 // springBoard is the system's own app, which shows the permission alerts.
 const springBoard = "com.apple.springboard"
 
-func (d *iphone) Capture(ctx context.Context, _ []string) (*device.Screen, error) {
+func (d *iphone) Capture(ctx context.Context, _ device.Want) (*device.Screen, error) {
 	screen, app, err := d.capture(ctx)
 	if err != nil || app != springBoard {
 		return screen, err

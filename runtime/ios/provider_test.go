@@ -11,10 +11,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"maestro-tools/runtime/device"
+	"maestro-tools/runtime/devicetest/app"
+	"maestro-tools/runtime/devicetest/iphone"
 	"maestro-tools/runtime/helper"
 	"maestro-tools/runtime/ios"
-	"maestro-tools/runtime/simulator/app"
-	"maestro-tools/runtime/simulator/iphone"
 )
 
 func TestListWithoutTools(t *testing.T) {

@@ -6,10 +6,10 @@ import (
 	"testing"
 
 	"maestro-tools/runtime/device"
+	"maestro-tools/runtime/devicetest/app"
+	"maestro-tools/runtime/devicetest/iphone"
 	"maestro-tools/runtime/helper"
 	"maestro-tools/runtime/ios"
-	"maestro-tools/runtime/simulator/app"
-	"maestro-tools/runtime/simulator/iphone"
 )
 
 // A route is one way to reach a device.
@@ -78,7 +78,7 @@ func openFirst(t *testing.T, provider *ios.Provider) device.Device {
 
 func (d rig) node(id string) *device.Node {
 	d.t.Helper()
-	screen, err := d.Capture(d.t.Context(), nil)
+	screen, err := d.Capture(d.t.Context(), device.Want{})
 	must(d.t, err)
 	for n := range screen.Root.All() {
 		if len(n.IDs) > 0 && n.IDs[0] == id {

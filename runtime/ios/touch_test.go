@@ -9,7 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"maestro-tools/runtime/device"
-	"maestro-tools/runtime/simulator/iphone"
+	"maestro-tools/runtime/devicetest/iphone"
 )
 
 func TestTapTarget(t *testing.T) {

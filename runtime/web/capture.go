@@ -85,7 +85,8 @@ type capture struct {
 	bytes   int
 }
 
-func (b *browser) Capture(ctx context.Context, css []string) (screen *device.Screen, err error) {
+func (b *browser) Capture(ctx context.Context, want device.Want) (screen *device.Screen, err error) {
+	css := want.CSS
 	err = b.read(ctx, func(ctx context.Context, t *tab, w world) error {
 		b.update(func() { b.changed = false })
 		c := &capture{browser: b, tab: t, css: append([]string{}, css...)}

@@ -167,7 +167,7 @@ func TestCSS(t *testing.T) {
 			t.Errorf("%s: got %q", name, got)
 		}
 	}
-	if _, err := f.Capture(f.ctx, []string{"li["}); err == nil || err.Error() != "`li[` is not a CSS selector" {
+	if _, err := f.Capture(f.ctx, device.Want{CSS: []string{"li["}}); err == nil || err.Error() != "`li[` is not a CSS selector" {
 		t.Errorf("got %v", err)
 	}
 }
@@ -216,7 +216,7 @@ func TestUnusualFrames(t *testing.T) {
 
 func TestHugePageIsRefused(t *testing.T) {
 	f := show(t, `<div hidden id=all></div><script>for (let i = 0; i < 33; i++) all.appendChild(document.createElement("p")).title = "x".repeat(1 << 20)</script>`)
-	if _, err := f.Capture(f.ctx, nil); err == nil || !strings.Contains(err.Error(), "32 MiB") {
+	if _, err := f.Capture(f.ctx, device.Want{}); err == nil || !strings.Contains(err.Error(), "32 MiB") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"net/http/httptest"
 	"testing"
 
-	"maestro-tools/runtime/contract"
+	"maestro-tools/runtime/devicetest/contract"
 )
 
 func TestContract(t *testing.T) {

@@ -118,7 +118,7 @@ func (f *fixture) launch(path string) *fixture {
 
 func (f *fixture) screen(css ...string) *device.Screen {
 	f.t.Helper()
-	screen, err := f.Capture(f.ctx, css)
+	screen, err := f.Capture(f.ctx, device.Want{CSS: css})
 	f.must(err)
 	return screen
 }

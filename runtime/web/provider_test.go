@@ -23,7 +23,7 @@ func TestHungPageFailsAndTheNextLaunchRecovers(t *testing.T) {
 	f.limit = 2 * time.Second // the click must arrive, on a busy machine too
 	tapped := f.Tap(f.ctx, device.Tap{At: at})
 	f.limit = 200 * time.Millisecond
-	_, captured := f.Capture(f.ctx, nil)
+	_, captured := f.Capture(f.ctx, device.Want{})
 	_, pictured := f.Screenshot(f.ctx)
 	for _, err := range []error{tapped, captured, pictured} {
 		if err == nil || !strings.Contains(err.Error(), "did not respond") || is[*device.LostError](err) {
@@ -41,7 +41,7 @@ func TestCrashedPageFailsAndTheNextLaunchRecovers(t *testing.T) {
 	if _, err := devtools.Call(f.ctx, locked(f.browser, f.newest).session, page.Crash, cdp.Empty{}); err != errCrashed {
 		t.Fatalf("got %v", err)
 	}
-	if _, err := f.Capture(f.ctx, nil); err != errCrashed {
+	if _, err := f.Capture(f.ctx, device.Want{}); err != errCrashed {
 		t.Errorf("got %v", err)
 	}
 	f.launch("/").see("Alive")
@@ -52,7 +52,7 @@ func TestDeadBrowserIsLostAndTheNextOpenStartsAnother(t *testing.T) {
 	defer p.Close()
 	b, ctx := openDevice(t, p), t.Context()
 	devtools.Call(ctx, b.conn.Browser, cdpbrowser.Crash, cdp.Empty{})
-	_, captured := b.Capture(ctx, nil)
+	_, captured := b.Capture(ctx, device.Want{})
 	_, waited := b.AwaitIdle(ctx, patience)
 	for i, err := range []error{captured, waited, b.Tap(ctx, device.Tap{}), b.Launch(ctx, "about:blank", nil), b.ClearState(ctx, "about:blank")} {
 		if !is[*device.LostError](err) {
@@ -62,7 +62,7 @@ func TestDeadBrowserIsLostAndTheNextOpenStartsAnother(t *testing.T) {
 	if err := b.Close(); err != nil {
 		t.Error(err)
 	}
-	if _, err := openDevice(t, p).Capture(ctx, nil); err != nil {
+	if _, err := openDevice(t, p).Capture(ctx, device.Want{}); err != nil {
 		t.Error(err)
 	}
 }

@@ -51,7 +51,7 @@ func (p *phone) advance() error { p.shown++; return p.call() }
 
 func (p *phone) Info() device.Info { return device.Info{Platform: device.Android} }
 
-func (p *phone) Capture(context.Context, []string) (*device.Screen, error) {
+func (p *phone) Capture(context.Context, device.Want) (*device.Screen, error) {
 	p.captures++
 	return &device.Screen{Platform: device.Android, Viewport: viewport, Root: p.screen()}, p.call()
 }

@@ -117,14 +117,14 @@ func count(paths []string) (ours, theirs tally) {
 }
 
 // run returns how many commands ran, not counting blocks.
-func run(path string, dev device.Device, hook engine.Hook) (commands int, failure string) {
+func run(path string, dev device.Device, hook engine.Stepper) (commands int, failure string) {
 	ws := workspace.New(flow.LookupMode)
 	f, err := ws.Flow(path)
 	if err != nil {
 		log.Fatal(err)
 	}
 	engine.Run(context.Background(), dev, f, engine.Options{
-		Library: ws, Mode: flow.LookupMode, Env: env, Hook: hook, ArtifactDir: os.TempDir(),
+		Library: ws, Mode: flow.LookupMode, Env: env, Stepper: hook, ArtifactDir: os.TempDir(),
 		Timeouts: engine.Timeouts{Lookup: engine.DefaultTimeout, Optional: engine.DefaultOptionalTimeout},
 		Observer: func(e event.Event) {
 			if e.Kind == event.FlowEnd && e.Status != event.Passed {
@@ -140,9 +140,9 @@ func run(path string, dev device.Device, hook engine.Hook) (commands int, failur
 // prompter puts on the screen whatever the next step seeks.
 type prompter struct{ *phone }
 
-func (p prompter) After(*engine.Point) *engine.Jump { return nil }
+func (p prompter) After(*engine.Pause) *engine.Jump { return nil }
 
-func (p prompter) Before(at *engine.Point) *engine.Jump {
+func (p prompter) Before(at *engine.Pause) *engine.Jump {
 	var sought *flow.Selector
 	switch step := at.Steps[at.Index]; a := step.Args.(type) {
 	case *flow.Selector:

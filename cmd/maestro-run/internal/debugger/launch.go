@@ -110,7 +110,7 @@ func (d *debugger) run() {
 		Observer: func(e event.Event) { d.client.event("maestro/runEvent", e) },
 	}
 	if !d.launch.NoDebug {
-		request.Hook = newStepper(d, request.Workspace)
+		request.Stepper = newStepper(d, request.Workspace)
 	}
 	exit := d.runner.Test(d.ctx, request)
 	if err := d.runner.Release(); err != nil {

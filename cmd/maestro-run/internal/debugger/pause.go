@@ -13,7 +13,7 @@ import (
 // pause is a run that stands, with the app as it is.
 type pause struct {
 	*stepper
-	at      *engine.Point
+	at      *engine.Pause
 	device  *event.Device
 	resumed chan *engine.Jump
 	// edited is true once a file has changed during this pause.
@@ -23,7 +23,7 @@ type pause struct {
 }
 
 // wait blocks the run until the user sends it on.
-func (s *stepper) wait(at *engine.Point, reason string) (jump *engine.Jump) {
+func (s *stepper) wait(at *engine.Pause, reason string) (jump *engine.Jump) {
 	p := &pause{stepper: s, at: at, device: engine.DeviceOf(at.Device().Info()), resumed: make(chan *engine.Jump, 1)}
 	stopped := dap.StoppedEventBody{Reason: reason, ThreadId: threadID, AllThreadsStopped: true}
 	if at.Fatal {

@@ -49,8 +49,8 @@ func newStepper(d *debugger, ws *workspace.Workspace) *stepper {
 	return s
 }
 
-// Before implements engine.Hook.
-func (s *stepper) Before(at *engine.Point) *engine.Jump {
+// Before implements engine.Stepper.
+func (s *stepper) Before(at *engine.Pause) *engine.Jump {
 	here := s.enter(at)
 	if s.target != nil {
 		return s.towardsTarget(here.depth)
@@ -72,8 +72,8 @@ func (s *stepper) Before(at *engine.Point) *engine.Jump {
 	return nil
 }
 
-// After implements engine.Hook.
-func (s *stepper) After(at *engine.Point) *engine.Jump {
+// After implements engine.Stepper.
+func (s *stepper) After(at *engine.Pause) *engine.Jump {
 	here := s.enter(at)
 	switch {
 	case s.target != nil:
@@ -91,7 +91,7 @@ func (s *stepper) After(at *engine.Point) *engine.Jump {
 	return now.jump()
 }
 
-func (s *stepper) enter(at *engine.Point) place {
+func (s *stepper) enter(at *engine.Pause) place {
 	here := place{len(at.Stack()) - 1, at.Steps, at.Index}
 	s.levels = append(s.levels[:here.depth], level{here, at.Variables().Scopes()})
 	return here

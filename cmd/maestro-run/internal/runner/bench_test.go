@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"maestro-tools/engine/event"
-	"maestro-tools/runtime/simulator/fake"
+	"maestro-tools/runtime/devicetest/fake"
 )
 
 // BenchmarkSuite goes from discovery to the HTML report, on a device that takes no time.

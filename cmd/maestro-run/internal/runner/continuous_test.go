@@ -13,7 +13,7 @@ import (
 	"maestro-tools/cmd/maestro-run/internal/devices"
 	"maestro-tools/engine/suite"
 	"maestro-tools/runtime/device"
-	"maestro-tools/runtime/simulator/fake"
+	"maestro-tools/runtime/devicetest/fake"
 )
 
 // onFakeDevice is a runner that is warm already.

@@ -50,7 +50,7 @@ type Request struct {
 	Out, Err io.Writer
 	// Observer, if set, gets every event too.
 	Observer event.Observer
-	Hook     engine.Hook
+	Stepper  engine.Stepper
 	// Step runs only the step at the line given, with the `output` of the run before.
 	Step bool
 	// Buffers stand in for files, by absolute path.

@@ -44,7 +44,7 @@ func (t *test) configure(entry suite.Entry) (options engine.Options, err error) 
 	settings := t.settingsOf(entry.Flow.File.Path)
 	options = engine.Options{
 		Library: t.Workspace, Mode: settings.Expressions, Timeouts: t.timeouts(), Secrets: t.runner.secrets,
-		Env: map[string]string{}, Given: slices.Collect(maps.Keys(t.given)), Hook: t.Hook,
+		Env: map[string]string{}, Given: slices.Collect(maps.Keys(t.given)), Stepper: t.Stepper,
 	}
 	maps.Copy(options.Env, settings.Env)
 	maps.Copy(options.Env, shellVariables())

@@ -29,10 +29,10 @@ func (l Loan) screen(ctx context.Context, request live.ScreenRequest) (reply liv
 			css = query.CSSQueries()
 		}
 	}
-	screen, err := l.Device.Capture(ctx, css)
+	screen, err := l.Device.Capture(ctx, device.Want{CSS: css, Focus: true})
 	if err != nil && css != nil {
 		reply.Problem, query = l.Secrets.Mask(err.Error()), nil
-		screen, err = l.Device.Capture(ctx, nil)
+		screen, err = l.Device.Capture(ctx, device.Want{})
 	}
 	if err != nil {
 		return reply, err
@@ -103,7 +103,7 @@ func (l Loan) spell(text string) (shown, value string) {
 }
 
 func (l Loan) pick(ctx context.Context, request live.PickRequest) (live.Pick, error) {
-	screen, err := l.Device.Capture(ctx, nil)
+	screen, err := l.Device.Capture(ctx, device.Want{})
 	if err != nil {
 		return live.Pick{}, err
 	}

@@ -7,7 +7,7 @@ import (
 	"image"
 	"strings"
 
-	"maestro-tools/runtime/simulator/app"
+	"maestro-tools/runtime/devicetest/app"
 )
 
 // navigationBar is the height that a source's root leaves out of the display's.

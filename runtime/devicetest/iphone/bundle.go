@@ -8,7 +8,7 @@ import (
 
 	"howett.net/plist"
 
-	"maestro-tools/runtime/simulator/app"
+	"maestro-tools/runtime/devicetest/app"
 )
 
 // WriteApp writes a build of the app into a folder whose name ends in .app.

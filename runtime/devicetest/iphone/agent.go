@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"maestro-tools/runtime/devicetest/app"
 	"maestro-tools/runtime/ios"
-	"maestro-tools/runtime/simulator/app"
 )
 
 // agent is one run of WebDriverAgent. Its device's lock guards it.

@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"maestro-tools/runtime/simulator/app"
+	"maestro-tools/runtime/devicetest/app"
 )
 
 const (

@@ -56,7 +56,7 @@ func (u *user) screen() *device.Screen {
 			u.t.Fatal("the screen never came to rest")
 		}
 	}
-	screen, err := u.Device.Capture(u.ctx, nil)
+	screen, err := u.Device.Capture(u.ctx, device.Want{})
 	u.must(err)
 	return screen
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"maestro-tools/runtime/simulator/app"
+	"maestro-tools/runtime/devicetest/app"
 )
 
 const (

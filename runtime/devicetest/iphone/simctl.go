@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"time"
 
-	"maestro-tools/runtime/simulator/app"
+	"maestro-tools/runtime/devicetest/app"
 )
 
 const simctlFailure = "An error was encountered processing the command (domain=%s, code=%d):\n%s"

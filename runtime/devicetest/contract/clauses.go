@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"maestro-tools/runtime/device"
-	"maestro-tools/runtime/simulator/app"
+	"maestro-tools/runtime/devicetest/app"
 )
 
 var clauses = []struct {
@@ -168,7 +168,7 @@ var clauses = []struct {
 	{"a cancelled call ends, and the device lives on", func(u *user) {
 		cancelled, cancel := context.WithCancel(u.ctx)
 		cancel()
-		if _, err := u.Device.Capture(cancelled, nil); !errors.Is(err, context.Canceled) || is[*device.LostError](err) {
+		if _, err := u.Device.Capture(cancelled, device.Want{}); !errors.Is(err, context.Canceled) || is[*device.LostError](err) {
 			u.t.Errorf("got %T %[1]v", err)
 		}
 		u.expect("title", "Demo")

@@ -11,12 +11,12 @@ import (
 	"maestro-tools/runtime/device"
 )
 
-// Hook is called around every step, on the run's goroutine. It may block, and
+// Stepper is called around every step, on the run's goroutine. It may block, and
 // may send the run elsewhere in the step's list; nil goes on as usual.
-type Hook interface {
-	Before(at *Point) *Jump
+type Stepper interface {
+	Before(at *Pause) *Jump
 	// After overrules the step's failure if it jumps.
-	After(at *Point) *Jump
+	After(at *Pause) *Jump
 }
 
 // Jump goes on at a step of a list, which takes the place of the present one.
@@ -28,8 +28,8 @@ type Jump struct {
 	Leave bool
 }
 
-// Point is a run that stands between two steps. It is valid until the hook returns.
-type Point struct {
+// Pause is a run that stands between two steps. It is valid until the stepper returns.
+type Pause struct {
 	Steps []*flow.Step
 	Index int
 	// Err is set after a step that failed.
@@ -41,25 +41,25 @@ type Point struct {
 }
 
 func (r *run) before(list []*flow.Step, index int) *Jump {
-	if r.Hook == nil {
+	if r.Stepper == nil {
 		return nil
 	}
-	return r.Hook.Before(&Point{Steps: list, Index: index, run: r})
+	return r.Stepper.Before(&Pause{Steps: list, Index: index, run: r})
 }
 
 func (r *run) after(list []*flow.Step, index int, err error) *Jump {
-	if r.Hook == nil || r.ctx.Err() != nil {
+	if r.Stepper == nil || r.ctx.Err() != nil {
 		return nil
 	}
-	at := &Point{Steps: list, Index: index, Err: err, run: r}
+	at := &Pause{Steps: list, Index: index, Err: err, run: r}
 	if failure, ok := errors.AsType[*stepError](err); ok {
 		at.Fatal = r.endsFlow(err) && failure.at == Position(list[index].Span)
 	}
-	return r.Hook.After(at)
+	return r.Stepper.After(at)
 }
 
 // Stack is the step and those around it, innermost first.
-func (p *Point) Stack() []*flow.Step {
+func (p *Pause) Stack() []*flow.Step {
 	stack := []*flow.Step{p.Steps[p.Index]}
 	for f := p.run.current; f != nil; f = f.parent {
 		stack = append(stack, f.step)
@@ -68,27 +68,27 @@ func (p *Point) Stack() []*flow.Step {
 }
 
 // Variables are those that the step sees.
-func (p *Point) Variables() *Variables { return p.run.vars }
+func (p *Pause) Variables() *Variables { return p.run.vars }
 
 // Device may be read while the run stands.
-func (p *Point) Device() device.Device { return p.run.dev }
+func (p *Pause) Device() device.Device { return p.run.dev }
 
 // Secrets holds those that the run has met so far.
-func (p *Point) Secrets() *secret.Set { return p.run.Secrets }
+func (p *Pause) Secrets() *secret.Set { return p.run.Secrets }
 
-// Try runs steps in the present scope, past the hook and with an observer of their own.
-func (p *Point) Try(ctx context.Context, steps []*flow.Step, observe event.Observer) error {
+// Try runs steps in the present scope, past the stepper and with an observer of their own.
+func (p *Pause) Try(ctx context.Context, steps []*flow.Step, observe event.Observer) error {
 	r := p.run
 	defer func(options Options, ctx context.Context) { r.Options, r.ctx = options, ctx; r.catchers-- }(r.Options, r.ctx)
-	r.Hook, r.Observer, r.ctx = nil, observe, ctx
+	r.Stepper, r.Observer, r.ctx = nil, observe, ctx
 	r.catchers++
 	p.Resume()
 	return r.steps(steps, 0)
 }
 
-// Resume is for a hook that let time pass: what was seen before is dropped, and
+// Resume is for a stepper that let time pass: what was seen before is dropped, and
 // the wait counts against no timeout.
-func (p *Point) Resume() {
+func (p *Pause) Resume() {
 	p.run.screen.newest = nil
 	p.run.screen.forget()
 	p.run.lastInteraction = time.Now()

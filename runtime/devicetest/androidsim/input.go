@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"maestro-tools/runtime/simulator/app"
+	"maestro-tools/runtime/devicetest/app"
 )
 
 // touchSlop is how far a finger may move and still tap.

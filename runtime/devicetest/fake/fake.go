@@ -86,7 +86,7 @@ func (d *Device) Info() device.Info {
 	return device.Info{ID: d.ID, Name: "Fake", Platform: d.Platform, Helper: "fake", HelperVersion: "1"}
 }
 
-func (d *Device) Capture(ctx context.Context, _ []string) (*device.Screen, error) {
+func (d *Device) Capture(ctx context.Context, _ device.Want) (*device.Screen, error) {
 	if err := d.Note(ctx, "capture"); err != nil {
 		return nil, err
 	}

@@ -7,7 +7,7 @@ import (
 	"image"
 	"strings"
 
-	"maestro-tools/runtime/simulator/app"
+	"maestro-tools/runtime/devicetest/app"
 )
 
 var (

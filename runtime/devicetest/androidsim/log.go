@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"maestro-tools/runtime/simulator/app"
+	"maestro-tools/runtime/devicetest/app"
 )
 
 // now is the phone's clock, which stands still: all its log falls in one second.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"maestro-tools/runtime/simulator/app"
+	"maestro-tools/runtime/devicetest/app"
 )
 
 // fatal ends as go-ios does, with a line of its log.

@@ -1,5 +1,5 @@
 // Package contract is the one test suite that every driver passes. It is for
-// tests only. It drives the app that runtime/simulator/app describes, or that
+// tests only. It drives the app that runtime/devicetest/app describes, or that
 // app's twin as a web page.
 package contract
 

@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"maestro-tools/runtime/simulator/app"
+	"maestro-tools/runtime/devicetest/app"
 )
 
 // Video is the content of every recording.

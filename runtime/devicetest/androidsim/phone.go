@@ -14,8 +14,8 @@ import (
 	"sync"
 	"testing"
 
+	"maestro-tools/runtime/devicetest/app"
 	"maestro-tools/runtime/helper"
-	"maestro-tools/runtime/simulator/app"
 )
 
 const (
