@@ -14,6 +14,7 @@ import (
 	"maestro-tools/analysis/source"
 	"maestro-tools/engine/event"
 	"maestro-tools/engine/hierarchy"
+	"maestro-tools/engine/mask"
 	"maestro-tools/engine/selector"
 	"maestro-tools/runtime/device"
 )
@@ -27,7 +28,7 @@ func (r *run) artifactName(folder string, authored flow.Value[string], extension
 	if strings.TrimSpace(name) == "" || strings.HasSuffix(name, "/") || !filepath.IsLocal(name) || filepath.Clean(name) == "." {
 		return "", failf("%q is not the name of a file inside the run's artifact folder", name)
 	}
-	return filepath.Join(folder, r.Secrets.MaskName(name)+extension), nil
+	return filepath.Join(folder, name+extension), nil
 }
 
 // artifactPath makes room for an artifact. Failing to only warns: it says nothing of the app.
@@ -68,8 +69,8 @@ func (r *run) explain(end *event.Event, err error) {
 	began := time.Now()
 	var screen *device.Screen
 	if miss, ok := errors.AsType[*testFailure](err); ok && miss.screen != nil {
-		screen = r.Secrets.MaskScreen(miss.screen)
-		end.NearMisses = selector.NearMisses(screen, r.Secrets.MaskQuery(miss.query))
+		screen = mask.Screen(r.Secrets, miss.screen)
+		end.NearMisses = selector.NearMisses(screen, mask.Query(r.Secrets, miss.query))
 		end.Viewport = new(hierarchy.Bounds(screen.Viewport))
 	}
 	if end.Status == event.Failed && r.endsFlow(err) && !is[*device.LostError](err) && !r.screen.lost {
@@ -93,7 +94,7 @@ func (r *run) keepEvidence(screen *device.Screen) {
 	if screen == nil {
 		r.metrics.FailureCaptures++
 		if captured, err := r.dev.Capture(ctx, device.Want{}); err == nil {
-			screen = r.Secrets.MaskScreen(captured)
+			screen = mask.Screen(r.Secrets, captured)
 		}
 	}
 	if screen != nil {

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/secret"
 	"maestro-tools/analysis/source"
 	"maestro-tools/engine/event"
-	"maestro-tools/engine/secret"
 	"maestro-tools/runtime/device"
 )
 

@@ -7,6 +7,7 @@ import (
 	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/source"
 	"maestro-tools/engine/event"
+	"maestro-tools/engine/mask"
 	"maestro-tools/runtime/device"
 )
 
@@ -17,7 +18,7 @@ func (r *run) emit(e event.Event) {
 		return
 	}
 	e.V, e.Time, e.FlowID = event.Version, time.Now(), r.FlowID
-	e = r.Secrets.MaskEvent(e)
+	e = mask.Event(r.Secrets, e)
 	defer func() { _ = recover() }()
 	r.Observer(e)
 }

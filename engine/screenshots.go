@@ -128,7 +128,7 @@ func (r *run) assertScreenshot(a *flow.AssertScreenshotArgs) error {
 		return fmt.Errorf("the device's screenshot cannot be read: %w", err)
 	}
 
-	stem := filepath.Join("assertScreenshot", r.Secrets.MaskName(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))))
+	stem := filepath.Join("assertScreenshot", strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
 	if actual.Rect != reference.Rect {
 		err = failf("the screenshot is %d×%d, and `%s` is %d×%d", actual.Rect.Dx(), actual.Rect.Dy(), name, reference.Rect.Dx(), reference.Rect.Dy())
 	} else if percent, diff := picture.Compare(reference, actual); percent < threshold {
@@ -152,7 +152,7 @@ func (r *run) reference(name string) (string, *image.RGBA, error) {
 	places := []string{name}
 	if !filepath.IsAbs(name) {
 		beside := func(f *source.File) string { return filepath.Join(filepath.Dir(f.Path), name) }
-		places = []string{beside(r.current.step.Span.File), beside(r.includes[0].File), filepath.Join(r.ArtifactDir, screenshotFolder, r.Secrets.MaskName(name)), name}
+		places = []string{beside(r.current.step.Span.File), beside(r.includes[0].File), filepath.Join(r.ArtifactDir, screenshotFolder, name), name}
 	}
 	for _, path := range places {
 		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {

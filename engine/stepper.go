@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/secret"
 	"maestro-tools/engine/event"
-	"maestro-tools/engine/secret"
 	"maestro-tools/runtime/device"
 )
 

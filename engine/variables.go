@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/secret"
 	"maestro-tools/analysis/spelling"
 	"maestro-tools/engine/event"
 	"maestro-tools/engine/script"
-	"maestro-tools/engine/secret"
 	"maestro-tools/runtime/device"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"maestro-tools/analysis/secret"
 	"maestro-tools/engine/event"
-	"maestro-tools/engine/secret"
 	"maestro-tools/runtime/device"
 	"maestro-tools/runtime/devicetest/fake"
 )
@@ -123,7 +123,7 @@ env: {DB_PASSWORD: canary-header}
     env: {authToken: "${authToken || 'canary-default'}"}
     commands:
       - inputText: ${API_KEY} ${DB_PASSWORD} ${CARD} ${authToken} ${output.user.password}
-- takeScreenshot: ${CARD}
+- takeScreenshot: shot
 - tapOn: Pin
 - inputText: canary-typed
 - assertVisible: no ${API_KEY}

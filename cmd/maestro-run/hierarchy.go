@@ -6,10 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"maestro-tools/analysis/secret"
 	"maestro-tools/cmd/maestro-run/internal/devices"
 	"maestro-tools/engine"
 	"maestro-tools/engine/hierarchy"
-	"maestro-tools/engine/secret"
+	"maestro-tools/engine/mask"
 	"maestro-tools/engine/selector"
 	"maestro-tools/runtime/device"
 )
@@ -34,7 +35,7 @@ func hierarchyCommand() *cobra.Command {
 		if err != nil {
 			return failed(command, errors.New(secrets.Mask(err.Error())))
 		}
-		if screen = secrets.MaskScreen(screen); *asJSON {
+		if screen = mask.Screen(secrets, screen); *asJSON {
 			_, err = command.OutOrStdout().Write(hierarchy.JSON(screen, selector.NewPicker(screen)))
 			return failed(command, err)
 		}

@@ -10,9 +10,9 @@ import (
 	"github.com/google/go-dap"
 
 	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/secret"
 	"maestro-tools/analysis/source"
 	"maestro-tools/engine/script"
-	"maestro-tools/engine/secret"
 )
 
 // A frame's id is its depth plus one.

@@ -16,6 +16,7 @@ import (
 	"maestro-tools/analysis/source"
 	"maestro-tools/engine"
 	"maestro-tools/engine/event"
+	"maestro-tools/engine/mask"
 	"maestro-tools/engine/report"
 	"maestro-tools/engine/suite"
 )
@@ -69,7 +70,7 @@ func (r *record) observe(e event.Event) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if e.V == 0 || e.Device == nil && e.StepID == 0 {
-		e = r.runner.secrets.MaskEvent(e) // the engine has masked its own
+		e = mask.Event(r.runner.secrets, e) // the engine has masked its own
 		e.V, e.Time = event.Version, time.Now()
 	}
 	for _, observer := range r.observers {

@@ -12,11 +12,11 @@ import (
 	"slices"
 
 	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/secret"
 	"maestro-tools/analysis/workspace"
 	"maestro-tools/cmd/maestro-run/internal/devices"
 	"maestro-tools/engine"
 	"maestro-tools/engine/event"
-	"maestro-tools/engine/secret"
 	"maestro-tools/engine/suite"
 	"maestro-tools/runtime/device"
 )

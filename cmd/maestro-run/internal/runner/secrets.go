@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode"
 
+	"maestro-tools/analysis/secret"
 	"maestro-tools/analysis/source"
-	"maestro-tools/engine/secret"
 )
 
 // learnSecrets takes in those that are known of a file before it runs.

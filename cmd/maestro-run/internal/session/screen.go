@@ -9,12 +9,13 @@ import (
 
 	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/pattern"
+	"maestro-tools/analysis/secret"
 	"maestro-tools/analysis/source"
 	"maestro-tools/analysis/syntax"
 	"maestro-tools/engine"
 	"maestro-tools/engine/event/live"
 	"maestro-tools/engine/hierarchy"
-	"maestro-tools/engine/secret"
+	"maestro-tools/engine/mask"
 	"maestro-tools/engine/selector"
 	"maestro-tools/runtime/device"
 )
@@ -78,7 +79,7 @@ func (l Loan) match(reply *live.Screen, screen *device.Screen, query *selector.Q
 	if err != nil {
 		reply.Problem = l.Secrets.Mask(err.Error())
 	} else if len(matches) == 0 {
-		reply.NearMisses = selector.NearMisses(l.Secrets.MaskScreen(screen), l.Secrets.MaskQuery(query))
+		reply.NearMisses = selector.NearMisses(mask.Screen(l.Secrets, screen), mask.Query(l.Secrets, query))
 	}
 	for _, match := range matches {
 		reply.Matches = append(reply.Matches, l.element(match.Node))
@@ -107,7 +108,7 @@ func (l Loan) pick(ctx context.Context, request live.PickRequest) (live.Pick, er
 	if err != nil {
 		return live.Pick{}, err
 	}
-	screen = l.Secrets.MaskScreen(screen)
+	screen = mask.Screen(l.Secrets, screen)
 	for n := range screen.Root.All() {
 		// These are copies. What is masked must not be selected by.
 		for _, text := range []*string{&n.Text, &n.Label, &n.Hint} {

@@ -12,10 +12,10 @@ import (
 	"path/filepath"
 	"time"
 
+	"maestro-tools/analysis/secret"
 	"maestro-tools/engine"
 	"maestro-tools/engine/event"
 	"maestro-tools/engine/event/live"
-	"maestro-tools/engine/secret"
 	"maestro-tools/runtime/device"
 )
 

@@ -1,23 +1,24 @@
-package secret
+// Package mask takes secrets out of events, screens and queries. The rules are in analysis/secret.
+// Each function masks a copy.
+package mask
 
 import (
 	"maps"
 	"slices"
 
+	"maestro-tools/analysis/secret"
 	"maestro-tools/engine/event"
 	"maestro-tools/engine/selector"
 	"maestro-tools/runtime/device"
 )
 
-// Each of these masks a copy.
-
-// MaskEvent masks every field that can hold a value. Positions stay usable.
-func (s *Set) MaskEvent(e event.Event) event.Event {
-	s.maskAll(&e.Name, &e.Title, &e.Source, &e.Message)
+// Event masks every field that can hold a value. Positions stay usable.
+func Event(s *secret.Set, e event.Event) event.Event {
+	maskAll(s, &e.Name, &e.Title, &e.Source, &e.Message)
 	e.NearMisses, e.Properties = slices.Clone(e.NearMisses), maps.Clone(e.Properties)
 	for i := range e.NearMisses {
 		miss := &e.NearMisses[i]
-		s.maskAll(&miss.Text, &miss.ID, &miss.Reason, &miss.Value)
+		maskAll(s, &miss.Text, &miss.ID, &miss.Reason, &miss.Value)
 	}
 	for name, value := range e.Properties {
 		s.AddNamed(name, value)
@@ -26,34 +27,34 @@ func (s *Set) MaskEvent(e event.Event) event.Event {
 	return e
 }
 
-// MaskScreen also hides whatever a password field holds.
-func (s *Set) MaskScreen(screen *device.Screen) *device.Screen {
+// Screen also hides whatever a password field holds.
+func Screen(s *secret.Set, screen *device.Screen) *device.Screen {
 	masked := *screen
-	masked.Root = s.maskNode(screen.Root)
+	masked.Root = maskNode(s, screen.Root)
 	return &masked
 }
 
-func (s *Set) maskNode(original *device.Node) *device.Node {
+func maskNode(s *secret.Set, original *device.Node) *device.Node {
 	if original == nil {
 		return nil
 	}
 	n := *original
 	if n.Password && n.Text != "" && n.Text != n.Hint && n.Text != n.Label {
-		n.Text = Hidden
+		n.Text = secret.Hidden
 	}
-	s.maskAll(&n.Text, &n.Hint, &n.Label)
+	maskAll(s, &n.Text, &n.Hint, &n.Label)
 	n.IDs, n.Children = slices.Clone(n.IDs), slices.Clone(n.Children)
 	for i := range n.IDs {
-		s.maskAll(&n.IDs[i])
+		maskAll(s, &n.IDs[i])
 	}
 	for i, child := range n.Children {
-		n.Children[i] = s.maskNode(child)
+		n.Children[i] = maskNode(s, child)
 	}
 	return &n
 }
 
-// MaskQuery makes a query comparable with a masked screen.
-func (s *Set) MaskQuery(original *selector.Query) *selector.Query {
+// Query makes a query comparable with a masked screen.
+func Query(s *secret.Set, original *selector.Query) *selector.Query {
 	if original == nil {
 		return nil
 	}
@@ -69,12 +70,12 @@ func (s *Set) MaskQuery(original *selector.Query) *selector.Query {
 		related = append(related, &q.ContainsDescendants[i])
 	}
 	for _, other := range related {
-		*other = s.MaskQuery(*other)
+		*other = Query(s, *other)
 	}
 	return &q
 }
 
-func (s *Set) maskAll(texts ...*string) {
+func maskAll(s *secret.Set, texts ...*string) {
 	for _, text := range texts {
 		*text = s.Mask(*text)
 	}

@@ -104,6 +104,3 @@ func occurrences(text, part string) func(yield func(int) bool) {
 		}
 	}
 }
-
-// MaskName is Mask for a file's name.
-func (s *Set) MaskName(name string) string { return strings.ReplaceAll(s.Mask(name), Hidden, "___") }
