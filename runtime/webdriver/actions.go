@@ -11,31 +11,48 @@ import (
 const (
 	// tapContact is how long a plain tap rests: some controls miss a shorter one.
 	tapContact = 100 * time.Millisecond
+	// leastLift is the least time between two taps that Android takes for a
+	// double tap; it reads a shorter one as a bounce.
+	leastLift = 40 * time.Millisecond
 	// fastMove is the motion of a pan that then holds its end.
 	fastMove = 100 * time.Millisecond
 )
 
 type action map[string]any
 
-// Tap touches a point with W3C actions.
+// Tap touches a point with W3C actions. Repeats go in the same chain: a second
+// request would come too late for a double tap.
 func (s *Session) Tap(ctx context.Context, tap device.Tap) error {
 	rest := max(tap.Hold, tapContact)
-	return s.touch(ctx, tap.At, rest, pause(rest))
+	if tap.Repeats > 0 && tap.Hold == 0 {
+		rest = min(rest, max(tap.Gap-leastLift, leastLift))
+	}
+	lifted := max(tap.Gap-rest, leastLift)
+	actions := contact(tap.At, pause(rest))
+	for range tap.Repeats {
+		actions = append(actions, pause(lifted))
+		actions = append(actions, contact(tap.At, pause(rest))...)
+	}
+	return s.perform(ctx, rest+time.Duration(tap.Repeats)*(lifted+rest), actions)
 }
 
 // Pan drags a finger with W3C actions, by the pan's profile.
 func (s *Session) Pan(ctx context.Context, pan device.Pan) error {
 	if pan.Profile == device.EndpointHold {
-		return s.touch(ctx, pan.Origin, pan.Duration, move(pan.End(), fastMove), pause(pan.Duration))
+		return s.perform(ctx, pan.Duration, contact(pan.Origin, move(pan.End(), fastMove), pause(pan.Duration)))
 	}
-	return s.touch(ctx, pan.Origin, pan.Duration, move(pan.End(), pan.Duration))
+	return s.perform(ctx, pan.Duration, contact(pan.Origin, move(pan.End(), pan.Duration)))
 }
 
-// touch puts a finger down, performs contact, which lasts about length, and lifts it.
-func (s *Session) touch(ctx context.Context, at image.Point, length time.Duration, contact ...action) error {
+// contact puts a finger down, performs during, and lifts it.
+func contact(at image.Point, during ...action) []action {
 	actions := []action{move(at, 0), {"type": "pointerDown", "button": 0}}
-	actions = append(actions, contact...)
-	actions = append(actions, action{"type": "pointerUp", "button": 0})
+	actions = append(actions, during...)
+	return append(actions, action{"type": "pointerUp", "button": 0})
+}
+
+// perform sends the actions of one finger, which last about length.
+func (s *Session) perform(ctx context.Context, length time.Duration, actions []action) error {
 	finger := action{"type": "pointer", "id": "finger", "parameters": action{"pointerType": "touch"}, "actions": actions}
 	return s.Within(s.timeout+length).Post(ctx, "/actions", action{"actions": []action{finger}}, nil)
 }

@@ -25,6 +25,7 @@
 //	  subject        "About nothing", "About Item N", or "About X" from the link demo://details/X
 //
 // The count and the signed-in name are stored: they outlive Stop, not ClearState.
+// The app answers at once unless it is given a Pace.
 package app
 
 import (
@@ -32,6 +33,7 @@ import (
 	"net/url"
 	"strings"
 	"sync"
+	"time"
 )
 
 const (
@@ -45,10 +47,12 @@ const (
 
 // App is safe for concurrent use. The zero value is installed and not running.
 type App struct {
-	mu      sync.Mutex
-	stored  stored
-	process *process // nil unless running
-	crashed bool
+	mu       sync.Mutex
+	stored   stored
+	process  *process // nil unless running
+	crashed  bool
+	pace     Pace
+	failures int // captures that are yet to fail
 }
 
 type stored struct {
@@ -67,6 +71,9 @@ type process struct {
 	notify     bool
 	scrolled   int
 	subject    string
+	started    time.Time
+	pending    []effect
+	arrives    time.Time // when the screen has slid in
 }
 
 // State is how far the app runs.
@@ -81,7 +88,7 @@ const (
 
 // State returns the present state.
 func (a *App) State() State {
-	a.mu.Lock()
+	a.lock()
 	defer a.mu.Unlock()
 	switch {
 	case a.crashed:
@@ -96,14 +103,14 @@ func (a *App) State() State {
 
 // Launch brings the app to the front. One that runs already ignores the arguments.
 func (a *App) Launch(arguments map[string]string) {
-	a.mu.Lock()
+	a.lock()
 	defer a.mu.Unlock()
 	a.launch(arguments)
 }
 
 func (a *App) launch(arguments map[string]string) {
 	if a.process == nil {
-		a.process = &process{arguments: maps.Clone(arguments), fields: map[string]string{}}
+		a.process = &process{arguments: maps.Clone(arguments), fields: map[string]string{}, started: time.Now()}
 	}
 	a.process.background, a.crashed = false, false
 }
@@ -114,14 +121,14 @@ func (a *App) Open(link string) bool {
 	if !ok {
 		return false
 	}
-	a.mu.Lock()
+	a.lock()
 	defer a.mu.Unlock()
 	a.launch(nil)
 	if subject, ok := strings.CutPrefix(rest, "details/"); ok {
 		if decoded, err := url.PathUnescape(subject); err == nil {
 			subject = decoded
 		}
-		a.process.showDetails(subject)
+		a.answer(func() { a.process.showDetails(subject) })
 	}
 	return true
 }
@@ -131,14 +138,14 @@ func (a *App) Home() { a.inFront(func(p *process) { p.background, p.focus = true
 
 // Stop ends the app.
 func (a *App) Stop() {
-	a.mu.Lock()
+	a.lock()
 	defer a.mu.Unlock()
 	a.process, a.crashed = nil, false
 }
 
 // Crash ends the app as its Crash button does.
 func (a *App) Crash() {
-	a.mu.Lock()
+	a.lock()
 	defer a.mu.Unlock()
 	a.crash()
 }
@@ -151,14 +158,14 @@ func (a *App) crash() {
 
 // ClearState ends the app and forgets what it stored.
 func (a *App) ClearState() {
-	a.mu.Lock()
+	a.lock()
 	defer a.mu.Unlock()
 	a.process, a.crashed, a.stored = nil, false, stored{}
 }
 
 // inFront runs do under the lock if the app is on screen.
 func (a *App) inFront(do func(*process)) {
-	a.mu.Lock()
+	a.lock()
 	defer a.mu.Unlock()
 	if a.process != nil && !a.process.background {
 		do(a.process)

@@ -10,16 +10,19 @@ const longPress = 500 * time.Millisecond
 // Tap touches a point for the time of hold. A tap outside a field ends its focus.
 func (a *App) Tap(at image.Point, hold time.Duration) {
 	a.inFront(func(p *process) {
-		p.focus = ""
-		if hit := a.render().at(at); hit != nil {
-			hit.tapped(hold)
-		}
+		hit := a.render().at(at)
+		a.answer(func() {
+			p.focus = ""
+			if hit != nil {
+				hit.tapped(hold)
+			}
+		})
 	})
 }
 
 // Pan drags a finger. It scrolls the list if it starts there, and hides the keyboard.
 func (a *App) Pan(from, to image.Point) {
-	a.inFront(func(p *process) {
+	a.input(func(p *process) {
 		p.focus = ""
 		if p.screen() == list && from.In(listBounds) {
 			p.scrolled = min(max(p.scrolled+from.Y-to.Y, 0), items*rowHeight-listBounds.Dy())
@@ -64,7 +67,7 @@ func (a *App) edit(change func(string) string) {
 
 // Enter signs in, if a field has the focus.
 func (a *App) Enter() {
-	a.inFront(func(p *process) {
+	a.input(func(p *process) {
 		if p.focus != "" {
 			p.focus = ""
 			a.signIn()
@@ -74,7 +77,7 @@ func (a *App) Enter() {
 
 // Back is Android's key: it hides the keyboard, else leaves the screen, else the app.
 func (a *App) Back() {
-	a.inFront(func(p *process) {
+	a.input(func(p *process) {
 		switch {
 		case p.focus != "":
 			p.focus = ""
@@ -84,6 +87,11 @@ func (a *App) Back() {
 			p.background = true
 		}
 	})
+}
+
+// input has the app answer with do, if it is on screen.
+func (a *App) input(do func(*process)) {
+	a.inFront(func(p *process) { a.answer(func() { do(p) }) })
 }
 
 func (a *App) signIn() {

@@ -78,7 +78,7 @@ func (p *process) screen() screen {
 	return p.screens[len(p.screens)-1]
 }
 
-func (p *process) leave() { p.screens = p.screens[:len(p.screens)-1] }
+func (p *process) leave() { p.screens = p.screens[:max(len(p.screens)-1, 0)] }
 
 func (p *process) showDetails(subject string) {
 	p.subject, p.focus = subject, ""
@@ -94,6 +94,12 @@ func (a *App) Screen() (root *Element) {
 }
 
 func (a *App) render() *Element {
+	root := a.layOut()
+	a.slide(root)
+	return root
+}
+
+func (a *App) layOut() *Element {
 	p := a.process
 	back := button("back", "Back", p.leave)
 	switch p.screen() {
