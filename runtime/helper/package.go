@@ -3,7 +3,6 @@
 package helper
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha512"
 	"encoding/base64"
@@ -16,6 +15,7 @@ import (
 	"time"
 
 	"maestro-tools/runtime/device"
+	"maestro-tools/runtime/process"
 )
 
 // CacheVariable names the environment variable that moves the cache.
@@ -118,16 +118,12 @@ func (p Package) obtain(ctx context.Context, work string) (string, error) {
 	if file, ok := p.bundled(); ok {
 		return file, nil
 	}
-	limited, cancel := context.WithTimeout(ctx, fetchTimeout)
-	defer cancel()
-	npm := exec.CommandContext(limited, "npm", "pack", "--ignore-scripts", "--loglevel=error", "--pack-destination", work, p.String())
-	npm.WaitDelay = time.Second
-	output, err := npm.CombinedOutput()
+	_, err := process.Run(ctx, fetchTimeout, "npm", "pack", "--ignore-scripts", "--loglevel=error", "--pack-destination", work, p.String())
 	if ctx.Err() != nil {
 		return "", ctx.Err()
 	}
 	if err != nil {
-		return "", fmt.Errorf("cannot fetch %s with npm: %s\n%s", p, bytes.TrimSpace(fmt.Appendf(nil, "%v\n%s", err, output)), p.offline())
+		return "", fmt.Errorf("cannot fetch %s with npm: %v\n%s", p, err, p.offline())
 	}
 	return filepath.Join(work, p.tarball()), nil
 }

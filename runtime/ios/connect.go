@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"maestro-tools/runtime/device"
+	"maestro-tools/runtime/process"
 	"maestro-tools/runtime/webdriver"
 )
 
@@ -82,7 +83,7 @@ func (d *iphone) adopt(a *agent) {
 
 // await attaches to the agent that p is starting behind a port of this
 // machine. Close stops both.
-func (d *iphone) await(ctx context.Context, p *process, port string) error {
+func (d *iphone) await(ctx context.Context, p *service, port string) error {
 	d.onClose(p.stop)
 	server, err := webdriver.New("http://127.0.0.1:"+port, webdriver.Options{})
 	if err != nil {
@@ -98,10 +99,10 @@ func (d *iphone) await(ctx context.Context, p *process, port string) error {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-p.done:
+		case <-p.Done():
 			return fmt.Errorf("WebDriverAgent did not start%s", p.lastWords())
 		case <-deadline:
-			return fmt.Errorf("WebDriverAgent did not start within %s:\n%s", startTimeout, gist(p.output.take()))
+			return fmt.Errorf("WebDriverAgent did not start within %s:\n%s", startTimeout, process.Summary(p.output.Take()))
 		case <-time.After(startPoll):
 		}
 	}

@@ -5,11 +5,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os/exec"
 	"slices"
 	"strings"
 	"time"
 
 	"maestro-tools/runtime/device"
+	"maestro-tools/runtime/process"
 )
 
 const (
@@ -24,17 +26,17 @@ type cable interface {
 	install(ctx context.Context, path string) error
 	uninstall(ctx context.Context, app string) error
 	// runAgent starts the installed WebDriverAgent on agentPort.
-	runAgent(ctx context.Context) (*process, error)
+	runAgent(ctx context.Context) (*service, error)
 	// forward leads a port of this machine to agentPort.
-	forward(port string) (*process, error)
-	syslog() (*process, error)
+	forward(port string) (*service, error)
+	syslog() (*service, error)
 }
 
 // goIOS is the cable to the phone of that UDID, by go-ios's program.
 type goIOS string
 
 func listPhones(ctx context.Context) ([]candidate, error) {
-	output, err := run(ctx, listTimeout, goIOSProgram, "list")
+	output, err := process.Run(ctx, listTimeout, goIOSProgram, "list")
 	if err != nil {
 		return nil, readable(err)
 	}
@@ -61,8 +63,8 @@ func listPhones(ctx context.Context) ([]candidate, error) {
 }
 
 func (g goIOS) run(ctx context.Context, timeout time.Duration, args ...string) (string, error) {
-	output, err := run(ctx, timeout, goIOSProgram, append(args, "--udid="+string(g))...)
-	if said(err, "Device not found") {
+	output, err := process.Run(ctx, timeout, goIOSProgram, append(args, "--udid="+string(g))...)
+	if process.Said(err, "Device not found") {
 		return "", device.Lost("the iPhone %s is no longer attached", string(g))
 	}
 	return output, readable(err)
@@ -70,20 +72,20 @@ func (g goIOS) run(ctx context.Context, timeout time.Duration, args ...string) (
 
 // readable cuts a failure down to the last line of the program's log, which says why it ended.
 func readable(err error) error {
-	failure, ok := errors.AsType[*toolError](err)
+	failure, ok := errors.AsType[*process.Error](err)
 	if !ok {
 		return err
 	}
-	last := failure.output[strings.LastIndexByte(failure.output, '\n')+1:]
+	last := failure.Output[strings.LastIndexByte(failure.Output, '\n')+1:]
 	var entry struct{ Msg, Err string }
 	if json.Unmarshal([]byte(last), &entry) == nil {
 		last = strings.TrimSuffix(entry.Msg+": "+entry.Err, ": ")
 	}
-	return &toolError{failure.program, last}
+	return &process.Error{Program: failure.Program, Output: last}
 }
 
-func (g goIOS) start(args ...string) (*process, error) {
-	return start(nil, goIOSProgram, append(args, "--nojson", "--udid="+string(g))...)
+func (g goIOS) start(args ...string) (*service, error) {
+	return startService(exec.Command(goIOSProgram, append(args, "--nojson", "--udid="+string(g))...), process.Options{})
 }
 
 func (g goIOS) install(ctx context.Context, path string) error {
@@ -110,7 +112,7 @@ func (g goIOS) runner(ctx context.Context) (string, error) {
 	return "", errors.New("WebDriverAgent is not installed on the iPhone")
 }
 
-func (g goIOS) runAgent(ctx context.Context) (*process, error) {
+func (g goIOS) runAgent(ctx context.Context) (*service, error) {
 	runner, err := g.runner(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("%w. %s", err, installRunner)
@@ -122,5 +124,5 @@ func (g goIOS) runAgent(ctx context.Context) (*process, error) {
 	return g.start(args...)
 }
 
-func (g goIOS) forward(port string) (*process, error) { return g.start("forward", port, agentPort) }
-func (g goIOS) syslog() (*process, error)             { return g.start("syslog") }
+func (g goIOS) forward(port string) (*service, error) { return g.start("forward", port, agentPort) }
+func (g goIOS) syslog() (*service, error)             { return g.start("syslog") }

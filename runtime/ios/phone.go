@@ -17,7 +17,7 @@ import (
 type phone struct {
 	agentHost
 	cable  cable
-	syslog *process
+	syslog *service
 	builds map[string]string // the file that each app was installed from
 }
 
@@ -77,7 +77,7 @@ func (p *phone) clearState(ctx context.Context, app string) error {
 	return p.install(ctx, build)
 }
 
-func (p *phone) log(context.Context) (string, error) { return p.syslog.output.take(), nil }
+func (p *phone) log(context.Context) (string, error) { return p.syslog.output.Take(), nil }
 
 // readBundleID reads the id from an .app folder or an .ipa file.
 func readBundleID(build string) (string, error) {

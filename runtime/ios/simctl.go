@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -14,10 +15,11 @@ import (
 	"time"
 
 	"maestro-tools/runtime/device"
+	"maestro-tools/runtime/process"
 )
 
 func listSimulators(ctx context.Context) ([]candidate, error) {
-	output, err := run(ctx, listTimeout, "xcrun", "simctl", "list", "devices", "-j")
+	output, err := process.Run(ctx, listTimeout, "xcrun", "simctl", "list", "devices", "-j")
 	if err != nil {
 		return nil, err
 	}
@@ -55,8 +57,8 @@ type simctl struct {
 }
 
 func (s *simctl) output(ctx context.Context, timeout time.Duration, command string, args ...string) (string, error) {
-	output, err := run(ctx, timeout, "xcrun", append([]string{"simctl", command, s.udid}, args...)...)
-	if said(err, "current state: Shut", "Invalid device") {
+	output, err := process.Run(ctx, timeout, "xcrun", append([]string{"simctl", command, s.udid}, args...)...)
+	if process.Said(err, "current state: Shut", "Invalid device") {
 		return "", device.Lost("the simulator %s has shut down", s.udid)
 	}
 	return output, err
@@ -69,8 +71,8 @@ func (s *simctl) do(ctx context.Context, what, command string, args ...string) e
 }
 
 func toolRefusal(err error, what string) error {
-	if failure, ok := errors.AsType[*toolError](err); ok {
-		return device.Refused("cannot %s: %s", what, failure.output)
+	if failure, ok := errors.AsType[*process.Error](err); ok {
+		return device.Refused("cannot %s: %s", what, failure.Output)
 	}
 	return err
 }
@@ -96,7 +98,7 @@ func (s *simctl) launch(ctx context.Context, app string, arguments []string) err
 // bundle returns the folder of an installed app.
 func (s *simctl) bundle(ctx context.Context, app string) (string, error) {
 	output, err := s.output(ctx, toolTimeout, "get_app_container", app)
-	if said(err, "No such file or directory") {
+	if process.Said(err, "No such file or directory") {
 		return "", device.Refused("the app %s is not installed on the simulator", app)
 	}
 	return strings.TrimSpace(output), toolRefusal(err, "find "+app)
@@ -104,7 +106,7 @@ func (s *simctl) bundle(ctx context.Context, app string) (string, error) {
 
 func (s *simctl) stop(ctx context.Context, app string) error {
 	_, err := s.output(ctx, toolTimeout, "terminate", app)
-	if said(err, "found nothing to terminate") {
+	if process.Said(err, "found nothing to terminate") {
 		return nil
 	}
 	return toolRefusal(err, "stop "+app)
@@ -176,15 +178,16 @@ func (s *simctl) record(ctx context.Context, file string) (func(context.Context)
 	if err != nil {
 		return nil, err
 	}
-	recorder, err := start(nil, "xcrun", "simctl", "io", s.udid, "recordVideo", "--force", "--codec", "h264", path)
+	recorder, err := startService(exec.Command("xcrun", "simctl", "io", s.udid, "recordVideo", "--force", "--codec", "h264", path), process.Options{})
 	if err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, listTimeout)
 	defer cancel()
-	for !recorder.output.contains("Recording started") {
+	for !recorder.output.Contains("Recording started") {
 		select {
-		case <-recorder.done:
+		case <-recorder.Done():
+			recorder.stop()
 			return nil, device.Refused("cannot record the screen%s", recorder.lastWords())
 		case <-ctx.Done():
 			recorder.stop()

@@ -4,18 +4,20 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"maestro-tools/runtime/helper"
+	"maestro-tools/runtime/process"
 )
 
 const buildTimeout = 20 * time.Minute
 
 // xcodeVersion is one line, such as "Xcode 26.1 Build version 17B55".
 func xcodeVersion(ctx context.Context) (string, error) {
-	output, err := run(ctx, listTimeout, "xcodebuild", "-version")
+	output, err := process.Run(ctx, listTimeout, "xcodebuild", "-version")
 	return strings.Join(strings.Fields(output), " "), err
 }
 
@@ -36,7 +38,7 @@ func buildAgent(ctx context.Context, udid string) (testRun string, err error) {
 		if _, err := os.Stat(finished); err == nil {
 			return nil
 		}
-		if _, err := run(ctx, buildTimeout, "xcodebuild", "build-for-testing",
+		if _, err := process.Run(ctx, buildTimeout, "xcodebuild", "build-for-testing",
 			"-project", filepath.Join(source, "WebDriverAgent.xcodeproj"), "-scheme", "WebDriverAgentRunner",
 			"-destination", "id="+udid, "-derivedDataPath", dir,
 			"GCC_TREAT_WARNINGS_AS_ERRORS=0", "COMPILER_INDEX_STORE_ENABLE=NO", "CODE_SIGNING_ALLOWED=NO",
@@ -82,12 +84,12 @@ func (d *iphone) startOnSimulator(ctx context.Context, udid string) error {
 	if err != nil {
 		return err
 	}
-	var env []string
+	cmd := exec.Command("xcodebuild", "test-without-building", "-xctestrun", testRun, "-destination", "id="+udid, "-derivedDataPath", results)
+	cmd.Env = cmd.Environ()
 	for _, variable := range agentEnvironment(port) {
-		env = append(env, "TEST_RUNNER_"+variable) // xcodebuild hands these on without the prefix
+		cmd.Env = append(cmd.Env, "TEST_RUNNER_"+variable) // xcodebuild hands these on without the prefix
 	}
-	xcodebuild, err := start(env, "xcodebuild", "test-without-building",
-		"-xctestrun", testRun, "-destination", "id="+udid, "-derivedDataPath", results)
+	xcodebuild, err := startService(cmd, process.Options{Folder: results})
 	if err != nil {
 		return err
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 
 	"maestro-tools/runtime/device"
+	"maestro-tools/runtime/process"
 	"maestro-tools/runtime/web/internal/devtools"
 )
 
@@ -40,8 +41,9 @@ func (b *browser) Record(ctx context.Context, file string) (func(context.Context
 		"-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2", "-pix_fmt", "yuv420p", "-preset", "ultrafast", "-f", "mp4", file)
 	ffmpeg.Stderr = &complaint
 	pictures, err := ffmpeg.StdinPipe()
+	var encoder *process.Process
 	if err == nil {
-		err = ffmpeg.Start()
+		encoder, err = process.Start(ffmpeg, process.Options{})
 	}
 	if err != nil {
 		return nil, errors.Join(err, b.stopPictures(ctx))
@@ -50,7 +52,7 @@ func (b *browser) Record(ctx context.Context, file string) (func(context.Context
 	go func() {
 		b.feed(pictures, stop)
 		pictures.Close()
-		done <- ffmpeg.Wait()
+		done <- errors.Join(encoder.Wait(), encoder.Stop())
 	}()
 	finish := sync.OnceFunc(func() { close(stop) })
 	return func(ctx context.Context) error {
@@ -66,7 +68,7 @@ func (b *browser) Record(ctx context.Context, file string) (func(context.Context
 				}
 				return nil
 			case <-ctx.Done():
-				ffmpeg.Process.Kill()
+				encoder.Stop()
 				return context.Cause(ctx)
 			}
 		})

@@ -7,9 +7,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/chromedp/chromedp"
+
+	"maestro-tools/runtime/process"
 )
 
 const folderPrefix = "maestro-web-"
@@ -20,9 +21,8 @@ type Process struct {
 	// Pipe carries the DevTools protocol. No port is opened.
 	Pipe chromedp.Transport
 
-	folder string
-	exited chan struct{}
-	clean  func() error
+	folder  string
+	browser *process.Process
 }
 
 // Start runs the browser at path. It opens no window until it is asked for one.
@@ -62,22 +62,15 @@ func Start(path string, flags []string) (_ *Process, err error) {
 		cmd.Args = append(cmd.Args, NoSandbox)
 	}
 	cmd.Dir, cmd.Stdout, cmd.Stderr = folder, output, output
-	p := &Process{Pipe: chromedp.NewPipeConn(fromBrowser, toBrowser), folder: folder, exited: make(chan struct{})}
-	kill, err := start(cmd, commands, answers)
+	p := &Process{Pipe: chromedp.NewPipeConn(fromBrowser, toBrowser), folder: folder}
+	err = prepare(cmd, commands, answers)
+	if err == nil {
+		p.browser, err = process.Start(cmd, process.Options{Folder: folder})
+	}
 	if err != nil {
 		p.Pipe.Close()
 		return nil, fmt.Errorf("cannot start %s: %w", path, err)
 	}
-	go func() {
-		cmd.Wait()
-		close(p.exited)
-	}()
-	p.clean = sync.OnceValue(func() error {
-		kill()
-		p.Pipe.Close()
-		<-p.exited
-		return os.RemoveAll(folder)
-	})
 	return p, nil
 }
 
@@ -88,4 +81,7 @@ func (p *Process) Output() string {
 }
 
 // Close kills the browser, as it has nothing to save, and removes its profile.
-func (p *Process) Close() error { return p.clean() }
+func (p *Process) Close() error {
+	defer p.Pipe.Close()
+	return p.browser.Stop()
+}

@@ -5,32 +5,22 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"syscall"
 )
 
-// start relies on the browser to quit when its pipe closes. If we are killed,
-// the profile stays until the next start sweeps it away.
-func start(browser *exec.Cmd, commands, answers *os.File) (kill func(), err error) {
+// prepare hands the browser its pipes. If we are killed, the profile stays
+// until the next start sweeps it away.
+func prepare(browser *exec.Cmd, commands, answers *os.File) error {
 	sweep()
 	in, out := syscall.Handle(commands.Fd()), syscall.Handle(answers.Fd())
 	for _, handle := range []syscall.Handle{in, out} {
 		if err := syscall.SetHandleInformation(handle, syscall.HANDLE_FLAG_INHERIT, syscall.HANDLE_FLAG_INHERIT); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	browser.Args = append(browser.Args, fmt.Sprintf("--remote-debugging-io-pipes=%d,%d", in, out))
-	browser.SysProcAttr = &syscall.SysProcAttr{
-		AdditionalInheritedHandles: []syscall.Handle{in, out},
-		CreationFlags:              syscall.CREATE_NEW_PROCESS_GROUP,
-	}
-	if err := browser.Start(); err != nil {
-		return nil, err
-	}
-	return func() {
-		exec.Command("taskkill", "/F", "/T", "/PID", strconv.Itoa(browser.Process.Pid)).Run()
-		browser.Process.Kill()
-	}, nil
+	browser.SysProcAttr = &syscall.SysProcAttr{AdditionalInheritedHandles: []syscall.Handle{in, out}}
+	return nil
 }
 
 // sweep removes the folders of browsers that have ended. Windows does not
