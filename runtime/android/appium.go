@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"maestro-tools/runtime/device"
+	"maestro-tools/runtime/undo"
 	"maestro-tools/runtime/webdriver"
 )
 
@@ -35,7 +36,7 @@ var helperLine = regexp.MustCompile(`^(\S+ +){4}[A-Z] (appium|adbd) *:|\b[A-Z]/(
 type remote struct {
 	*automator
 	info    device.Info
-	changes changes
+	changes undo.List
 	closed  bool
 	watched string // the app that we started
 	unread  string // log
@@ -112,11 +113,9 @@ func (r *remote) Close() error {
 		return nil
 	}
 	r.closed = true
-	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
-	defer cancel()
-	err := r.changes.undo(ctx)
+	err := r.changes.Run()
 	// The session may be paid for by the minute, so it ends however the restoring went.
-	if endErr := r.session.Within(closeTimeout).Close(context.Background()); !webdriver.Is(endErr, webdriver.InvalidSession) {
+	if endErr := r.session.Within(undo.Timeout).Close(context.Background()); !webdriver.Is(endErr, webdriver.InvalidSession) {
 		return cmp.Or(err, endErr)
 	}
 	return err
@@ -132,7 +131,7 @@ func (r *remote) diagnose(ctx context.Context, err error) error {
 		return cmp.Or(ctx.Err(), device.Lost("lost the Android session at %s: %w", r.session.Address(), err))
 	}
 	if _, silent := errors.AsType[*webdriver.NoReplyError](err); silent {
-		return notRepeated(err)
+		return webdriver.NotRepeated(err)
 	}
 	return err
 }

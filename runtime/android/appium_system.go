@@ -21,7 +21,7 @@ func (r *remote) HideKeyboard(ctx context.Context) error {
 func (r *remote) SetLocation(ctx context.Context, latitude, longitude float64) error {
 	err := r.mobile(ctx, "setGeolocation", object{"latitude": latitude, "longitude": longitude}, nil)
 	if !isRefusal(err) {
-		r.changes.add("the location", func(ctx context.Context) error {
+		r.changes.Add("the location", func(ctx context.Context) error {
 			// An emulator has no true location to go back to, and refuses.
 			if err := r.mobile(ctx, "resetGeolocation", object{}, nil); !isRefusal(err) {
 				return err
@@ -40,12 +40,12 @@ func (r *remote) SetOrientation(ctx context.Context, orientation device.Orientat
 	turn := func(ctx context.Context, degrees int) error {
 		return r.refusal(ctx, "the rotation", r.session.Post(ctx, "/rotation", object{"x": 0, "y": 0, "z": degrees}, nil))
 	}
-	if !r.changes.has("the rotation") {
+	if !r.changes.Has("the rotation") {
 		var before struct{ Z int }
 		if err := r.refusal(ctx, "the rotation", r.session.Get(ctx, "/rotation", &before)); err != nil {
 			return err
 		}
-		r.changes.add("the rotation", func(ctx context.Context) error { return turn(ctx, before.Z) })
+		r.changes.Add("the rotation", func(ctx context.Context) error { return turn(ctx, before.Z) })
 	}
 	return turn(ctx, 90*rotation)
 }
@@ -65,7 +65,7 @@ func (r *remote) SetAirplaneMode(ctx context.Context, on bool) error {
 		return r.mobile(ctx, "setConnectivity", object{"airplaneMode": on}, nil)
 	}
 	if err = set(ctx, on); !isRefusal(err) {
-		r.changes.add("airplane mode", func(ctx context.Context) error { return set(ctx, before) })
+		r.changes.Add("airplane mode", func(ctx context.Context) error { return set(ctx, before) })
 	}
 	return err
 }

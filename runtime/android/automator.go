@@ -60,11 +60,6 @@ func (a *automator) configure(ctx context.Context) error {
 	return a.explain(ctx, a.session.Post(ctx, "/appium/settings", object{"settings": helperSettings}, nil))
 }
 
-// notRepeated is the fault of a call whose reply was lost on a device that still works.
-func notRepeated(err error) error {
-	return fmt.Errorf("%w; it may have taken effect, so it was not sent again", err)
-}
-
 // source captures the hierarchy. Between two windows the helper finds none,
 // or loses the one it is reading; that is not the screen, so it looks again.
 func (a *automator) source(ctx context.Context) (*source, error) {

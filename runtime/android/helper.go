@@ -165,7 +165,7 @@ func (h *server) explain(ctx context.Context, err error) error {
 	if _, dead := h.version(ctx); dead != nil {
 		return cmp.Or(ctx.Err(), h.ended(ctx), h.stopped(""))
 	}
-	return notRepeated(err)
+	return webdriver.NotRepeated(err)
 }
 
 // stop ends the helper, which listens on all of the device's interfaces.

@@ -80,7 +80,7 @@ func (p *phone) Record(ctx context.Context, file string) (func(context.Context) 
 		command = append(command, "--time-limit", "0") // older ones stop after three minutes
 	}
 	r.process = p.adb.Start(append(command, r.path)...)
-	p.changes.add("the recording "+r.path, r.discard)
+	p.changes.Add("the recording "+r.path, r.discard)
 	started, err := poll(ctx, recorderTimeout, func() (bool, error) {
 		if err := r.failure(ctx); err != nil {
 			return false, err

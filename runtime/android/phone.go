@@ -10,6 +10,7 @@ import (
 	"maestro-tools/runtime/adb"
 	"maestro-tools/runtime/device"
 	"maestro-tools/runtime/helper"
+	"maestro-tools/runtime/undo"
 	"maestro-tools/runtime/webdriver"
 )
 
@@ -20,7 +21,7 @@ type phone struct {
 	info    device.Info
 	level   int // of the API
 	helper  *server
-	changes changes
+	changes undo.List
 	release func()
 	watched watch
 	logged  logMark
@@ -73,9 +74,7 @@ func (p *phone) Close() error {
 	}
 	defer p.release()
 	p.release = nil
-	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
-	defer cancel()
-	err := p.changes.undo(ctx)
+	err := p.changes.Run()
 	if p.helper == nil {
 		return err
 	}

@@ -39,11 +39,11 @@ func (p *phone) SetLocation(ctx context.Context, latitude, longitude float64) er
 		command := func(ctx context.Context, verb string, rest ...string) error {
 			return p.do(ctx, append([]string{"cmd", "location", "providers", verb, provider}, rest...)...)
 		}
-		if what := "the " + provider + " location provider"; !p.changes.has(what) {
+		if what := "the " + provider + " location provider"; !p.changes.Has(what) {
 			if err := command(ctx, "add-test-provider"); err != nil {
 				return err
 			}
-			p.changes.add(what, func(ctx context.Context) error { return command(ctx, "remove-test-provider") })
+			p.changes.Add(what, func(ctx context.Context) error { return command(ctx, "remove-test-provider") })
 			if err := command(ctx, "set-test-provider-enabled", "true"); err != nil {
 				return err
 			}
@@ -57,7 +57,7 @@ func (p *phone) SetLocation(ctx context.Context, latitude, longitude float64) er
 
 func (p *phone) allowMockLocation(ctx context.Context) error {
 	const what = "the right to mock locations"
-	if p.changes.has(what) {
+	if p.changes.Has(what) {
 		return nil
 	}
 	output, err := p.read(ctx, "appops", "get", shellUser, mockLocation)
@@ -71,7 +71,7 @@ func (p *phone) allowMockLocation(ctx context.Context) error {
 	if err := p.do(ctx, "appops", "set", shellUser, mockLocation, "allow"); err != nil {
 		return err
 	}
-	p.changes.add(what, func(ctx context.Context) error { return p.do(ctx, "appops", "set", shellUser, mockLocation, before) })
+	p.changes.Add(what, func(ctx context.Context) error { return p.do(ctx, "appops", "set", shellUser, mockLocation, before) })
 	return nil
 }
 
@@ -98,12 +98,12 @@ func (p *phone) SetOrientation(ctx context.Context, orientation device.Orientati
 
 // putSetting changes a system setting until the device is closed.
 func (p *phone) putSetting(ctx context.Context, name, value string) error {
-	if what := "the setting " + name; !p.changes.has(what) {
+	if what := "the setting " + name; !p.changes.Has(what) {
 		before, err := p.read(ctx, "settings", "get", "system", name)
 		if err != nil {
 			return err
 		}
-		p.changes.add(what, func(ctx context.Context) error {
+		p.changes.Add(what, func(ctx context.Context) error {
 			if before == "null" {
 				return p.do(ctx, "settings", "delete", "system", name)
 			}
@@ -135,7 +135,7 @@ func (p *phone) SetAirplaneMode(ctx context.Context, on bool) error {
 		return p.do(ctx, "cmd", "connectivity", "airplane-mode", map[bool]string{true: "enable", false: "disable"}[on])
 	}
 	if err = set(ctx, on); !isRefusal(err) {
-		p.changes.add("airplane mode", func(ctx context.Context) error { return set(ctx, before) })
+		p.changes.Add("airplane mode", func(ctx context.Context) error { return set(ctx, before) })
 	}
 	return err
 }

@@ -32,6 +32,8 @@ type Error struct {
 	Status  int    `json:"-"`
 	Code    Code   `json:"error"`
 	Message string `json:"message"`
+	// Trace may hold a cause that Message leaves out. It is not masked, so it is not for printing.
+	Trace string `json:"stacktrace"`
 }
 
 func (e *Error) Error() string {
