@@ -4,7 +4,6 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -97,12 +96,7 @@ var unmatchedFlowName = &Rule{
 // flowNames says of each name under a config whether its globs select a flow of
 // that name, and gives the name for each file's stem.
 func (p *pass) flowNames() (runs map[string]bool, byFile map[string]string) {
-	var globs []*regexp.Regexp
-	for _, glob := range p.config.Flows {
-		if compiled, err := workspace.CompileGlob(glob.Value); err == nil {
-			globs = append(globs, compiled)
-		}
-	}
+	globs, _ := workspace.GlobsOf(p.config) // another rule reports a bad glob
 	runs, byFile = map[string]bool{}, map[string]string{}
 	folder := filepath.Dir(p.file.Path)
 	files, _ := workspace.Candidates(folder)
@@ -112,9 +106,7 @@ func (p *pass) flowNames() (runs map[string]bool, byFile map[string]string) {
 			continue
 		}
 		if f, err := p.ws.Flow(path); err == nil {
-			selected := len(p.config.Flows) == 0 && !strings.Contains(file, "/") ||
-				slices.ContainsFunc(globs, func(glob *regexp.Regexp) bool { return glob.MatchString(file) })
-			runs[f.Name()], byFile[stem(filepath.Base(file))] = runs[f.Name()] || selected, f.Name()
+			runs[f.Name()], byFile[stem(filepath.Base(file))] = runs[f.Name()] || globs.Selects(file), f.Name()
 		}
 	}
 	return runs, byFile

@@ -13,6 +13,7 @@ import (
 	"github.com/natefinch/atomic"
 
 	"maestro-tools/analysis/source"
+	"maestro-tools/analysis/workspace"
 )
 
 // page is a copy of docs/rules.md, which lies beyond the reach of go:embed.
@@ -43,12 +44,12 @@ func RuleURL(code source.Code) string {
 }
 
 var cachedPage = sync.OnceValue(func() string {
-	cache, err := os.UserCacheDir()
+	cache, err := workspace.CachePath("rules")
 	if err != nil {
 		return ""
 	}
 	sum := sha256.Sum256([]byte(page))
-	path := filepath.Join(cache, "maestro-tools", fmt.Sprintf("rules-%x", sum[:4]), "rules.md")
+	path := filepath.Join(cache, fmt.Sprintf("%x", sum[:4]), "rules.md")
 	if _, err := os.Stat(path); err != nil && (os.MkdirAll(filepath.Dir(path), 0o755) != nil || atomic.WriteFile(path, strings.NewReader(page)) != nil) {
 		return ""
 	}

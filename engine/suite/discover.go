@@ -125,7 +125,7 @@ func findConfig(ws *workspace.Workspace, named string, inputs []input) (*flow.Co
 		path, _ = filepath.Abs(named)
 	}
 	for _, in := range inputs {
-		for _, name := range []string{"config.yaml", "config.yml"} {
+		for _, name := range workspace.ConfigNames {
 			if beside := filepath.Join(in.path, name); path == "" && in.folder && ws.Stat(beside) == nil {
 				path = beside
 			}
@@ -151,23 +151,10 @@ func Errors(all source.Diagnostics) source.Diagnostics {
 
 // matchingFiles keeps the order of the inputs, and sorts within each folder.
 func matchingFiles(ws *workspace.Workspace, config *flow.Config, inputs []input) (files []input, err error) {
-	patterns := values(config.Flows)
-	if config.Flows == nil {
-		patterns = []string{"*"}
+	globs, err := workspace.GlobsOf(config)
+	if err != nil {
+		return nil, fmt.Errorf("in %s, %w", source.DisplayPath(config.File.Path), err)
 	}
-	var globs []*regexp.Regexp
-	for _, pattern := range patterns {
-		glob, err := workspace.CompileGlob(pattern)
-		if err != nil {
-			return nil, fmt.Errorf("in %s, `%s` is no glob: %w", source.DisplayPath(config.File.Path), pattern, err)
-		}
-		globs = append(globs, glob)
-	}
-
-	matches := func(name string) bool {
-		return slices.ContainsFunc(globs, func(glob *regexp.Regexp) bool { return glob.MatchString(name) })
-	}
-
 	seen, unmatched := map[input]bool{}, 0
 	keep := func(file input) {
 		isConfig := config.File != nil && file.path == config.File.Path || strings.HasPrefix(filepath.Base(file.path), "config.") && strings.Count(filepath.Base(file.path), ".") == 1
@@ -183,12 +170,12 @@ func matchingFiles(ws *workspace.Workspace, config *flow.Config, inputs []input)
 		names, unreadable := workspace.Candidates(in.path)
 		for _, folder := range unreadable {
 			namesIt := func(pattern string) bool { return strings.HasPrefix(pattern, folder+"/") }
-			if matches(folder+"/flow.yaml") || matches(folder+"/flow.yml") || slices.ContainsFunc(patterns, namesIt) {
+			if globs.Selects(folder+"/flow.yaml") || globs.Selects(folder+"/flow.yml") || slices.ContainsFunc(globs.Patterns, namesIt) {
 				return nil, fmt.Errorf("the folder `%s` may hold flows, and cannot be read", source.DisplayPath(filepath.Join(in.path, folder)))
 			}
 		}
 		for _, name := range slices.Sorted(slices.Values(names)) {
-			if matches(name) {
+			if globs.Selects(name) {
 				keep(input{path: filepath.Join(in.path, filepath.FromSlash(name))})
 			} else {
 				unmatched++
@@ -205,7 +192,7 @@ func matchingFiles(ws *workspace.Workspace, config *flow.Config, inputs []input)
 	case config.Flows == nil:
 		return nil, fmt.Errorf("there are no flows directly in `%s`; to run those in its folders, name the folders, or put `flows: \"**\"` in its config.yaml", source.DisplayPath(inputs[0].path))
 	}
-	return nil, fmt.Errorf("no flow matches the `flows` of %s: %s", source.DisplayPath(config.File.Path), strings.Join(patterns, ", "))
+	return nil, fmt.Errorf("no flow matches the `flows` of %s: %s", source.DisplayPath(config.File.Path), strings.Join(globs.Patterns, ", "))
 }
 
 func (p *Plan) add(ws *workspace.Workspace, file input) error {

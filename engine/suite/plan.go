@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -79,23 +80,13 @@ func (p *Plan) Shard(index, count int) {
 // StepAt returns the step that holds the entry's line, or else the next below it.
 // Unless nested steps are wanted, it is a top-level one.
 func (e Entry) StepAt(nested bool) (*flow.Step, error) {
-	file, line := e.Flow.File, e.Line-1
-	holds := func(step *flow.Step) bool {
-		return file.LineAt(step.Span.Start) <= line && line <= file.LineAt(step.Span.End)
+	step := e.Flow.StepFrom(e.Line - 1)
+	if !nested && step != nil {
+		// A line in a hook starts the flow at its first step.
+		step = cmp.Or(e.Flow.TopLevel(step), cmp.Or(e.Flow.Steps...))
 	}
-	var innermost *flow.Step
-	for step := range e.Flow.AllSteps() {
-		if nested && holds(step) {
-			innermost = step
-		}
+	if step == nil {
+		return nil, fmt.Errorf("%s has no step at or below line %d", source.DisplayPath(e.Flow.File.Path), e.Line)
 	}
-	if innermost != nil {
-		return innermost, nil
-	}
-	for _, step := range e.Flow.Steps {
-		if line <= file.LineAt(step.Span.End) {
-			return step, nil
-		}
-	}
-	return nil, fmt.Errorf("%s has no step at or below line %d", source.DisplayPath(file.Path), e.Line)
+	return step, nil
 }

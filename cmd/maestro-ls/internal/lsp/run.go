@@ -57,8 +57,8 @@ func (s *server) runFlows(ctx context.Context, args *runArguments) (*runResult, 
 	}
 	request := s.runRequest(flows)
 	if args.Line != nil {
-		step := runs.StepOn(flows[0], *args.Line)
-		if step = topLevel(flows[0], step); step == nil {
+		step := flows[0].TopLevel(flows[0].StepOn(*args.Line))
+		if step == nil {
 			return nil, refusal(fmt.Errorf("line %d is in none of the steps below `---`", *args.Line+1))
 		}
 		request.Line, _ = step.Span.LineColumn()
@@ -71,7 +71,7 @@ func (s *server) runStep(ctx context.Context, args *stepArguments) (*runResult, 
 	if err != nil {
 		return nil, err
 	}
-	step := runs.StepOn(flows[0], args.Line)
+	step := flows[0].StepOn(args.Line)
 	if step == nil {
 		return nil, refusal(fmt.Errorf("there is no step on line %d", args.Line+1))
 	}

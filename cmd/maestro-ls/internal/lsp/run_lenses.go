@@ -8,7 +8,6 @@ import (
 
 	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/source"
-	"maestro-tools/cmd/maestro-ls/internal/runs"
 )
 
 // runActionKind is outside `source`, whose actions some editors keep out of the usual menu.
@@ -50,20 +49,12 @@ func (s *server) runActions(selection source.Span) (actions []*protocol.CodeActi
 	}
 	add := func(c protocol.Command) { actions = append(actions, &protocol.CodeAction{Title: c.Title, Command: c}) }
 	u, line := uri.File(f.File.Path), f.File.LineAt(selection.Start)
-	step := runs.StepOn(f, line)
-	if top := topLevel(f, step); top != nil && top == step {
+	step := f.StepOn(line)
+	if slices.Contains(f.Steps, step) {
 		add(command("Run from here", runCommand, runArguments{URIs: []uri.URI{u}, Line: &line}))
 	}
 	if step != nil && step.Command != nil {
 		add(command("Run this step", runStepCommand, stepArguments{URI: u, Line: line}))
 	}
 	return actions
-}
-
-// topLevel returns the step of the flow's body that is or holds step. It is nil in a hook.
-func topLevel(f *flow.Flow, step *flow.Step) *flow.Step {
-	for step != nil && !slices.Contains(f.Steps, step) {
-		step = step.Parent
-	}
-	return step
 }

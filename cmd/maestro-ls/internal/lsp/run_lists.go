@@ -70,10 +70,8 @@ func (s *server) isTest(path string) bool {
 	}
 	if config := s.configAbove(path); config != nil && len(config.Flows) > 0 {
 		name, _ := filepath.Rel(filepath.Dir(config.File.Path), path)
-		return slices.ContainsFunc(config.Flows, func(glob flow.Literal[string]) bool {
-			compiled, err := workspace.CompileGlob(glob.Value)
-			return err == nil && compiled.MatchString(filepath.ToSlash(name))
-		})
+		globs, _ := workspace.GlobsOf(config) // the config shows its own errors
+		return globs.Selects(filepath.ToSlash(name))
 	}
 	above := s.ws.Above(path)
 	return len(above) == 0 || slices.ContainsFunc(above, func(caller *flow.Flow) bool {
@@ -84,7 +82,7 @@ func (s *server) isTest(path string) bool {
 // configAbove returns the nearest config in the editor's folders, or nil.
 func (s *server) configAbove(path string) *flow.Config {
 	for folder := filepath.Dir(path); folder != path; path, folder = folder, filepath.Dir(folder) {
-		for _, name := range []string{"config.yaml", "config.yml"} {
+		for _, name := range workspace.ConfigNames {
 			if name = filepath.Join(folder, name); s.tracked[name] && s.ws.Kind(name) == workspace.ConfigFile {
 				config, _ := s.ws.Config(name)
 				return config

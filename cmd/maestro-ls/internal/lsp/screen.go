@@ -12,6 +12,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/ide"
 	"maestro-tools/analysis/source"
 	"maestro-tools/cmd/maestro-ls/internal/runs"
 	"maestro-tools/engine/event"
@@ -83,7 +84,7 @@ func (s *server) match(ctx context.Context, at *protocol.TextDocumentPositionPar
 	if f == nil {
 		return nil, nil
 	}
-	selector := runs.SelectorNear(f, offset)
+	selector := ide.SelectorNear(f, offset)
 	if selector == nil {
 		return nil, nil
 	}
@@ -114,7 +115,7 @@ type pickResult struct {
 
 func (s *server) pick(ctx context.Context, params *pickParams) (*pickResult, error) {
 	request := live.PickRequest{X: params.X, Y: params.Y, Command: cmp.Or(params.Command, "tapOn")}
-	if command := flow.Lookup(request.Command); command == nil || !runs.TakesSelector(command.Shape) {
+	if command := flow.Lookup(request.Command); command == nil || !ide.TakesSelector(command.Shape) {
 		return nil, refusal(fmt.Errorf("`%s` is not a command that takes a selector", source.Short(request.Command)))
 	}
 	folders := s.screenFolders()
@@ -141,7 +142,7 @@ func (s *server) place(result *pickResult, at *protocol.TextDocumentPositionPara
 	if f == nil {
 		return fmt.Errorf("%s is not a flow", at.TextDocument.URI)
 	}
-	edit, err := runs.Insertion(f, f.File.LineAt(offset), result.Step)
+	edit, err := ide.Insertion(f, f.File.LineAt(offset), result.Step)
 	if err != nil {
 		return err
 	}

@@ -34,7 +34,7 @@ func (s *server) hoverOnScreen(ctx context.Context, file *source.File, offset in
 	if f == nil {
 		return source.Span{}, ""
 	}
-	selector := runs.SelectorAt(f, offset)
+	selector := ide.SelectorAt(f, offset)
 	if selector == nil {
 		return source.Span{}, ""
 	}

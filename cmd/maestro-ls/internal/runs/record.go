@@ -131,7 +131,7 @@ func (r *Record) anchor(p event.Position) anchor {
 	if f == nil {
 		return anchor{}
 	}
-	return anchor{f, stepAt(f, offsetOf(f.File, p))}
+	return anchor{f, f.StepAt(offsetOf(f.File, p))}
 }
 
 func offsetOf(file *source.File, p event.Position) int {

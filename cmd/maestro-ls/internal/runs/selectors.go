@@ -4,48 +4,12 @@ import (
 	"fmt"
 	"strings"
 
-	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/ide"
 	"maestro-tools/analysis/source"
 	"maestro-tools/analysis/syntax"
 	"maestro-tools/engine/event"
 	"maestro-tools/engine/event/live"
 )
-
-// TakesSelector is true for the shape of a value that picks an element.
-func TakesSelector(shape *flow.Shape) bool {
-	return shape != nil && shape.Shorthand != nil && shape.Shorthand.Shape.Role == flow.TextPattern
-}
-
-func isSelector(slot *flow.Slot) bool {
-	return TakesSelector(slot.Shape) && (slot.Node.IsScalar() || slot.Node.Kind == syntax.Map)
-}
-
-// SelectorAt returns the innermost selector that holds an offset, or nil.
-func SelectorAt(f *flow.Flow, offset int) (found *syntax.Node) {
-	for _, slot := range f.Slots {
-		if isSelector(slot) && slot.Node.Span.Contains(offset) {
-			found = slot.Node
-		}
-	}
-	return found
-}
-
-// SelectorNear is SelectorAt, or else the first selector of the step on that line.
-func SelectorNear(f *flow.Flow, offset int) *syntax.Node {
-	if found := SelectorAt(f, offset); found != nil {
-		return found
-	}
-	return mainSelector(f, StepOn(f, f.File.LineAt(offset)))
-}
-
-func mainSelector(f *flow.Flow, step *flow.Step) *syntax.Node {
-	for _, slot := range f.Slots {
-		if slot.Step == step && isSelector(slot) {
-			return slot.Node
-		}
-	}
-	return nil
-}
 
 // MatchRequest asks the runner to match a selector as it is written.
 func MatchRequest(selector *syntax.Node) live.ScreenRequest {
@@ -90,7 +54,7 @@ func name(text, id string) string {
 
 // offerNearMisses offers to rewrite a failed step's selector so that it matches what was close.
 func offerNearMisses(d *source.Diagnostic, at anchor, misses []event.NearMiss) {
-	selector := mainSelector(at.flow, at.step)
+	selector := ide.MainSelector(at.flow, at.step)
 	offered := map[string]bool{}
 	for _, near := range misses {
 		title := fmt.Sprintf("Use the %s `%s`, which is on the screen", near.Field, source.Short(near.Value))
@@ -98,22 +62,6 @@ func offerNearMisses(d *source.Diagnostic, at anchor, misses []event.NearMiss) {
 			continue
 		}
 		offered[title] = true
-		d.Offer(title, rename(selector, near.Field, syntax.Scalar(strings.ReplaceAll(near.Value, "${", `\${`))))
+		d.Offer(title, ide.Retarget(selector, near.Field, syntax.Scalar(strings.ReplaceAll(near.Value, "${", `\${`))))
 	}
-}
-
-// rename sets a selector's text or id, in place of the other if that is its only name.
-func rename(selector *syntax.Node, field, value string) source.Edit {
-	if selector.IsScalar() && field == "text" {
-		return selector.Span.Replace(value)
-	}
-	if selector.IsScalar() {
-		return selector.Span.Replace("{ id: " + value + " }")
-	}
-	for _, key := range []string{field, "text", "id"} {
-		if pair, ok := selector.Pair(key); ok {
-			return pair.Span().Replace(field + ": " + value)
-		}
-	}
-	return selector.Span.Replace("{ " + field + ": " + value + " }")
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/go-dap"
 
+	"maestro-tools/analysis/workspace"
 	"maestro-tools/engine"
 	"maestro-tools/engine/event"
 )
@@ -111,10 +112,10 @@ func (p *pause) gotoTargets(a dap.GotoTargetsArguments) (dap.GotoTargetsResponse
 	for _, open := range slices.Backward(p.levels) {
 		now, _ := p.edits.follow(open.place)
 		f := p.edits.flowOf(open.steps[0])
-		if f == nil || realPath(f.File.Path) != realPath(a.Source.Path) {
+		if f == nil || workspace.RealPath(f.File.Path) != workspace.RealPath(a.Source.Path) {
 			continue
 		}
-		step := stepAt(f, a.Line)
+		step := f.StepFrom(a.Line - 1)
 		for step != nil && !slices.Contains(now.steps, step) {
 			step = step.Parent
 		}

@@ -1,4 +1,4 @@
-package runs
+package ide
 
 import (
 	"errors"
@@ -25,9 +25,9 @@ func Insertion(f *flow.Flow, line int, step string) (source.Edit, error) {
 		return at.Tail().Replace(file.Newline() + text), nil
 	}
 
-	for s := StepOn(f, line); s != nil; s = s.Parent {
+	for s := f.StepOn(line); s != nil; s = s.Parent {
 		if indent, ok := dashIndent(s); ok {
-			return put(lastLine(s), indent)
+			return put(s.LastLine(), indent)
 		}
 	}
 	if len(f.Documents) < 2 || f.Documents[1].Marker.File == nil {
@@ -41,7 +41,7 @@ func Insertion(f *flow.Flow, line int, step string) (source.Edit, error) {
 	indent, last := "", marker
 	if len(f.Steps) > 0 {
 		indent, _ = dashIndent(f.Steps[0])
-		last = lastLine(f.Steps[len(f.Steps)-1])
+		last = f.Steps[len(f.Steps)-1].LastLine()
 	}
 	if line < marker {
 		line = last
