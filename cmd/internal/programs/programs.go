@@ -29,7 +29,7 @@ var build = sync.OnceValues(func() (folder, output string) {
 		return "", err.Error()
 	}
 	root := filepath.Dir(strings.TrimSpace(string(module)))
-	folder = filepath.Join(root, ".cache", "programs")
+	folder = filepath.Join(root, "bin", "test")
 	if err := os.MkdirAll(folder, 0o755); err != nil {
 		return "", err.Error()
 	}
