@@ -54,7 +54,10 @@ func (c *Context) Run(ctx context.Context, file *source.File, variables map[stri
 			return nil, err
 		}
 		m.enter(variables, filepath.Dir(file.Path))
-		return m.vm.RunProgram(program)
+		if _, err := m.vm.RunProgram(program); err != nil {
+			return nil, err
+		}
+		return nil, m.unhandled()
 	})
 	return err
 }
@@ -67,7 +70,7 @@ func (c *Context) Eval(ctx context.Context, code string, variables map[string]st
 		if err != nil {
 			return "", err
 		}
-		return value.String(), nil
+		return value.String(), m.unhandled()
 	})
 }
 

@@ -34,9 +34,10 @@ type machine struct {
 	eval, hasOwn goja.Callable
 	scripts      map[string]*compiled // by path
 
-	ctx       context.Context
-	variables map[string]string
-	dir       string // of the running script
+	ctx        context.Context
+	variables  map[string]string
+	dir        string // of the running script
+	rejections []rejection
 }
 
 func newMachine(options Options) *machine {
@@ -44,6 +45,7 @@ func newMachine(options Options) *machine {
 	vm.SetMaxCallStackSize(maxCallDepth)
 	vm.SetParserOptions(noSourceMaps)
 	m := &machine{vm: vm, maestro: vm.NewObject(), scripts: map[string]*compiled{}}
+	vm.SetPromiseRejectionTracker(m.trackRejection)
 	must(m.maestro.Set("platform", options.Platform))
 	global := vm.GlobalObject()
 	m.limitJSONDepth()
@@ -106,7 +108,7 @@ func (anyName) Keys() []string                 { return nil }
 
 // enter removes the globals that earlier code made, as Maestro does.
 func (m *machine) enter(variables map[string]string, dir string) {
-	m.variables, m.dir = variables, dir
+	m.variables, m.dir, m.rejections = variables, dir, nil
 	global := m.vm.GlobalObject()
 	for _, name := range global.Keys() {
 		_ = global.Delete(name) // one that a script made permanent stays

@@ -114,6 +114,26 @@ func TestErrorsNameTheLineAndCharacter(t *testing.T) {
 	}
 }
 
+func TestUnhandledRejectionFails(t *testing.T) {
+	const rejected = "a promise was rejected and nothing handled it: "
+	c := New(Options{})
+	for code, want := range map[string]string{
+		"async function check() {\n await 1\n throw new Error('no user') }\ncheck()": "s.js:3:8: " + rejected + "Error: no user",
+		"\nPromise.reject({code: 7})":                                                        "s.js:2:15: " + rejected + `{"code":7}`,
+		"Promise.resolve().then(() => null.x).then(() => 1)":                                 "s.js:1:35: " + rejected + "TypeError",
+		"(async () => { await 1; throw 'late' })()":                                          rejected + "late",
+		"Promise.reject(1).finally(() => {})":                                                rejected + "1",
+		"Promise.reject(1).catch(() => {})":                                                  "",
+		"const p = Promise.reject(1); (async () => { await 1; try { await p } catch {} })()": "",
+		"Promise.allSettled([Promise.reject(1)])":                                            "",
+	} {
+		if err := run(t, c, code, nil); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: %v, want %q", code, err, want)
+		}
+	}
+	expect(t, c, nil, [2]string{"Promise.reject('no'), 1", "! " + rejected + "no"}, [2]string{"2", "2"})
+}
+
 func TestEndlessScriptsEnd(t *testing.T) {
 	c := New(Options{Timeout: 50 * time.Millisecond})
 	if err := run(t, c, "for (;;) try { for (;;); } catch (e) {}", nil); err == nil || !strings.Contains(err.Error(), "limit of 50 ms") {
