@@ -43,3 +43,13 @@ func inspect(root ast.Node, visit func(ast.Node) bool) (whole bool) {
 }
 
 var declarationList = reflect.TypeFor[[]*ast.VariableDeclaration]()
+
+// children visits the nodes directly under one, in source order.
+func children(parent ast.Node, visit func(ast.Node)) {
+	inspect(parent, func(node ast.Node) bool {
+		if node != parent {
+			visit(node)
+		}
+		return node == parent
+	})
+}

@@ -1,5 +1,5 @@
-// Package js reads JavaScript without running it: its syntax errors, and the
-// outside names that it reads and assigns.
+// Package js reads JavaScript without running it: its syntax errors, the outside
+// names that it reads and assigns, and the objects that it leaves in `output`.
 package js
 
 import (
@@ -81,9 +81,12 @@ type Segment struct {
 	Shorthand bool
 }
 
-func segment(id *ast.Identifier) Segment {
-	name := id.Name.String()
-	return Segment{Name: name, Start: int(id.Idx) - 1, End: int(id.Idx) - 1 + len(name)}
+func segment(id *ast.Identifier) Segment { return word(id.Name.String(), id) }
+
+// word is the text that a node starts with.
+func word(text string, node ast.Node) Segment {
+	start := int(node.Idx0()) - 1
+	return Segment{Name: text, Start: start, End: start + len(text)}
 }
 
 func shorthand(property *ast.PropertyShort) Segment {
@@ -98,25 +101,66 @@ const maxSegments = 64
 func path(e ast.Expression) []Segment { return pathWithin(e, maxSegments) }
 
 func pathWithin(e ast.Expression, room int) []Segment {
-	var left ast.Expression
-	var last Segment
-	switch e := e.(type) {
-	case *ast.Identifier:
-		return []Segment{segment(e)}
-	case *ast.DotExpression:
-		left, last = e.Left, segment(&e.Identifier)
-	case *ast.BracketExpression:
-		switch member := e.Member.(type) {
-		case *ast.StringLiteral:
-			left, last = e.Left, Segment{Name: member.Value.String(), Start: int(member.Idx), End: int(member.Idx1()) - 2}
-		case *ast.NumberLiteral:
-			left, last = e.Left, Segment{Name: member.Literal, Start: int(member.Idx) - 1, End: int(member.Idx1()) - 1}
-		}
+	if id, ok := e.(*ast.Identifier); ok {
+		return []Segment{segment(id)}
 	}
-	if left != nil && room > 1 {
+	if left, last, ok := memberOf(e); ok && room > 1 {
 		if segments := pathWithin(left, room-1); segments != nil {
 			return append(segments, last)
 		}
 	}
 	return nil
+}
+
+// rootOf returns the variable that a path starts from.
+func rootOf(path ast.Expression) *ast.Identifier {
+	for {
+		if id, ok := path.(*ast.Identifier); ok {
+			return id
+		}
+		path, _, _ = memberOf(path)
+	}
+}
+
+// memberOf takes `a.b`, `a?.b` or `a['b']` apart. It is false unless the key is a constant.
+func memberOf(e ast.Expression) (left ast.Expression, key Segment, ok bool) {
+	switch e := e.(type) {
+	case *ast.DotExpression:
+		left, key, ok = e.Left, segment(&e.Identifier), true
+	case *ast.BracketExpression:
+		left = e.Left
+		key, ok = constantKey(e.Member)
+	}
+	if optional, isOptional := left.(*ast.Optional); isOptional {
+		left = optional.Expression
+	}
+	return left, key, ok
+}
+
+// keyOf takes an entry of an object literal or pattern apart. It is false unless the key is a constant.
+func keyOf(property ast.Property) (key Segment, value ast.Expression, ok bool) {
+	switch p := property.(type) {
+	case *ast.PropertyShort:
+		return shorthand(p), &p.Name, true
+	case *ast.PropertyKeyed:
+		key, ok = constantKey(p.Key)
+		return key, p.Value, ok
+	}
+	return Segment{}, nil, false
+}
+
+// constantKey leaves out the quotes, which a key in an object literal may lack.
+func constantKey(e ast.Expression) (Segment, bool) {
+	switch e := e.(type) {
+	case *ast.StringLiteral:
+		key := word(e.Literal, e)
+		key.Name = e.Value.String()
+		if strings.HasPrefix(e.Literal, `"`) || strings.HasPrefix(e.Literal, "'") {
+			key.Start, key.End = key.Start+1, key.End-1
+		}
+		return key, true
+	case *ast.NumberLiteral:
+		return word(e.Literal, e), true
+	}
+	return Segment{}, false
 }

@@ -49,10 +49,22 @@ func TestNames(t *testing.T) {
 	for code, want := range map[string]string{
 		"output.a = {b: B, 'c': {d}}":                   "=output.a =output.a.b =output.a.c =output.a.c.d B d",
 		"A || B; typeof C; D ? 1 : 2":                   "?A B ?C ?D",
-		"const {a, b: c} = X; [1].map((n, ...r) => n)":  "X",
+		"const {a, b: c} = X; [1].map((n, ...r) => n)":  "X.a X.b",
 		"function f(x = Y) { try {} catch (e) { e } }":  "Y",
 		"outer: for (const i of L) { continue outer }":  "L",
 		"`é ${T}`; f(1).g; class K { m() { new K() } }": "T f",
+		"function f(A) { return A } f(A)":               "A",
+		"{ let A; A } A; for (let B;;) {} B":            "A B",
+		"if (1) { var A } A; try {} catch ({B}) {} B":   "B",
+		"(function A() { A }); A; (a = B) => { var B }": "A B",
+		"const {a = A, [B]: b} = {}":                    "A B",
+		"var A = A || 'x'; A":                           "=A ?A A",
+		"if (typeof A == 'undefined') { var A = 1 }":    "?A =A",
+		"const f = () => f() + g; const g = 1":          "",
+		"function f(A) { var A = A || 1 }":              "",
+		"A = A.trim(); B += 1; globalThis.C":            "=A A.trim B C",
+		"const {a, b: {c}, d = 1} = output":             "output.a output.b.c ?output.d",
+		"const {a, ...b} = output; output.e?.f":         "output.a output ?output.e.f",
 	} {
 		var got []string
 		accesses, _ := parse(t, code).Names()
@@ -63,7 +75,12 @@ func TestNames(t *testing.T) {
 					t.Errorf("%s: %s is not at %q", code, segment.Name, code[segment.Start:segment.End])
 				}
 			}
-			mark := map[[2]bool]string{{true, false}: "=", {false, true}: "?"}[[2]bool{access.Assigns, access.Guarded}]
+			mark := ""
+			if access.Assigns {
+				mark = "="
+			} else if access.Guarded {
+				mark = "?"
+			}
 			got = append(got, mark+strings.Join(names, "."))
 		}
 		if !slices.Equal(got, strings.Fields(want)) {
@@ -74,7 +91,9 @@ func TestNames(t *testing.T) {
 
 func TestALongChainIsRefused(t *testing.T) {
 	for _, link := range []string{"+a", ".a", "()"} {
-		parse(t, "a"+strings.Repeat(link, maxDepth-10)).Names()
+		longest := parse(t, "a"+strings.Repeat(link, maxDepth-10))
+		longest.Names()
+		FollowObjects([]*Program{longest})
 		if _, fault := Parse("a" + strings.Repeat(link, maxDepth+10)); fault == nil || !strings.Contains(fault.Message, "limit") {
 			t.Errorf("%s: got %v", link, fault)
 		}

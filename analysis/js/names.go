@@ -15,63 +15,91 @@ type Access struct {
 	Assigns bool
 	// Guarded reads allow for a missing value: `A || 'x'`, `typeof A`, `A ? b : c`.
 	Guarded bool
+
+	scope *scope
 }
 
-// Names returns the accesses to names that the code does not declare, and the
-// names that it declares. Scopes are not told apart.
+// InFunction is true if the access happens when something calls it, which may be in a later step.
+func (a Access) InFunction() bool { return a.scope != nil && a.scope.inFunction }
+
+// Hides is true if, where the access stands, the name is one of the code's own variables.
+func (a Access) Hides(name string) bool { return a.scope.lookup(name) != nil }
+
+// Names returns the accesses to outside names, and the code's own declarations.
 func (p *Program) Names() (accesses []Access, declared []Segment) {
-	c := collector{guarded: map[ast.Node]bool{}, assigned: map[ast.Node]ast.Expression{}}
-	inspect(p.tree, c.visit)
-	local := map[string]bool{}
-	for _, name := range c.declared {
-		local[name.Name] = true
+	if segments := path(p.expression()); segments != nil && segments[0].Name != globalObject {
+		return []Access{{Path: segments}}, nil
 	}
-	return slices.DeleteFunc(c.accesses, func(a Access) bool { return local[a.Path[0].Name] }), c.declared
+	c := collector{scopes: resolve(p.tree), guarded: map[ast.Node]bool{}, assigned: map[ast.Node]ast.Expression{}, unpacked: map[ast.Node]*ast.ObjectPattern{}}
+	inspect(p.tree, c.visit)
+	for _, id := range c.declarations {
+		if !c.isOutside(id) {
+			declared = append(declared, segment(id))
+		}
+	}
+	return c.accesses, declared
 }
 
 // TopLevel returns the variables that the code declares outside any block or function.
-func (p *Program) TopLevel() []Segment {
-	var c collector
-	for _, statement := range p.tree.Body {
-		var bindings []*ast.Binding
-		switch s := statement.(type) {
-		case *ast.VariableStatement:
-			bindings = s.List
-		case *ast.LexicalDeclaration:
-			bindings = s.List
-		}
-		for _, binding := range bindings {
-			c.declare(binding.Target)
+func (p *Program) TopLevel() (names []Segment) {
+	r := resolve(p.tree)
+	for _, id := range r.declarations {
+		if r.at[id].parent == nil && !r.isOutside(id) {
+			names = append(names, segment(id))
 		}
 	}
-	return c.declared
+	return names
+}
+
+// globalObject has the flow's variables as its members.
+const globalObject = "globalThis"
+
+// ComputesNames returns a place where the code may read a variable without
+// spelling out its name, as `eval` and `globalThis[name]` do.
+func (p *Program) ComputesNames() (at Segment, found bool) {
+	accesses, _ := p.Names()
+	for _, access := range accesses {
+		if root := access.Path[0]; root.Name == globalObject || root.Name == "eval" || root.Name == "Function" {
+			return root, true
+		}
+	}
+	inspect(p.tree, func(node ast.Node) bool {
+		switch n := node.(type) {
+		case *ast.ThisExpression:
+			at, found = word("this", n), true
+		case *ast.FunctionLiteral, *ast.ClassLiteral: // these have a `this` of their own
+			return false
+		}
+		return !found
+	})
+	return at, found
 }
 
 type collector struct {
+	*scopes
 	accesses []Access
-	declared []Segment
 	guarded  map[ast.Node]bool
+	// assigned holds the value of each assignment's target, and unpacked the pattern that takes a value apart.
 	assigned map[ast.Node]ast.Expression
+	unpacked map[ast.Node]*ast.ObjectPattern
 }
 
 func (c *collector) visit(node ast.Node) bool {
 	switch n := node.(type) {
 	case *ast.Identifier, *ast.DotExpression, *ast.BracketExpression:
 		segments := path(n.(ast.Expression))
-		if segments == nil {
-			return true
+		if segments != nil {
+			c.access(n.(ast.Expression), segments)
 		}
-		value, assigns := c.assigned[n]
-		c.accesses = append(c.accesses, Access{segments, assigns, c.guarded[n]})
-		c.keys(segments, value)
-		return false
-	case *ast.BranchStatement:
-		return false
-	case *ast.LabelledStatement:
-		inspect(n.Statement, c.visit)
-		return false
+		return segments == nil
 	case *ast.AssignExpression:
-		c.assigned[n.Left] = n.Right
+		// `A += 1` reads the variable too.
+		if _, isName := n.Left.(*ast.Identifier); n.Operator == token.ASSIGN || !isName {
+			c.assign(n.Left, n.Right)
+		}
+		c.guarded[n.Left] = n.Operator == token.LOGICAL_OR || n.Operator == token.COALESCE
+	case *ast.Binding:
+		c.assign(n.Target, n.Initializer)
 	case *ast.BinaryExpression:
 		if n.Comparison || n.Operator == token.LOGICAL_OR || n.Operator == token.LOGICAL_AND || n.Operator == token.COALESCE {
 			c.guarded[n.Left] = true
@@ -83,59 +111,85 @@ func (c *collector) visit(node ast.Node) bool {
 		c.guarded[n.Test] = true
 	case *ast.IfStatement:
 		c.guarded[n.Test] = true
+	case *ast.OptionalChain:
+		c.guarded[n.Expression] = true
 	case *ast.PropertyShort:
-		c.accesses = append(c.accesses, Access{Path: []Segment{shorthand(n)}})
-	case *ast.Binding:
-		c.declare(n.Target)
-	case *ast.ForDeclaration:
-		c.declare(n.Target)
-	case *ast.CatchStatement:
-		c.declare(n.Parameter)
-	case *ast.ParameterList:
-		c.declare(n.Rest)
-	case *ast.FunctionLiteral:
-		c.declare(n.Name)
-	case *ast.ClassLiteral:
-		c.declare(n.Name)
+		if c.isOutside(&n.Name) {
+			c.accesses = append(c.accesses, Access{Path: []Segment{shorthand(n)}, scope: c.at[&n.Name]})
+		}
 	}
 	return true
 }
 
+func (c *collector) assign(target, value ast.Expression) {
+	c.assigned[target] = value
+	if pattern, ok := target.(*ast.ObjectPattern); ok {
+		c.unpacked[value] = pattern
+	}
+}
+
+func (c *collector) access(e ast.Expression, segments []Segment) {
+	id := rootOf(e)
+	// A label is an identifier too, and stands in no scope.
+	if c.at[id] == nil || !c.isOutside(id) {
+		return
+	}
+	access := Access{Path: segments, Guarded: c.guarded[e], scope: c.at[id]}
+	if segments[0].Name == globalObject && len(segments) > 1 {
+		access.Path = segments[1:]
+	}
+	value, assigns := c.assigned[e]
+	access.Assigns = assigns
+	if pattern := c.unpacked[e]; pattern != nil {
+		c.unpack(access, pattern)
+		return
+	}
+	c.accesses = append(c.accesses, access)
+	c.keys(access, value)
+}
+
+func (a Access) member(key Segment) Access {
+	a.Path = append(slices.Clip(a.Path), key)
+	return a
+}
+
 // keys records the keys of an object literal that is assigned to a path.
-func (c *collector) keys(parent []Segment, value ast.Expression) {
+func (c *collector) keys(parent Access, value ast.Expression) {
 	object, ok := value.(*ast.ObjectLiteral)
 	if !ok {
 		return
 	}
 	for _, property := range object.Value {
-		var key Segment
-		var inner ast.Expression
-		switch p := property.(type) {
-		case *ast.PropertyShort:
-			key = shorthand(p)
-		case *ast.PropertyKeyed:
-			if name, ok := p.Key.(*ast.StringLiteral); ok && !p.Computed {
-				quote := (len(name.Literal) - len(name.Value.String())) / 2
-				key, inner = Segment{Name: name.Value.String(), Start: int(name.Idx) - 1 + quote, End: int(name.Idx1()) - 1 - quote}, p.Value
-			}
-		}
-		if key.Name != "" {
-			segments := append(slices.Clip(parent), key)
-			c.accesses = append(c.accesses, Access{Path: segments, Assigns: true})
-			c.keys(segments, inner)
+		if key, inner, ok := keyOf(property); ok {
+			c.accesses = append(c.accesses, parent.member(key))
+			c.keys(parent.member(key), inner)
 		}
 	}
 }
 
-// declare takes a name or a destructuring pattern.
-func (c *collector) declare(target ast.Node) {
-	inspect(target, func(node ast.Node) bool {
-		switch n := node.(type) {
-		case *ast.Identifier:
-			c.declared = append(c.declared, segment(n))
-		case *ast.PropertyShort:
-			c.declared = append(c.declared, segment(&n.Name))
+// unpack records the members that a pattern reads from a path.
+func (c *collector) unpack(parent Access, pattern *ast.ObjectPattern) {
+	readsAny := pattern.Rest != nil || len(pattern.Properties) == 0
+	for _, property := range pattern.Properties {
+		key, target, ok := keyOf(property)
+		if !ok {
+			readsAny = true
+			continue
 		}
-		return true
-	})
+		access := parent.member(key)
+		switch n := target.(type) {
+		case *ast.ObjectPattern:
+			c.unpack(access, n)
+			continue
+		case *ast.AssignExpression:
+			access.Guarded = true
+		}
+		if short, ok := property.(*ast.PropertyShort); ok && short.Initializer != nil {
+			access.Guarded = true
+		}
+		c.accesses = append(c.accesses, access)
+	}
+	if readsAny {
+		c.accesses = append(c.accesses, parent)
+	}
 }
