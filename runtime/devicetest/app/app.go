@@ -25,7 +25,7 @@
 //	  subject        "About nothing", "About Item N", or "About X" from the link demo://details/X
 //
 // The count and the signed-in name are stored: they outlive Stop, not ClearState.
-// The app answers at once unless it is given a Pace.
+// The app answers at once unless it is given a Pace. Become turns it into a phone's Settings.
 package app
 
 import (
@@ -52,7 +52,8 @@ type App struct {
 	process  *process // nil unless running
 	crashed  bool
 	pace     Pace
-	failures int // captures that are yet to fail
+	failures int       // captures that are yet to fail
+	settings *Settings // nil for the demo
 }
 
 type stored struct {
@@ -71,6 +72,7 @@ type process struct {
 	notify     bool
 	scrolled   int
 	subject    string
+	titles     map[int]string // of the pages of Settings, by their place in screens
 	started    time.Time
 	pending    []effect
 	arrives    time.Time // when the screen has slid in

@@ -24,8 +24,11 @@ func (a *App) Tap(at image.Point, hold time.Duration) {
 func (a *App) Pan(from, to image.Point) {
 	a.input(func(p *process) {
 		p.focus = ""
-		if p.screen() == list && from.In(listBounds) {
-			p.scrolled = min(max(p.scrolled+from.Y-to.Y, 0), items*rowHeight-listBounds.Dy())
+		for _, e := range a.layOut().Children {
+			if e.Kind == List && from.In(e.Bounds) && len(e.Children) > 0 {
+				below := e.Children[len(e.Children)-1].Bounds.Max.Y - e.Bounds.Max.Y
+				p.scrolled = max(p.scrolled+min(from.Y-to.Y, below), 0)
+			}
 		}
 	})
 }

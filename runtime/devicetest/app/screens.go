@@ -61,6 +61,8 @@ const (
 	home screen = iota
 	list
 	details
+	search  // of Settings
+	subpage // of Settings; each level down adds one
 )
 
 const (
@@ -101,6 +103,9 @@ func (a *App) render() *Element {
 
 func (a *App) layOut() *Element {
 	p := a.process
+	if a.settings != nil {
+		return a.settings.page(p)
+	}
 	back := button("back", "Back", p.leave)
 	switch p.screen() {
 	case list:
