@@ -30,8 +30,9 @@ func (s *Session) Tap(ctx context.Context, tap device.Tap) error {
 	lifted := max(tap.Gap-rest, leastLift)
 	actions := contact(tap.At, pause(rest))
 	for range tap.Repeats {
+		// No move comes first: WebDriverAgent would add it to the touch that has ended.
 		actions = append(actions, pause(lifted))
-		actions = append(actions, contact(tap.At, pause(rest))...)
+		actions = append(actions, contact(tap.At, pause(rest))[1:]...)
 	}
 	return s.perform(ctx, rest+time.Duration(tap.Repeats)*(lifted+rest), actions)
 }
