@@ -37,6 +37,6 @@ jobs:
       - name: Both runners agree on Chromium
         if: ${{ !cancelled() }}
         run: make conformance-behaviour
-      - name: The web cases pass on a Selenium Grid
+      - name: The scenarios pass on a Selenium Grid
         if: ${{ !cancelled() }}
         run: make test-grid

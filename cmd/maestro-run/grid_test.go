@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"maestro-tools/conformance/behaviour"
 	"maestro-tools/runtime/webdriver"
 )
 
@@ -36,15 +37,15 @@ func TestGrid(t *testing.T) {
 
 	t.Run("shop", func(t *testing.T) {
 		r := runShop(t, append(onGrid(address), "--shard-split", "2")...)
-		if strings.Contains(r.console.String()+textUnder(r.Dir), gridPassword) {
+		if strings.Contains(r.console.String()+behaviour.TextUnder(r.Dir), gridPassword) {
 			t.Error("the grid's password is shown")
 		}
 	})
-	t.Run("cases", func(t *testing.T) { runCases(t, onGrid(address)...) })
+	t.Run("scenarios", func(t *testing.T) { runScenarios(t, onGrid(address)...) })
 	t.Run("wrong password", func(t *testing.T) {
 		shop, _ := filepath.Abs("../../examples/shop")
 		r := newDeviceRun(t, append(onGrid(strings.Replace(address, gridPassword, gridPassword+"x", 1)), shop)...).wantStatus(1)
-		if printed := r.console.String(); !strings.Contains(printed, "401") || strings.Contains(printed+textUnder(r.Dir), gridPassword) {
+		if printed := r.console.String(); !strings.Contains(printed, "401") || strings.Contains(printed+behaviour.TextUnder(r.Dir), gridPassword) {
 			t.Errorf("got:\n%s", printed)
 		}
 	})

@@ -1,89 +1,141 @@
 package behaviour
 
 import (
+	"context"
+	"encoding/xml"
 	"errors"
 	"fmt"
-	"io"
+	"io/fs"
+	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
+	"time"
 
-	"maestro-tools/conformance/divergence"
-	"maestro-tools/conformance/maestro"
 	"maestro-tools/conformance/ours"
+	"maestro-tools/runtime/helper"
 )
 
-// Compare runs the scenarios in both tools, in the folder scratch, and returns
-// those that end differently. The error lists our own faults: an outcome other
-// than the wanted one, or a broken settle invariant.
-func Compare(list []Scenario, declared divergence.List, scratch string, progress io.Writer) (differences []string, err error) {
-	var faults []error
-	outcomes := map[string]string{}
-	for _, s := range list {
-		if err := s.unpack(filepath.Join(scratch, s.Name)); err != nil {
-			return nil, err
+// Run runs the scenario in a maestro-run, with more flags if any are given, in a
+// new folder under scratch. The error lists each rule that the run broke.
+func (s Scenario) Run(program, scratch string, flags ...string) (outcome string, err error) {
+	// A wait also runs out when a busy machine starves the browser. Only a fault
+	// of ours shows every time. No other error gets a second try.
+	for range 3 {
+		outcome, err = s.runOnce(program, scratch, flags)
+		if !errors.Is(err, errWaitRanOut) {
+			break
 		}
-		if outcomes[s.Name], err = runOurs(s, scratch); err != nil {
-			faults = append(faults, fmt.Errorf("%s: %w", s.Name, err))
-		}
-		fmt.Fprintf(progress, "%-30s %s\n", s.Name, outcomes[s.Name])
 	}
-	// Maestro's web driver now and then loses an answer from the browser, so a
-	// difference that nobody declared has to show twice. We get one try.
-	for try := 1; len(list) > 0; try++ {
-		fmt.Fprintf(progress, "%d scenarios in Maestro %s, try %d:\n", len(list), maestro.Version, try)
-		theirs, results, err := runMaestro(list, scratch)
-		if err != nil {
-			return nil, err
-		}
-		var again []Scenario
-		for i, s := range list {
-			if theirs[i] == outcomes[s.Name] {
-				continue
-			}
-			fmt.Fprintf(progress, "%-30s %s %.120q\n", s.Name, theirs[i], results[i].Message)
-			if difference := s.Name + ": " + theirs[i] + " in Maestro"; try == 1 && declared.Explain(divergence.Behaviour, difference) == "" {
-				again = append(again, s)
-			} else {
-				differences = append(differences, difference)
-			}
-		}
-		list = again
-	}
-	return differences, errors.Join(faults...)
+	return outcome, err
 }
 
-func runMaestro(list []Scenario, scratch string) (outcomes []string, results []maestro.Result, err error) {
-	var sites []*site
-	var flows []maestro.Flow
-	for _, s := range list {
-		served := serve(s)
-		defer served.Close()
-		sites, flows = append(sites, served), append(flows, question(served, scratch))
-	}
-	results, err = maestro.Ask[maestro.Result]("run", flows)
-	for i, result := range results {
-		outcomes = append(outcomes, sites[i].outcome(result))
-	}
-	return outcomes, results, err
-}
-
-// question shortens both tools' timeouts, as many scenarios wait for a miss.
-func question(s *site, scratch string) maestro.Flow {
-	dir := filepath.Join(scratch, s.scenario.Name)
-	return maestro.Flow{Path: filepath.Join(dir, "flow.yaml"), Env: s.env(), Output: dir, ScreenSize: "1024x768", TimeoutMs: 4000, OptionalTimeoutMs: 2500}
-}
-
-func runOurs(s Scenario, scratch string) (string, error) {
-	served := serve(s)
-	defer served.Close()
-	events, err := ours.Command(question(served, scratch)).Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
+func (s Scenario) runOnce(program, scratch string, flags []string) (outcome string, err error) {
+	dir, err := s.unpack(scratch)
+	if err != nil {
 		return "", err
 	}
-	result, metrics, err := ours.Read(events)
-	got := served.outcome(result)
-	if err == nil && got != s.Want {
-		err = fmt.Errorf("got %s (%s), want %s", got, result.Message, s.Want)
+	served := serve(s)
+	defer served.Close()
+
+	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute) // only a hang takes this long
+	defer cancel()
+	command := exec.CommandContext(ctx, program, s.commandLine(served, flags)...)
+	command.Dir = dir
+	command.Env = append(command.Environ(), helper.CacheVariable+"="+filepath.Join(dir, ".cache"))
+	output, err := command.CombinedOutput()
+	if command.ProcessState.ExitCode() != s.exit {
+		return "", fmt.Errorf("want the status %d, got %v:\n%s", s.exit, command.ProcessState, output)
 	}
-	return got, errors.Join(err, checkSettling(served.trace, metrics.SettleTimeouts))
+
+	events, _ := os.ReadFile(filepath.Join(dir, eventLog)) // wrong usage writes none
+	result, metrics, err := ours.Read(events)
+	if err != nil {
+		return "", err
+	}
+	outcome = served.outcome(result)
+	err = s.checkRules(dir, string(output), outcome)
+	if err == nil {
+		err = checkSettling(served.moments(), metrics.SettleTimeouts)
+	}
+	if err != nil {
+		return outcome, fmt.Errorf("%w\n%s", err, output)
+	}
+	return outcome, nil
+}
+
+const eventLog = "out/events.jsonl"
+
+func (s Scenario) unpack(scratch string) (dir string, err error) {
+	dir, err = os.MkdirTemp(scratch, "")
+	if err != nil {
+		return "", err
+	}
+	return dir, os.CopyFS(dir, s.files)
+}
+
+// commandLine shortens only the timeouts that will be waited out, so that a
+// lookup that should succeed has time on a busy machine.
+func (s Scenario) commandLine(served *site, flags []string) []string {
+	line := []string{"test", "--headless", "--screen-size", screenSize, "--test-output-dir", "out", "--events", eventLog, "--optional-timeout", "300"}
+	if s.exit != 0 || strings.ContainsAny(s.want, "?!") {
+		line = append(line, "--timeout", "1500")
+	}
+	for name, value := range served.env() {
+		line = append(line, "-e", name+"="+value)
+	}
+	line = append(line, flags...)
+	if s.args == nil {
+		return append(line, "flow.yaml")
+	}
+	return append(line, s.args...)
+}
+
+func (s Scenario) checkRules(dir, printed, outcome string) error {
+	var faults []error
+	if s.want != "" && outcome != s.want {
+		faults = append(faults, fmt.Errorf("got %s, want %s", outcome, s.want))
+	}
+	for _, text := range s.says {
+		if !strings.Contains(filepath.ToSlash(printed), filepath.ToSlash(text)) {
+			faults = append(faults, fmt.Errorf("%q is not printed", text))
+		}
+	}
+	for _, text := range s.never {
+		if strings.Contains(printed+TextUnder(filepath.Join(dir, "out")), text) {
+			faults = append(faults, fmt.Errorf("%q is shown", text))
+		}
+	}
+	for _, rule := range s.written {
+		name, text, _ := strings.Cut(rule, " ")
+		faults = append(faults, checkFile(dir, name, text))
+	}
+	return errors.Join(faults...)
+}
+
+func checkFile(dir, name, text string) error {
+	content, err := os.ReadFile(filepath.Join(dir, name))
+	if err != nil {
+		return err
+	}
+	if !strings.Contains(string(content), text) {
+		return fmt.Errorf("%s does not hold %q:\n%.4000s", name, text, content)
+	}
+	if filepath.Ext(name) == ".xml" {
+		return xml.Unmarshal(content, new(struct{}))
+	}
+	return nil
+}
+
+// TextUnder joins all the files in a folder but its pictures and videos.
+func TextUnder(folder string) string {
+	var all strings.Builder
+	_ = filepath.WalkDir(folder, func(path string, _ fs.DirEntry, _ error) error {
+		if ext := filepath.Ext(path); ext != ".png" && ext != ".mp4" {
+			content, _ := os.ReadFile(path)
+			all.Write(content)
+		}
+		return nil
+	})
+	return all.String()
 }

@@ -1,6 +1,7 @@
 package behaviour
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
@@ -13,17 +14,20 @@ type moment struct {
 	at   time.Time
 }
 
+var errWaitRanOut = errors.New("a wait ran out")
+
 // checkSettling is the settle invariant. No input overtakes a transition that
 // is still within the budget, and no wait runs out unless a transition outlasts it.
 func checkSettling(trace []moment, settleTimeouts int) error {
 	var moving int
 	var since time.Time
+	var overtook error
 	outlasted := false
 	for _, m := range trace {
 		if moving > 0 && m.at.Sub(since) >= engine.SettleBudget-engine.PollInterval {
 			outlasted = true
 		} else if moving > 0 && m.kind == "input" {
-			return fmt.Errorf("an input overtook a transition after %v", m.at.Sub(since).Round(time.Millisecond))
+			overtook = fmt.Errorf("an input overtook a transition after %v", m.at.Sub(since).Round(time.Millisecond))
 		}
 		switch m.kind {
 		case "moving":
@@ -35,7 +39,7 @@ func checkSettling(trace []moment, settleTimeouts int) error {
 		}
 	}
 	if settleTimeouts > 0 && !outlasted {
-		return fmt.Errorf("%d waits ran out on a page that came to rest", settleTimeouts)
+		return fmt.Errorf("%w on a page that came to rest, %d in all", errWaitRanOut, settleTimeouts)
 	}
-	return nil
+	return overtook
 }

@@ -4,10 +4,13 @@ import (
 	_ "embed"
 	"fmt"
 	"io"
+	"io/fs"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -15,12 +18,15 @@ import (
 	"maestro-tools/conformance/maestro"
 )
 
+const screenSize = "1024x768"
+
 // pageHead starts every page, and gives it note().
 //
 //go:embed page.html
 var pageHead string
 
-// site serves a scenario's pages to one tool, and keeps what they report.
+// site serves a scenario's files to one run, and keeps what its pages report.
+// Whatever is under /slow/ comes a second late.
 type site struct {
 	*httptest.Server
 	scenario Scenario
@@ -37,22 +43,49 @@ func serve(s Scenario) *site {
 }
 
 func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Cache-Control", "no-store")
+	name := strings.TrimPrefix(r.URL.Path, "/")
+	if name == "note" || name == "moment" {
+		text, _ := url.PathUnescape(r.URL.RawQuery)
+		s.record(name, text)
+		return
+	}
+	if strings.HasPrefix(name, "slow/") {
+		select {
+		case <-time.After(time.Second):
+		case <-r.Context().Done():
+		}
+	}
+	page, err := fs.ReadFile(s.scenario.files, name)
+	if err != nil || path.Ext(name) != ".html" {
+		http.ServeFileFS(w, r, s.scenario.files, name)
+		return
+	}
+	w.Header().Set("Content-Type", "text/html")
+	_, _ = io.WriteString(w, pageHead+string(page))
+}
+
+func (s *site) record(kind, text string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	w.Header().Set("Cache-Control", "no-store")
-	switch text, _ := url.PathUnescape(r.URL.RawQuery); path.Base(r.URL.Path) {
-	case "note":
+	if kind == "note" {
 		s.notes = append(s.notes, text)
-	case "moment":
+	} else {
 		s.trace = append(s.trace, moment{text, time.Now()})
-	default:
-		w.Header().Set("Content-Type", "text/html")
-		_, _ = io.WriteString(w, pageHead+s.scenario.file(path.Base(r.URL.Path)))
 	}
 }
 
+func (s *site) moments() []moment {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.trace)
+}
+
+// env holds the flow's variables.
 func (s *site) env() map[string]string {
-	return map[string]string{"BASE": s.URL, "FLAG": "flag", "RAW": "${1 + 1}"}
+	env := maps.Clone(s.scenario.env)
+	env["BASE"] = s.URL
+	return env
 }
 
 var marks = map[string]string{"passed": "+", "warned": "?", "skipped": "-", "failed": "!"}

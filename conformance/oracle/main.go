@@ -106,7 +106,7 @@ func compareBehaviour(declared divergence.List, scratch, only string) error {
 	if err != nil {
 		return err
 	}
-	differences, err := behaviour.Compare(behaviour.Scenarios(names), declared, scratch, os.Stdout)
+	differences, err := behaviour.Compare(names, declared, scratch, os.Stdout)
 	if only != "" {
 		return errors.Join(err, declared.Undeclared(divergence.Behaviour, differences))
 	}

@@ -6,12 +6,14 @@ import (
 	"bytes"
 	"encoding/json"
 	"os/exec"
-	"path/filepath"
 	"strconv"
 
 	"maestro-tools/conformance/maestro"
 	"maestro-tools/engine/event"
 )
+
+// Program is where `make build` puts maestro-run, from the root of the repository.
+const Program = "bin/maestro-run"
 
 // Command writes the flow's events to its standard output.
 func Command(f maestro.Flow) *exec.Cmd {
@@ -22,7 +24,7 @@ func Command(f maestro.Flow) *exec.Cmd {
 	for name, value := range f.Env {
 		arguments = append(arguments, "-e", name+"="+value)
 	}
-	return exec.Command(filepath.Join("bin", "maestro-run"), append(arguments, f.Path)...)
+	return exec.Command(Program, append(arguments, f.Path)...)
 }
 
 // Read sums up the events of one flow. A flow that was refused has failed with no steps.

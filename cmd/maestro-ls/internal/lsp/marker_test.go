@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/rogpeppe/go-internal/txtar"
 	"go.lsp.dev/protocol"
+	"golang.org/x/tools/txtar"
 
 	"maestro-tools/analysis/source"
 )
