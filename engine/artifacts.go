@@ -101,6 +101,6 @@ func (r *run) keepEvidence(screen *device.Screen) {
 		r.save(event.Hierarchy, stem+".json", hierarchy.JSON(screen, nil))
 	}
 	if log, err := r.dev.Log(ctx); err == nil {
-		r.save(event.DeviceLog, stem+".log", []byte(r.Secrets.Mask(log)))
+		r.save(event.DeviceLog, stem+".log", []byte(r.Secrets.MaskLog(log)))
 	}
 }

@@ -75,7 +75,7 @@ func FlowStart(f *flow.Flow) event.Event {
 // startFlow leaves a name or property that cannot be evaluated as it was written.
 func (r *run) startFlow(f *flow.Flow) {
 	start := FlowStart(f)
-	if name, err := eval(r, f.Header.Name); err == nil && name != "" {
+	if name, err := f.Header.Name.Eval(r.vars.public(r.evaluate)); err == nil && name != "" {
 		start.Name = name
 	}
 	for _, property := range f.Header.Properties {

@@ -99,6 +99,17 @@ func (v *Variables) Evaluator(ctx context.Context) flow.Evaluator {
 	}
 }
 
+// public leaves as it is written a placeholder that gives a secret. It is for a flow's name, which is never masked.
+func (v *Variables) public(evaluate flow.Evaluator) flow.Evaluator {
+	return func(p *flow.Placeholder) (string, error) {
+		text, err := evaluate(p)
+		if v.secrets.MaskNamed(strings.Join(p.Path, "."), text) != text {
+			return "${" + p.Code + "}", err
+		}
+		return text, err
+	}
+}
+
 // scriptGlobals hide variables of the same name.
 var scriptGlobals = []string{"output", "maestro", "http", "faker", "json", "relativePoint"}
 
@@ -166,14 +177,19 @@ func (m *memory) print(line string) {
 	if m.printed > maxPrinted {
 		return
 	}
-	if m.printed += max(len(line), shortestLine); m.printed > maxPrinted {
+	m.printed += max(len(line), shortestLine)
+	if m.printed > maxPrinted {
 		m.log(event.Warning, fmt.Sprintf("the rest is left out: a step may print %d MiB, or %d lines", maxPrinted>>20, maxPrinted/shortestLine))
 	} else {
 		m.log(event.Info, line)
 	}
 }
 
-func (m *memory) takeLogs() (logs []event.Event) {
-	logs, m.logs, m.printed = m.logs, nil, 0
+// takeLogs first learns the secrets that the lines name, as an earlier line may show one bare.
+func (v *Variables) takeLogs() (logs []event.Event) {
+	logs, v.logs, v.printed = v.logs, nil, 0
+	for _, line := range logs {
+		v.secrets.AddLogged(line.Message)
+	}
 	return logs
 }

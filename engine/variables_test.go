@@ -160,3 +160,11 @@ func TestStepsAreShownAsAuthored(t *testing.T) {
 		"Go back", "      - back: {label: Go back}",
 	})
 }
+
+func TestAFlowsNameIsNeitherMaskedNorALeak(t *testing.T) {
+	tr := play(t, fake.New("ann"), "appId: a\nname: Reset admin for ${USER} with ${TOKEN}\nenv: {PASSWORD: admin}\n---\n- back\n",
+		given(map[string]string{"USER": "ann", "TOKEN": "canary"})).passes()
+	if got := tr.of(event.FlowStart)[0].Name; got != "Reset admin for ann with ${TOKEN}" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -55,7 +55,7 @@ func (ide *IDE) completeVariable(site *Site) ([]Completion, bool) {
 	outputs := slices.Clone(ide.variables.Outputs(file.Path))
 	slices.SortStableFunc(outputs, func(a, b *variables.Mention) int { return strings.Count(b.Name, ".") - strings.Count(a.Name, ".") })
 	for _, definition := range slices.Concat(ide.variables.Visible(file.Path, ide.stepAt(site)), outputs) {
-		offer(definition.Name, origin(definition, file))
+		offer(definition.Name, ide.origin(definition, file))
 	}
 	for _, use := range ide.variables.In(file.Path) {
 		if use.Kind == variables.Use && !use.Span.Contains(offset) && variables.Builtins[use.Name] == "" {
@@ -100,10 +100,10 @@ func (ide *IDE) wantedVariables(site *Site) []string {
 }
 
 // origin says where a definition is, as seen from a file, and what value it gives.
-func origin(definition *variables.Mention, from *source.File) string {
+func (ide *IDE) origin(definition *variables.Mention, from *source.File) string {
 	text := place(definition.Span, from)
 	if definition.Value != "" {
-		text += " = " + source.Short(definition.Value)
+		text += " = " + ide.variables.Shown(definition, from.Path)
 	}
 	return text
 }

@@ -63,7 +63,7 @@ func (ide *IDE) describeVariable(m *variables.Mention) []string {
 	for _, definition := range definitions {
 		line := origins[definition.Kind] + " " + reference.Code(place(definition.Span, m.Span.File))
 		if definition.Value != "" {
-			line += ": " + reference.Code(source.Short(definition.Value))
+			line += ": " + reference.Code(ide.variables.Shown(definition, m.Span.File.Path))
 		}
 		lines = append(lines, line)
 	}
@@ -88,7 +88,7 @@ func (ide *IDE) describeFile(slot *flow.Slot) []string {
 	for _, m := range ide.variables.In(path) {
 		switch name := reference.Code(m.Name); {
 		case m.Kind == variables.Header && !slices.Contains(inputs, name) && !slices.Contains(inputs, name+" (optional)"):
-			fixed = append(fixed, name+": "+reference.Code(source.Short(m.Value)))
+			fixed = append(fixed, name+": "+reference.Code(ide.variables.Shown(m, slot.Ref.Span.File.Path)))
 		case m.Kind == variables.Result && !slices.Contains(outputs, name):
 			outputs = append(outputs, name)
 		}

@@ -89,6 +89,9 @@ func (p *pass) causeIn(path string, kind workspace.Kind) *source.Diagnostic {
 	own := slices.Concat(included.adjust(included.errors), included.blocking())
 	own.Sort()
 	cause := own.FirstError()
+	if cause != nil {
+		cause = included.masked(source.Diagnostics{cause})[0]
+	}
 	for slot, kind := range included.includes() {
 		if cause == nil {
 			cause = included.causeIn(slot.Ref.Path, kind)

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/secret"
 	"maestro-tools/analysis/source"
 	"maestro-tools/analysis/variables"
 	"maestro-tools/analysis/workspace"
@@ -60,9 +61,24 @@ func (l *Linter) Check(path string) source.Diagnostics {
 	defer l.lock()()
 	p := l.open(path, l.ws.NamedKind(path), l.ws.Settings(path))
 	found := p.adjust(slices.Concat(p.parsed, p.run(func(*Rule) bool { return true })))
-	found = trim(found)
+	found = p.masked(trim(found))
 	found.Sort()
 	return found
+}
+
+// masked returns copies of a file's diagnostics that show none of its secrets.
+func (p *pass) masked(list source.Diagnostics) source.Diagnostics {
+	if len(list) == 0 {
+		return nil
+	}
+	secrets := secret.NewSet()
+	secrets.Declare(p.settings.Secrets...)
+	p.ws.AddSecrets(secrets, p.file.Path)
+	masked := make(source.Diagnostics, len(list))
+	for i, d := range list {
+		masked[i] = secrets.Diagnostic(d)
+	}
+	return masked
 }
 
 // trim keeps the gravest diagnostics of a file that has too many, and says so.
@@ -89,15 +105,13 @@ func (l *Linter) Blocking(path string) source.Diagnostics {
 	includedAt := map[string]*flow.Ref{path: nil}
 	for ; len(queue) > 0; queue = queue[1:] {
 		p := queue[0]
-		own := trim(slices.Concat(p.errors, p.blocking()))
+		own := p.masked(trim(slices.Concat(p.errors, p.blocking())))
 		own.Sort()
 		for _, d := range own {
-			d := *d
-			d.Notes = slices.Clone(d.Notes)
 			for ref := includedAt[p.file.Path]; ref != nil; ref = includedAt[ref.Span.File.Path] {
 				d.Note(ref.Span, "included from here")
 			}
-			found = append(found, &d)
+			found = append(found, d)
 		}
 		for slot, kind := range p.includes() {
 			if _, seen := includedAt[slot.Ref.Path]; !seen {

@@ -1,104 +1,171 @@
 package secret
 
 import (
-	"encoding/json"
-	"net/url"
+	"iter"
 	"regexp"
+	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
+// stretch is the bytes of a text from start up to end.
+type stretch struct{ start, end int }
+
 // Mask replaces each run of text that secrets cover, overlapping ones too.
-func (s *Set) Mask(text string) string {
-	var covered []bool
-	cover := func(start, end int) {
-		if covered == nil {
-			covered = make([]bool, len(text))
-		}
-		for i := start; i < end; i++ {
-			covered[i] = true
-		}
-	}
-	s.find(text, cover)
-	// Each encoder escapes other characters, so the text is read back instead.
-	if strings.ContainsAny(text, `%+\`) {
-		plain, origins := unescape(text)
-		s.find(plain, func(start, end int) { cover(origins[start], origins[end]) })
-	}
-	if covered == nil {
+func (s *Set) Mask(text string) string { return replace(text, s.find(text, false)) }
+
+// MaskLog is Mask for a device's log. An app may log a field at each keystroke,
+// so the start of a secret is masked there too.
+func (s *Set) MaskLog(text string) string { return replace(text, s.find(text, true)) }
+
+func replace(text string, secrets []stretch) string {
+	if len(secrets) == 0 {
 		return text
 	}
 	var masked strings.Builder
-	for i := range len(text) {
-		if !covered[i] {
-			masked.WriteByte(text[i])
-		} else if i == 0 || !covered[i-1] {
-			masked.WriteString(Hidden)
-		}
+	done := 0
+	for _, at := range secrets {
+		masked.WriteString(text[done:at.start] + Hidden)
+		done = at.end
 	}
-	return masked.String()
+	return masked.String() + text[done:]
 }
 
-func (s *Set) find(text string, found func(start, end int)) {
+// find returns what secrets cover, in order and joined where it touches.
+func (s *Set) find(text string, withStarts bool) []stretch {
+	var found []stretch
+	for r := range readings(text) {
+		inReading := s.known(r.text, withStarts)
+		for _, member := range s.members(r) {
+			inReading = append(inReading, member.stretch)
+		}
+		for _, at := range inReading {
+			found = append(found, stretch{r.origin(at.start), r.origin(at.end)})
+		}
+	}
+	return join(s.outsidePaths(text, found))
+}
+
+func join(all []stretch) (joined []stretch) {
+	slices.SortFunc(all, func(a, b stretch) int { return a.start - b.start })
+	for _, at := range all {
+		if last := len(joined) - 1; last >= 0 && at.start <= joined[last].end {
+			joined[last].end = max(joined[last].end, at.end)
+		} else if at.start < at.end {
+			joined = append(joined, at)
+		}
+	}
+	return joined
+}
+
+// known finds the values of the set.
+func (s *Set) known(text string, withStarts bool) (found []stretch) {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	for spelling := range s.spellings {
-		for start := range occurrences(text, spelling) {
-			found(start, start+len(spelling))
+	cuts := slices.Collect(occurrences(text, "…"))
+	for plain, v := range s.values {
+		if !v.isSought() || v.spellings == nil {
+			found = append(found, inPlace(text, plain, v.names)...)
+			continue
 		}
-		// A message may cut a long value short.
-		for end := range occurrences(text, "…") {
-			for length := min(len(spelling), end); length >= shortestPart; length-- {
-				if strings.HasSuffix(text[:end], spelling[:length]) {
-					found(end-length, end)
-					break
-				}
+		for _, spelling := range v.spellings {
+			for start := range occurrences(text, spelling) {
+				found = append(found, stretch{start, start + len(spelling)})
+			}
+			found = append(found, cutShort(text, cuts, spelling)...)
+			if withStarts {
+				found = append(found, starts(text, spelling)...)
 			}
 		}
 	}
+	return found
 }
 
-// escapes are those of addresses, JSON and YAML. A pair of surrogates is one.
-var escapes = regexp.MustCompile(`(?i)%[0-9a-f]{2}|\\u(d[89ab][0-9a-f]{2}\\u)?[0-9a-f]{4}|\\.`)
+// nameBefore matches the end of a text that a named value follows. In `inputText: {text: ` the name is the step's.
+var nameBefore = regexp.MustCompile(`(?:(inputText):[^}]*\btext|([\w-]+))["'\]]*\s*[:=]\s*["']?$`)
 
-// unescape undoes escapes and reads every plus as a space. It gives the offset
-// in text of each byte, and of the end.
-func unescape(text string) (string, []int) {
-	var plain []byte
-	var origins []int
-	done := 0
-	copyTo := func(end int) {
-		for ; done < end; done++ {
-			plain, origins = append(plain, text[done]), append(origins, done)
+// inPlace finds a value where it stands whole after one of its names.
+func inPlace(text, plain string, names []string) (found []stretch) {
+	const reach = 200
+	if !slices.ContainsFunc(names, func(name string) bool { return strings.Contains(text, name) }) {
+		return nil
+	}
+	for start := range occurrences(text, plain) {
+		if at := (stretch{start, start + len(plain)}); standsAlone(text, at) {
+			m := nameBefore.FindStringSubmatch(text[max(start-reach, 0):start])
+			if m != nil && slices.Contains(names, m[1]+m[2]) {
+				found = append(found, at)
+			}
 		}
 	}
-	for _, at := range escapes.FindAllStringIndex(text, -1) {
-		copyTo(at[0])
-		for _, c := range []byte(meaning(text[at[0]:at[1]])) {
-			plain, origins = append(plain, c), append(origins, done)
-		}
-		done = at[1]
-	}
-	copyTo(len(text))
-	return strings.ReplaceAll(string(plain), "+", " "), append(origins, len(text))
+	return found
 }
 
-func meaning(escape string) (text string) {
-	if escape[0] == '%' {
-		text, _ = url.PathUnescape(escape)
-	} else if json.Unmarshal([]byte(`"`+escape+`"`), &text) != nil {
-		text = escape[1:]
-	}
-	return text
+// standsAlone is true unless a letter or a digit touches a stretch.
+func standsAlone(text string, at stretch) bool {
+	before, _ := utf8.DecodeLastRuneInString(text[:at.start])
+	after, _ := utf8.DecodeRuneInString(text[at.end:])
+	return !isWordPart(before) && !isWordPart(after)
 }
 
 // shortestPart is the least of a secret's start that counts as giving it away.
-const shortestPart = 4
+const shortestPart = 3
 
-func occurrences(text, part string) func(yield func(int) bool) {
+// cutShort finds a secret that a message has cut short at one of cuts.
+func cutShort(text string, cuts []int, spelling string) (found []stretch) {
+	for _, end := range cuts {
+		for length := min(len(spelling), end); length > shortestPart; length-- {
+			if strings.HasSuffix(text[:end], spelling[:length]) {
+				found = append(found, stretch{end - length, end})
+				break
+			}
+		}
+	}
+	return found
+}
+
+// starts finds the words that a secret starts with.
+func starts(text, spelling string) (found []stretch) {
+	for start := range occurrences(text, spelling[:shortestPart]) {
+		end := start
+		for end < len(text) && end-start < len(spelling) && text[end] == spelling[end-start] {
+			end++
+		}
+		for end > start && end < len(text) && !utf8.RuneStart(text[end]) {
+			end--
+		}
+		if standsAlone(text, stretch{start, end}) {
+			found = append(found, stretch{start, end})
+		}
+	}
+	return found
+}
+
+var lineAndColumn = regexp.MustCompile(`^(:\d+){0,2}`)
+
+// outsidePaths drops what lies within the path of a known file, or the position after it.
+func (s *Set) outsidePaths(text string, found []stretch) []stretch {
+	if len(found) == 0 {
+		return nil
+	}
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	for path := range s.paths {
+		for start := range occurrences(text, path) {
+			end := start + len(path)
+			end += len(lineAndColumn.FindString(text[end:]))
+			found = slices.DeleteFunc(found, func(at stretch) bool { return start <= at.start && at.end <= end })
+		}
+	}
+	return found
+}
+
+func occurrences(text, part string) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for from := 0; ; from += len(part) {
 			next := strings.Index(text[from:], part)
-			if from += next; next < 0 || !yield(from) {
+			from += next
+			if next < 0 || !yield(from) {
 				return
 			}
 		}

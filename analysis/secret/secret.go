@@ -1,4 +1,9 @@
 // Package secret knows which values are secrets, and takes them out of text.
+//
+// A secret is masked in two ways. It is sought in any text, also where it is
+// escaped. And it is masked in place, where it stands after its name. Some
+// values are too likely to mean something else, so they get only the second:
+// see value.isSought.
 package secret
 
 import (
@@ -8,32 +13,54 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
-	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/source"
 )
 
 // Hidden stands in for a secret.
-const Hidden = "***"
+const Hidden = source.Mask
 
-// Set is the secrets of a run. It only grows, and is safe for concurrent use.
+// Set is the secrets of a run or a check. It only grows, and is safe for concurrent use.
 type Set struct {
-	mu    sync.RWMutex
-	names []string
-	// spellings holds each secret in the forms that it takes in text.
-	spellings map[string]bool
-	flows     map[*flow.Flow]bool
+	mu       sync.RWMutex
+	declared []string // as dotted gives them
+	values   map[string]*value
+	// ids holds the variables and paths that flows use as a selector's `id`.
+	ids map[string]bool
+	// outputs holds the latest secret at each path under `output`.
+	outputs map[string]*value
+	// paths holds the paths of files, which masking leaves whole.
+	paths map[string]bool
 }
 
+// value is what is known of one secret.
+type value struct {
+	// spellings are the forms that it takes in text. A short value has none.
+	spellings []string
+	// names are the last parts of the names that it was seen under.
+	names []string
+	// given is false if only scripts have made it.
+	given           bool
+	isID, isOwnName bool
+}
+
+// isSought is false for a page object's selector, such as `{password: "password"}`.
+func (v *value) isSought() bool { return !v.isOwnName && (v.given || !v.isID) }
+
 // NewSet knows the built-in names only.
-func NewSet() *Set { return &Set{spellings: map[string]bool{}, flows: map[*flow.Flow]bool{}} }
+func NewSet() *Set {
+	return &Set{values: map[string]*value{}, ids: map[string]bool{}, outputs: map[string]*value{}, paths: map[string]bool{}}
+}
 
 // Declare makes the values of more names secrets.
 func (s *Set) Declare(names ...string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, name := range names {
-		if !slices.Contains(s.names, name) {
-			s.names = append(s.names, name)
+		if !slices.Contains(s.declared, dotted(name)) {
+			s.declared = append(s.declared, dotted(name))
 		}
 	}
 }
@@ -44,68 +71,109 @@ var builtIn = []string{"password", "secret", "token", "api_key", "apikey"}
 // A declared name covers its members too. A built-in one does not, since
 // `output.resetPassword` is as likely to hold a page's selectors.
 func (s *Set) IsSecretName(path string) bool {
-	end := strings.ToLower(strings.TrimRight(path, `"']`))
-	if slices.ContainsFunc(builtIn, func(name string) bool { return strings.HasSuffix(end, name) }) {
-		return true
-	}
+	// In a header's name, such as X-Api-Key, a hyphen stands for the underscore.
+	end := strings.ReplaceAll(strings.ToLower(strings.TrimRight(path, `"']`)), "-", "_")
+	return slices.ContainsFunc(builtIn, func(name string) bool { return strings.HasSuffix(end, name) }) || s.isDeclared(path)
+}
+
+func (s *Set) isDeclared(path string) bool {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	return slices.ContainsFunc(s.names, func(name string) bool { return strings.Contains(dotted(path), dotted(name)) })
+	return slices.ContainsFunc(s.declared, func(name string) bool { return strings.Contains(dotted(path), name) })
+}
+
+func parts(path string) []string {
+	return strings.FieldsFunc(path, func(r rune) bool { return strings.ContainsRune(`.[]"'`, r) })
 }
 
 // dotted puts a dot on both sides of each part of a path.
-func dotted(path string) string {
-	return "." + strings.Join(strings.FieldsFunc(path, func(r rune) bool { return strings.ContainsRune(`.[]"'`, r) }), ".") + "."
+func dotted(path string) string { return "." + strings.Join(parts(path), ".") + "." }
+
+func lastPart(path string) string {
+	all := parts(path)
+	if len(all) == 0 {
+		return ""
+	}
+	return all[len(all)-1]
 }
 
-// AddNamed adds a value if its name makes it a secret.
-func (s *Set) AddNamed(name, value string) {
+// typed is the name that a value without one stands after: that of the step which types it.
+const typed = "inputText"
+
+// Add makes a value a secret, such as one that is typed into a password field.
+func (s *Set) Add(text string) { s.add(typed, text, true) }
+
+// AddNamed adds the value of a variable, or of a path under `output`, if its name makes it a secret.
+func (s *Set) AddNamed(name, text string) {
 	// This word is what a secret that nobody set evaluates to.
-	if value != "undefined" && s.IsSecretName(name) {
-		s.Add(value)
+	if text != "undefined" && s.IsSecretName(name) {
+		s.add(name, text, !isOutput(name))
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if v := s.values[text]; v != nil && s.ids[dotted(name)] {
+		v.isID = true
 	}
 }
+
+func isOutput(path string) bool {
+	return strings.HasPrefix(path, "output.") || strings.HasPrefix(path, "output[")
+}
+
+func (s *Set) add(path, text string, given bool) {
+	if strings.TrimSpace(text) == "" {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	v, name := s.values[text], lastPart(path)
+	if v == nil {
+		v = &value{spellings: spellings(text)}
+		s.values[text] = v
+	}
+	if !slices.Contains(v.names, name) {
+		v.names = append(v.names, name)
+	}
+	v.given = v.given || given
+	v.isOwnName = v.isOwnName || strings.EqualFold(words(text), words(name))
+	if isOutput(path) {
+		s.outputs[dotted(path)] = v
+	}
+}
+
+// words drops what separates words, so that `new-password` equals the name `newPassword`.
+func words(text string) string { return separators.Replace(text) }
+
+var separators = strings.NewReplacer("-", "", "_", "", " ", "")
+
+func isWordPart(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// isShort is true for a text that occurs everywhere, such as one digit of a PIN.
+func isShort(text string) bool { return utf8.RuneCountInString(strings.TrimSpace(text)) <= 2 }
 
 var plainQuoting = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`, "\t", `\t`)
 
-// Add makes a value a secret.
-func (s *Set) Add(value string) {
-	if strings.TrimSpace(value) == "" {
-		return
-	}
-	quoted, _ := json.Marshal(value)
-	unescaped, _ := unescape(value)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, spelling := range []string{
-		value, strings.Join(strings.Fields(value), " "), string(quoted[1 : len(quoted)-1]), plainQuoting.Replace(value),
-		strings.ReplaceAll(value, "'", "''"), html.EscapeString(value), regexp.QuoteMeta(value),
-		strings.ReplaceAll(value, "+", " "), unescaped, // as unescape reads it
-	} {
-		if strings.TrimSpace(spelling) != "" {
-			s.spellings[spelling] = true
-		}
-	}
-}
+// shortestLine is the least length of one line of a longer secret, such as a key file, that is sought alone.
+const shortestLine = 12
 
-// AddAuthored adds the secrets that a flow spells out in an `env`, since steps are shown as written.
-func (s *Set) AddAuthored(f *flow.Flow) {
-	s.mu.Lock()
-	known := s.flows[f]
-	s.flows[f] = true
-	s.mu.Unlock()
-	if known {
-		return
+func spellings(text string) []string {
+	if isShort(text) {
+		return nil
 	}
-	for _, slot := range f.Slots {
-		t := slot.Template
-		if t == nil || slot.Key == nil || slot.Field == nil || slot.Key.Value == slot.Field.Name || !s.IsSecretName(slot.Key.Value) {
-			continue
-		}
-		// `${PASSWORD}` gives nothing away, but `${PASSWORD || "abc"}` does.
-		if t.Outside() != "" || slices.ContainsFunc(t.Placeholders, func(p *flow.Placeholder) bool { return p.Kind != flow.PathLookup }) {
-			s.Add(slot.Node.Value)
-			s.Add(strings.Trim(slot.Node.Span.Text(), `"'`))
+	quoted, _ := json.Marshal(text)
+	all := []string{
+		strings.Join(strings.Fields(text), " "), string(quoted[1 : len(quoted)-1]), plainQuoting.Replace(text),
+		strings.ReplaceAll(text, "'", "''"), html.EscapeString(text), regexp.QuoteMeta(text), strings.ReplaceAll(text, "+", " "),
+	}
+	// Reading a text back also undoes what only looks like an escape in the secret.
+	for r := range readings(text) {
+		all = append(all, r.text)
+	}
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); len(line) >= shortestLine {
+			all = append(all, line)
 		}
 	}
+	slices.Sort(all)
+	return slices.DeleteFunc(slices.Compact(all), isShort)
 }

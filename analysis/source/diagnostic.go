@@ -27,6 +27,8 @@ type Diagnostic struct {
 	Message  string
 	Notes    []Note
 	Fixes    []Fix
+	// Hidden holds the secrets on the line of Span, in order. Print masks them.
+	Hidden []Span
 }
 
 // Note is a related place.

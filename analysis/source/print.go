@@ -14,6 +14,9 @@ import (
 // contextBytes is how much of a long line is shown on each side of a span's start.
 const contextBytes = 120
 
+// Mask is shown in place of a secret.
+const Mask = "***"
+
 var colours = map[Severity]string{Error: "1;31", Warning: "1;33", Hint: "1;36"}
 
 // Print writes d for a terminal: the position and message, the source line
@@ -29,7 +32,7 @@ func (d *Diagnostic) Print(w io.Writer, colour bool) {
 	fmt.Fprintf(w, "%s: %s: %s %s\n", paint("1", printable(d.Span.String())), paint(style, string(d.Severity)),
 		printable(d.Message), paint("2", "["+string(d.Code)+"]"))
 
-	if before, marked, after := excerpt(d.Span); before+marked+after != "" {
+	if before, marked, after := excerpt(d.Span, d.Hidden); before+marked+after != "" {
 		line, _ := d.Span.LineColumn()
 		number := strconv.Itoa(line)
 		fmt.Fprintf(w, "  %s %s\n", paint("2", number+" |"), before+marked+after)
@@ -43,7 +46,7 @@ func (d *Diagnostic) Print(w io.Writer, colour bool) {
 }
 
 // excerpt splits the first line of s around it.
-func excerpt(s Span) (before, marked, after string) {
+func excerpt(s Span, hidden []Span) (before, marked, after string) {
 	text := s.File.Text
 	line := s.File.Line(s.File.LineAt(s.Start))
 	start := min(max(s.Start, line.Start), line.End)
@@ -55,7 +58,16 @@ func excerpt(s Span) (before, marked, after string) {
 		to--
 	}
 	end := min(max(s.End, start), to)
-	before, marked, after = printable(text[from:start]), printable(text[start:end]), printable(text[end:to])
+	// A secret is masked whole, so the carets go under all of one that they touch.
+	for _, secret := range hidden {
+		if secret.Start < start && start < secret.End {
+			start = max(secret.Start, from)
+		}
+		if secret.Start < end && end < secret.End {
+			end = min(secret.End, to)
+		}
+	}
+	before, marked, after = shown(s.File.Span(from, start), hidden), shown(s.File.Span(start, end), hidden), shown(s.File.Span(end, to), hidden)
 	if from > line.Start {
 		before = "…" + before
 	}
@@ -63,6 +75,18 @@ func excerpt(s Span) (before, marked, after string) {
 		after += "…"
 	}
 	return before, marked, after
+}
+
+// shown is the text of s with a mask in place of each hidden part.
+func shown(s Span, hidden []Span) string {
+	var text strings.Builder
+	for _, secret := range hidden {
+		if max(secret.Start, s.Start) < min(secret.End, s.End) {
+			text.WriteString(s.File.Text[s.Start:max(secret.Start, s.Start)] + Mask)
+			s.Start = min(secret.End, s.End)
+		}
+	}
+	return printable(text.String() + s.Text())
 }
 
 // printable keeps a file's control characters from driving the terminal.

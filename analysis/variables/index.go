@@ -6,6 +6,8 @@ import (
 	"sync"
 
 	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/secret"
+	"maestro-tools/analysis/source"
 	"maestro-tools/analysis/workspace"
 )
 
@@ -21,6 +23,7 @@ type Index struct {
 	inherited map[string]scope
 	outputs   map[outputKey]*outputs
 	inputs    map[string][]*Mention
+	secrets   map[string]*secret.Set
 }
 
 // New returns the index of a workspace.
@@ -33,6 +36,7 @@ func (x *Index) lock() func() {
 		x.version = version
 		x.files, x.inherited = map[string]*file{}, map[string]scope{}
 		x.outputs, x.inputs = map[outputKey]*outputs{}, map[string][]*Mention{}
+		x.secrets = map[string]*secret.Set{}
 	}
 	return x.mu.Unlock
 }
@@ -173,4 +177,17 @@ func (x *Index) inheritedBy(path string) scope {
 	}
 	x.inherited[path] = all
 	return all
+}
+
+// Shown is the value of a definition as an editor may show it in a file: short, and with secrets masked.
+func (x *Index) Shown(definition *Mention, in string) string {
+	defer x.lock()()
+	value := definition.Value
+	for _, path := range []string{definition.path(), in} {
+		if x.secrets[path] == nil {
+			x.secrets[path] = x.ws.Secrets(path)
+		}
+		value = x.secrets[path].MaskNamed(definition.Name, value)
+	}
+	return source.Short(value)
 }

@@ -72,8 +72,12 @@ func check(command *cobra.Command, flags checkFlags, paths []string) error {
 	if flags.fix {
 		report.Fixed, unwritten = fix(ws, linter, files)
 	}
+	// The linter masks a file's own secrets, but one file may spell out another's.
+	secrets := ws.Secrets(files...)
 	for _, path := range files {
-		report.Diagnostics = append(report.Diagnostics, linter.Check(path)...)
+		for _, d := range linter.Check(path) {
+			report.Diagnostics = append(report.Diagnostics, secrets.Diagnostic(d))
+		}
 	}
 	out := bufio.NewWriter(command.OutOrStdout())
 	if err := errors.Join(write(out, report), out.Flush(), unwritten); err != nil {

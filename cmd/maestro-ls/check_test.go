@@ -139,3 +139,28 @@ func TestFixMendsWhatIsSafeAndKeepsTheRest(t *testing.T) {
 		t.Errorf("%d files, and the mode is %v", len(entries), info.Mode())
 	}
 }
+
+func TestNoFormatShowsASecret(t *testing.T) {
+	header := func(entry string) string { return "appId: a\nenv:\n  " + entry + "\n---\n- back\n" }
+	enter(t, map[string]string{
+		"maestro-run.toml": "secrets = ['CARD']\nenv = { DB_PASSWORD = 'canary-toml' }\n",
+		"colon.yaml":       header("PASSWORD: canary: 1"),
+		"alias.yaml":       header("PASSWORD: *canary"),
+		"comment.yaml":     header("PASSWORD: canary #canary2"),
+		"number.yaml":      header("CARD: 0777123"),
+		"open.yaml":        header(`API_KEY: "canary`),
+		"inline.yaml":      flowHeader + "- runFlow: {file: alias.yaml, env: {TOKEN: canary-inline}, nope: 1}\n- runScript: a.js\n",
+		"other.yaml":       flowHeader + "- canary-toml\n- canary-inline\n- evalScript: ${output.token = 'canary-code'}\n",
+		"a.js":             "const password = 'canary-js' +;\n",
+		"bad/a.yaml":       flowHeader + "- back\n", "bad/maestro-run.toml": "env = { TOKEN = canary-bare }\n",
+	})
+	for _, format := range []string{"text", "json", "sarif", "github"} {
+		if status, output := execute("check", "--hints", "--format", format); status != 1 || strings.Contains(output, "canary") || strings.Contains(output, "777123") {
+			t.Errorf("%s: status %d:\n%s", format, status, output)
+		}
+	}
+	const want = "  3 | - runFlow: {file: alias.yaml, env: {TOKEN: ***}, nope: 1}\n    |                                                  ^^^^\n"
+	if _, output := execute("check", "inline.yaml"); !strings.Contains(output, "inline.yaml:3:60: ") || !strings.Contains(output, want) {
+		t.Errorf("the position or the carets moved:\n%s", output)
+	}
+}

@@ -12,9 +12,9 @@ import (
 	"maestro-tools/runtime/device"
 )
 
-// Event masks every field that can hold a value. Positions stay usable.
+// Event masks every field that can hold a value. A flow's name, positions and paths stay as they are.
 func Event(s *secret.Set, e event.Event) event.Event {
-	maskAll(s, &e.Name, &e.Title, &e.Source, &e.Message)
+	maskAll(s, &e.Title, &e.Source, &e.Message)
 	e.NearMisses, e.Properties = slices.Clone(e.NearMisses), maps.Clone(e.Properties)
 	for i := range e.NearMisses {
 		miss := &e.NearMisses[i]

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -179,4 +180,21 @@ func (e *editor) afresh() map[string]string {
 	other.changedOnDisk("maestro-run.toml")
 	other.settle()
 	return other.shown()
+}
+
+func TestSecretsOfOtherFilesAreMasked(t *testing.T) {
+	const text = header + "- runFlow: sub.yaml\n- inputText: ${DB_PASSWORD} ${CARD} ${LINK}\n"
+	e := start(t, map[string]string{
+		"maestro-run.toml": "secrets = ['CARD']\nenv = { DB_PASSWORD = 'canary', CARD = '12', LINK = 'to/canary' }\n",
+		"sub.yaml":         "env: {TOKEN: canary-2}\n" + sound,
+	})
+	e.edit("a.yaml", text)
+	for _, word := range []string{"DB_PASSWORD", "CARD", "LINK", "sub.yaml"} {
+		at := strings.Index(text, word) + 1
+		hover := string(ask[protocol.LSPAny](e, "textDocument/hover", e.at("a.yaml", at, at)))
+		shown := hover + string(ask[protocol.LSPAny](e, "textDocument/completion", e.at("a.yaml", at, at)))
+		if !strings.Contains(hover, "***") || strings.Contains(shown, "canary") || strings.Contains(shown, "= 12") {
+			t.Errorf("at %s: %s", word, shown)
+		}
+	}
 }

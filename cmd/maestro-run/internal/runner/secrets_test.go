@@ -50,7 +50,7 @@ func TestAnErrorShowsNoSecretOfItsLine(t *testing.T) {
 }
 
 func TestSecretsFromOutsideAreKnownWhenARunCannotStart(t *testing.T) {
-	inFolder(t, "-- a.yaml --\nname: canary-1 canary-2\nFLOW")
+	inFolder(t, "-- a.yaml --\nproperties: {a: canary-1 canary-2}\nFLOW")
 	t.Setenv("MAESTRO_TOKEN", "canary-2")
 	refusal(t, "--profile none -e PASSWORD=canary-1 a.yaml")
 }
