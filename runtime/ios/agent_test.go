@@ -18,9 +18,9 @@ func TestHungAgentIsLostWithinTheDeadline(t *testing.T) {
 			go io.Copy(io.Discard, far)
 			return near, nil
 		}})
-		a := &agent{session: &webdriver.Session{Client: client}}
+		a := &agent{Guard: &webdriver.Guard{Session: &webdriver.Session{Client: client}}}
 		start := time.Now()
-		if _, err := a.source(t.Context()); !isLost(err) || time.Since(start) != time.Minute+probeTimeout {
+		if _, err := a.source(t.Context()); !isLost(err) || time.Since(start) != time.Minute+10*time.Second {
 			t.Errorf("after %s: %v", time.Since(start), err)
 		}
 		// The failure's screenshot, and putting the device back, must not wait again.

@@ -5,16 +5,20 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"time"
 
 	"maestro-tools/runtime/device"
 )
+
+// frontTimeout is how long a launched app may take to come to the front.
+const frontTimeout = 10 * time.Second
 
 var bundleID = regexp.MustCompile(`^\w[\w.-]*$`)
 
 // checkApp also keeps an id from being read as a tool's option.
 func checkApp(app string) error {
 	if !bundleID.MatchString(app) {
-		return device.Refused("%q is not the bundle id of an iOS app", app)
+		return fmt.Errorf("%q is not the bundle id of an iOS app", app)
 	}
 	return nil
 }
@@ -42,6 +46,25 @@ func (d *iphone) Launch(ctx context.Context, app string, arguments []device.Argu
 		return err
 	}
 	d.running, d.behind = app, false
+	return d.awaitFront(ctx, app)
+}
+
+// awaitFront waits until iOS has brought a launched app to the front, as a
+// launch returns sooner and a capture would show the screen before. It is no
+// error if the app never gets there: it may have opened another, or crashed,
+// which the next capture reports.
+func (d *iphone) awaitFront(ctx context.Context, app string) error {
+	seenAlive := false
+	for deadline := time.Now().Add(frontTimeout); time.Now().Before(deadline); {
+		state, err := d.agent.state(ctx, app)
+		if err != nil || state.inFront() || seenAlive && !state.alive() {
+			return err
+		}
+		seenAlive = state.alive()
+		if err := sleep(ctx, retryInterval); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 
@@ -84,7 +107,7 @@ var scheme = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]*:`)
 // OpenLink leaves the choice of app to iOS, as Maestro does.
 func (d *iphone) OpenLink(ctx context.Context, link device.Link) error {
 	if !scheme.MatchString(link.URL) {
-		return device.Refused("cannot open %q: a link starts with a scheme, such as https:", link.URL)
+		return fmt.Errorf("cannot open %q: a link starts with a scheme, such as https:", link.URL)
 	}
 	return d.host.openURL(ctx, link.URL)
 }

@@ -3,7 +3,7 @@ package ios
 import (
 	"context"
 	"image"
-	"time"
+	"slices"
 
 	"maestro-tools/runtime/webdriver"
 )
@@ -49,21 +49,28 @@ func (a *agent) source(ctx context.Context) (source string, err error) {
 	return source, err
 }
 
+// keys types text at the focus, or nowhere if nothing has it.
 func (a *agent) keys(ctx context.Context, text string) error {
-	const perByte = 100 * time.Millisecond // ample: the agent types 60 characters a second
-	route := "/wda/keys"
-	if a.appium {
-		route = "/keys"
+	const perCall = 500 // typed well within a call's deadline
+	for batch := range slices.Chunk([]rune(text), perCall) {
+		err := a.Do(ctx, func(s *webdriver.Session) error {
+			if a.appium { // which has deprecated its route to the agent's own
+				return s.Strike(ctx, batch, 0)
+			}
+			return s.Post(ctx, "/wda/keys", fields{"value": []string{string(batch)}}, nil)
+		})
+		if err != nil {
+			return webdriver.Refusal(err, "type", nil)
+		}
 	}
-	return a.do(ctx, func(s *webdriver.Session) error {
-		return s.Within(time.Minute+time.Duration(len(text))*perByte).Post(ctx, route, fields{"value": []string{text}}, nil)
-	})
+	return nil
 }
 
 // state is XCUIApplication.State.
 type state int
 
 func (s state) alive() bool   { return s > 1 }
+func (s state) awake() bool   { return s > 2 } // not suspended
 func (s state) inFront() bool { return s == 4 }
 
 func (a *agent) state(ctx context.Context, app string) (s state, err error) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
@@ -19,7 +20,7 @@ import (
 
 // Each command either shows on the device, or says why it cannot.
 func TestWhatEachRouteCanDo(t *testing.T) {
-	const ok, no, idle = "ok", "refused", "no effect"
+	const ok, no, idle, bad = "ok", "refused", "no effect", "fault"
 	dir := t.TempDir()
 	photo, video := filepath.Join(dir, "-a photo.png"), filepath.Join(dir, "a video.mp4")
 	must(t, os.WriteFile(photo, []byte("png"), 0o644))
@@ -42,9 +43,9 @@ func TestWhatEachRouteCanDo(t *testing.T) {
 			err := d.Install(t.Context(), iphone.WriteApp(d.t, filepath.Join(dir, "My Demo.app")))
 			return d.sim.App.State() == app.Stopped, err
 		}},
-		{"install nothing", [5]string{no, no, no, no, no}, func(d rig) (bool, error) { return false, d.Install(t.Context(), filepath.Join(dir, "no.app")) }},
+		{"install nothing", [5]string{bad, bad, no, bad, bad}, func(d rig) (bool, error) { return false, d.Install(t.Context(), filepath.Join(dir, "no.app")) }},
 		{"launch a missing app", [5]string{no, no, no, no, no}, func(d rig) (bool, error) { return false, d.Launch(t.Context(), "com.example.none", nil) }},
-		{"launch an option", [5]string{no, no, no, no, no}, func(d rig) (bool, error) { return false, d.Launch(t.Context(), "--help", nil) }},
+		{"launch an option", [5]string{bad, bad, bad, bad, bad}, func(d rig) (bool, error) { return false, d.Launch(t.Context(), "--help", nil) }},
 		{"openLink", [5]string{ok, ok, ok, ok, ok}, func(d rig) (bool, error) {
 			err := d.OpenLink(t.Context(), device.Link{URL: "demo://details/a%20b"})
 			return d.node("subject").Text == "About a b", err
@@ -136,6 +137,25 @@ func TestPhoneClearsStateByReinstallingTheSameApp(t *testing.T) {
 	}
 }
 
+func TestCloudClearsStateByReinstallingTheSessionsApp(t *testing.T) {
+	d := cloud.open(t)
+	d.tap("add")
+	wantError(t, d.ClearState(t.Context(), "com.example.other"), "refused", "appium:app")
+	must(t, d.ClearState(t.Context(), app.ID))
+	d.capture(device.Want{}) // the session's app has gone, which is no crash
+	must(t, d.Launch(t.Context(), app.ID, nil))
+	if count := d.node("count").Text; count != "Count: 0" {
+		t.Error(count)
+	}
+}
+
+func TestCloudThatInstallsNothingKeepsTheApp(t *testing.T) {
+	d := cloud.open(t)
+	d.sim.SetQuirks(iphone.Quirks{NoInstalls: true})
+	wantError(t, d.ClearState(t.Context(), app.ID), "warning", "was not cleared")
+	must(t, d.Launch(t.Context(), app.ID, nil))
+}
+
 func TestSimulatorKeepsItsOwnApps(t *testing.T) {
 	d := simulator.open(t)
 	wantError(t, d.ClearState(t.Context(), "com.apple.Preferences"), "refused", "part of iOS")
@@ -152,6 +172,19 @@ func TestLaunchArguments(t *testing.T) {
 			t.Error(diff)
 		}
 	})
+}
+
+func TestASlowKeyboardLosesNoText(t *testing.T) {
+	const text = "ada@example.com"
+	for _, r := range dialects {
+		d := r.openUnhurried(t)
+		d.sim.SetQuirks(iphone.Quirks{KeyboardLag: 300 * time.Millisecond})
+		d.tap("username")
+		must(t, d.Type(t.Context(), text))
+		if got := d.sim.App.Field("username"); got != text {
+			t.Errorf("%s: the field holds %q", r.name, got)
+		}
+	}
 }
 
 func TestAnyTextIsTypedCapturedAndFoundAgain(t *testing.T) {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net"
-	"strconv"
 	"time"
 
 	"maestro-tools/runtime/device"
@@ -14,17 +13,16 @@ import (
 	"maestro-tools/runtime/webdriver"
 )
 
-const (
-	startTimeout = 4 * time.Minute // a cold simulator on a CI machine needs minutes
-	startPoll    = 50 * time.Millisecond
-)
+// startTimeout allows for a cold simulator on a CI machine, which needs minutes.
+const startTimeout = 4 * time.Minute
 
-// settings turn off the agent's hidden waits, as the engine does the waiting.
 func settings() fields {
 	return fields{
+		// The engine does the waiting.
 		"waitForIdleTimeout":      0,
 		"animationCoolOffTimeout": 0,
-		"snapshotMaxDepth":        60, // the default of 50 cuts React Native trees short
+		"snapshotMaxDepth":        snapshotDepth,
+		"maxTypingFrequency":      keysPerSecond,
 		// A found element comes with its frame, which saves a call.
 		"shouldUseCompactResponses": false,
 		"elementResponseAttributes": "rect",
@@ -32,8 +30,11 @@ func settings() fields {
 }
 
 type status struct {
-	Build struct{ Version string }
-	IOS   struct{ SimulatorVersion string }
+	Build, OS struct{ Version string }
+	IOS       struct {
+		SimulatorVersion string
+		IP               string // on Wi-Fi
+	}
 }
 
 func readStatus(ctx context.Context, server *webdriver.Client) (s status, err error) {
@@ -62,48 +63,42 @@ func (d *iphone) attach(ctx context.Context, server *webdriver.Client, status st
 	if err != nil {
 		return fmt.Errorf("WebDriverAgent starts no session: %w", err)
 	}
-	d.adopt(&agent{
-		session:   session,
+	d.info.Helper, d.info.HelperVersion = "WebDriverAgent", cmp.Or(status.Build.Version, "unknown")
+	d.agent = &agent{
+		Guard:     &webdriver.Guard{Session: session, Name: d.info.Helper},
 		simulated: status.IOS.SimulatorVersion != "",
-		name:      "WebDriverAgent",
-		version:   cmp.Or(status.Build.Version, "unknown"),
+		system:    status.OS.Version,
+	}
+	d.restore("the session", func(ctx context.Context) error {
+		return d.agent.Do(ctx, func(s *webdriver.Session) error { return s.Close(ctx) })
 	})
 	return d.agent.configure(ctx, settings())
 }
 
-func (d *iphone) adopt(a *agent) {
-	d.agent = a
-	d.restore(func(ctx context.Context) error {
-		if err := a.session.Close(ctx); !unanswered(err) {
-			return err
-		}
-		return nil
-	})
-}
-
-// await attaches to the agent that p is starting behind a port of this
-// machine. Close stops both.
-func (d *iphone) await(ctx context.Context, p *service, port string) error {
-	d.onClose(p.stop)
-	server, err := webdriver.New("http://127.0.0.1:"+port, webdriver.Options{})
+// await attaches to the agent that a runner is starting on a loopback port,
+// which options may say how to reach. Close stops both.
+func (d *iphone) await(ctx context.Context, runner *service, port int, options webdriver.Options) (status, error) {
+	d.undo.Defer(runner.stop)
+	server, err := webdriver.New(fmt.Sprint("http://127.0.0.1:", port), options)
 	if err != nil {
-		return err
+		return status{}, err
 	}
 	deadline := time.After(startTimeout)
 	for {
-		if status, err := readStatus(ctx, server); err == nil {
-			// The agent is not p's child, and would outlive a p that was killed.
-			d.onClose(func() { _ = server.Within(2*time.Second).Get(context.Background(), "/wda/shutdown", nil) })
-			return d.attach(ctx, server, status)
+		status, err := readStatus(ctx, server)
+		if err == nil {
+			// The agent is not the runner's child, and would outlive a runner that was killed.
+			d.undo.Defer(func() { _ = server.Within(2*time.Second).Get(context.Background(), "/wda/shutdown", nil) })
+			return status, d.attach(ctx, server, status)
 		}
 		select {
 		case <-ctx.Done():
-			return ctx.Err()
-		case <-p.Done():
-			return fmt.Errorf("WebDriverAgent did not start%s", p.lastWords())
+			return status, ctx.Err()
+		case <-runner.Done():
+			return status, fmt.Errorf("WebDriverAgent did not start%s", runner.lastWords())
 		case <-deadline:
-			return fmt.Errorf("WebDriverAgent did not start within %s:\n%s", startTimeout, process.Summary(p.output.Take()))
-		case <-time.After(startPoll):
+			return status, fmt.Errorf("WebDriverAgent did not start within %s:\n%s", startTimeout, process.Summary(runner.output.Take()))
+		case <-time.After(retryInterval):
 		}
 	}
 }
@@ -111,20 +106,21 @@ func (d *iphone) await(ctx context.Context, p *service, port string) error {
 // claimPort finds a port for the agent, since all simulators share the Mac's. The
 // agent binds it only seconds later, so it lies below those that the system
 // hands out, and the UDP port of its number keeps other runs off it meanwhile.
-func (d *iphone) claimPort() (port string, err error) {
+func (d *iphone) claimPort() (port int, err error) {
 	const first, count, tries = 20000, 10000, 100
 	for range tries {
-		port = strconv.Itoa(first + rand.IntN(count))
+		port = first + rand.IntN(count)
+		address := fmt.Sprint("127.0.0.1:", port)
 		var claim net.PacketConn
-		if claim, err = net.ListenPacket("udp", "127.0.0.1:"+port); err != nil {
+		if claim, err = net.ListenPacket("udp", address); err != nil {
 			continue
 		}
 		var probe net.Listener
-		if probe, err = net.Listen("tcp", "127.0.0.1:"+port); err == nil {
-			d.onClose(func() { claim.Close() })
+		if probe, err = net.Listen("tcp", address); err == nil {
+			d.undo.Defer(func() { claim.Close() })
 			return port, probe.Close()
 		}
 		claim.Close()
 	}
-	return "", fmt.Errorf("no port is free for WebDriverAgent: %w", err)
+	return 0, fmt.Errorf("no port is free for WebDriverAgent: %w", err)
 }

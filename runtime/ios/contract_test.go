@@ -9,9 +9,9 @@ import (
 	"maestro-tools/runtime/devicetest/iphone"
 )
 
-// The other routes cannot clear an app's state, which the contract starts with.
+// A running agent cannot clear an app's state, which the contract starts with.
 func TestContract(t *testing.T) {
-	each(t, []route{simulator, phone, appiumSimulator}, func(t *testing.T, d rig) {
+	each(t, []route{simulator, phone, appiumSimulator, cloud}, func(t *testing.T, d rig) {
 		must(t, d.Install(t.Context(), iphone.WriteApp(t, filepath.Join(t.TempDir(), "Demo.app"))))
 		contract.Run(t, contract.Subject{Device: d.Device, App: app.ID})
 	})

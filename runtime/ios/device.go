@@ -3,28 +3,28 @@ package ios
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"maestro-tools/runtime/device"
+	"maestro-tools/runtime/undo"
 )
 
-// closeTimeout bounds each thing that Close puts back or stops.
-const closeTimeout = 10 * time.Second
+// retryInterval lies between two tries of whatever the driver has to wait for.
+const retryInterval = 50 * time.Millisecond
 
 // iphone is an open simulator or phone.
 type iphone struct {
-	info  device.Info
-	agent *agent
-	host  host
+	info    device.Info
+	agent   *agent
+	host    host
+	exposed bool // the user accepts an agent that the network can reach
+	undo    undo.List
 
-	running     string                 // the app that we launched and have not ended
-	behind      bool                   // it was last seen in the background
-	permissions map[string]permissions // what each app was last given
-	answers     permissions            // how to answer the system's alerts
-	located     bool
-	rotated     bool
-	undo        []func(context.Context) error
+	running     string                  // the app that we launched and have not ended
+	behind      bool                    // it was last seen in the background
+	permissions map[string]permissions  // what each app was last given
+	answers     permissions             // how to answer the system's alerts
+	owners      map[*device.Node]string // the process of each overlay's node in the last capture
 }
 
 var (
@@ -39,31 +39,27 @@ func newIPhone(info device.Info) *iphone {
 func (d *iphone) Info() device.Info { return d.info }
 
 // restore makes Close put something back, unless the device is lost by then.
-func (d *iphone) restore(undo func(context.Context) error) {
-	d.undo = append(d.undo, func(ctx context.Context) error {
-		if err := undo(ctx); !isLost(err) {
+func (d *iphone) restore(what string, restore func(context.Context) error) {
+	d.undo.Add(what, func(ctx context.Context) error {
+		if err := restore(ctx); !isLost(err) {
 			return err
 		}
 		return nil
 	})
 }
 
-func (d *iphone) onClose(release func()) {
-	d.restore(func(context.Context) error { release(); return nil })
-}
-
-func (d *iphone) Close() error {
-	var errs []error
-	for _, undo := range slices.Backward(d.undo) {
-		ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
-		errs = append(errs, undo(ctx))
-		cancel()
-	}
-	d.undo = nil
-	return errors.Join(errs...)
-}
+func (d *iphone) Close() error { return d.undo.Run() }
 
 func isLost(err error) bool {
 	_, lost := errors.AsType[*device.LostError](err)
 	return lost
+}
+
+func sleep(ctx context.Context, duration time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(duration):
+		return nil
+	}
 }

@@ -50,7 +50,7 @@ func checkSimulators(ctx context.Context) []device.Check {
 	if len(simulators) > 0 {
 		detail = names(simulators)
 	}
-	return append(checks, check("iOS simulators", detail, err, "Run `xcodebuild -runFirstLaunch`."), Helper.Check())
+	return append(checks, check("iOS simulators", detail, err, "Run `xcodebuild -runFirstLaunch`."), Helper.Check(), checkSimUtils())
 }
 
 func checkPhones(ctx context.Context) []device.Check {

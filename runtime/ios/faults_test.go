@@ -71,12 +71,14 @@ func TestStolenSession(t *testing.T) {
 }
 
 func TestCrashIsReportedOnce(t *testing.T) {
-	each(t, allRoutes, func(t *testing.T, d rig) {
+	each(t, append(allRoutes, cloud), func(t *testing.T, d rig) {
 		d.tap("crash")
 		_, err := d.Capture(t.Context(), device.Want{})
-		wantError(t, err, "fault", app.ID+" has crashed")
+		wantError(t, err, "crash", app.ID+" has crashed")
 		_, err = d.Capture(t.Context(), device.Want{}) // for the failure's artifacts
 		must(t, err)
+		must(t, d.Launch(t.Context(), app.ID, nil))
+		d.node("title")
 	})
 }
 
@@ -93,7 +95,7 @@ func TestOnlyTheAppInFrontCrashes(t *testing.T) {
 	d.sim.App.Launch(nil)
 	must(t, capture())
 	d.sim.App.Crash()
-	wantError(t, capture(), "fault", "has crashed")
+	wantError(t, capture(), "crash", "has crashed")
 }
 
 func TestLeavingTheAppIsNoCrash(t *testing.T) {

@@ -15,24 +15,11 @@ import (
 )
 
 const (
-	goIOSProgram = "ios"
-	// agentPort is the agent's port on a phone, which has its ports to itself.
-	agentPort     = "8100"
+	goIOSProgram  = "ios"
 	installRunner = "Sign and install it once, from Xcode or with `ios ui install wda`."
 )
 
-// cable is all that we need of a phone's USB link.
-type cable interface {
-	install(ctx context.Context, path string) error
-	uninstall(ctx context.Context, app string) error
-	// runAgent starts the installed WebDriverAgent on agentPort.
-	runAgent(ctx context.Context) (*service, error)
-	// forward leads a port of this machine to agentPort.
-	forward(port string) (*service, error)
-	syslog() (*service, error)
-}
-
-// goIOS is the cable to the phone of that UDID, by go-ios's program.
+// goIOS is go-ios's program, aimed at the phone of that UDID.
 type goIOS string
 
 func listPhones(ctx context.Context) ([]candidate, error) {
@@ -49,7 +36,7 @@ func listPhones(ctx context.Context) ([]candidate, error) {
 	for _, udid := range slices.Compact(list.DeviceList) { // a phone on USB and Wi-Fi is listed twice
 		c := candidate{
 			Info:    device.Info{ID: udid, Name: "iPhone", Platform: device.IOS},
-			connect: func(ctx context.Context, d *iphone) error { return d.startOnPhone(ctx, goIOS(udid)) },
+			connect: func(ctx context.Context, d *iphone) error { return d.startOnPhone(ctx, udid) },
 		}
 		// `list --details` would fail for all if one phone is not paired.
 		if name, err := goIOS(udid).run(ctx, listTimeout, "devicename", "--nojson"); err != nil {
@@ -84,8 +71,8 @@ func readable(err error) error {
 	return &process.Error{Program: failure.Program, Output: last}
 }
 
-func (g goIOS) start(args ...string) (*service, error) {
-	return startService(exec.Command(goIOSProgram, append(args, "--nojson", "--udid="+string(g))...), process.Options{})
+func (g goIOS) command(args ...string) *exec.Cmd {
+	return exec.Command(goIOSProgram, append(args, "--nojson", "--udid="+string(g))...)
 }
 
 func (g goIOS) install(ctx context.Context, path string) error {
@@ -112,17 +99,16 @@ func (g goIOS) runner(ctx context.Context) (string, error) {
 	return "", errors.New("WebDriverAgent is not installed on the iPhone")
 }
 
-func (g goIOS) runAgent(ctx context.Context) (*service, error) {
+// runAgent starts the installed WebDriverAgent on a port of the phone.
+func (g goIOS) runAgent(ctx context.Context, port int) (*service, error) {
 	runner, err := g.runner(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("%w. %s", err, installRunner)
 	}
 	args := []string{"runwda", "--bundleid=" + runner, "--testrunnerbundleid=" + runner, "--xctestconfig=WebDriverAgentRunner.xctest"}
-	for _, variable := range agentEnvironment(agentPort) {
+	// We can hold no port on a phone, so the stream gets the one that the agent itself takes.
+	for _, variable := range agentEnvironment(port, port) {
 		args = append(args, "--env="+variable)
 	}
-	return g.start(args...)
+	return startService(g.command(args...), process.Options{IfKilled: g.command("kill", runner).Args})
 }
-
-func (g goIOS) forward(port string) (*service, error) { return g.start("forward", port, agentPort) }
-func (g goIOS) syslog() (*service, error)             { return g.start("syslog") }

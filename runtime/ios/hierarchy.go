@@ -15,7 +15,10 @@ import (
 
 const (
 	typePrefix = "XCUIElementType"
-	maxDepth   = 1000
+	// snapshotDepth is how many levels the agent reads. Its default of 50 cuts many
+	// React Native trees short, and XCTest fails a snapshot of more than about 62.
+	snapshotDepth = 60
+	maxDepth      = 1000
 )
 
 var (
@@ -56,7 +59,8 @@ func parse(source string) (screen *device.Screen, app string, err error) {
 			} else if screen.Root == nil {
 				screen.Root, screen.Viewport, app = n, n.Bounds, attributes(tag.Attr).text("bundleId")
 			}
-			if open = append(open, n); len(open) > maxDepth {
+			open = append(open, n)
+			if len(open) > maxDepth {
 				return nil, "", fmt.Errorf("the iOS hierarchy is deeper than the limit of %d", maxDepth)
 			}
 		case xml.EndElement:
@@ -69,6 +73,9 @@ func parse(source string) (screen *device.Screen, app string, err error) {
 		return nil, "", errors.New("the iOS hierarchy holds no element")
 	}
 	show(screen.Root, screen.Viewport)
+	if mayBeCut(screen.Root, 1) {
+		screen.Incomplete = fmt.Sprintf("the screen is nested deeper than the %d levels that WebDriverAgent reads", snapshotDepth)
+	}
 	return screen, app, nil
 }
 
@@ -81,7 +88,6 @@ func newNode(kind string, a attributes) *device.Node {
 		Label:      a.text("label"),
 		Bounds:     image.Rect(x, y, x+a.number("width"), y+a.number("height")),
 		Enabled:    device.FlagOf(a.text("enabled") == "true"),
-		Focused:    device.False, // the source does not say; Capture asks
 		Password:   kind == "SecureTextField",
 		Scrollable: slices.Contains(scrollers, kind),
 	}
@@ -119,6 +125,16 @@ func show(n *device.Node, window image.Rectangle) {
 	for _, child := range n.Children {
 		show(child, window)
 	}
+}
+
+// mayBeCut looks for an element at the depth limit that could hold others in
+// sight. The agent drops what lies deeper and does not say so.
+func mayBeCut(n *device.Node, level int) bool {
+	if len(n.Children) > 0 {
+		return slices.ContainsFunc(n.Children, func(child *device.Node) bool { return mayBeCut(child, level+1) })
+	}
+	offScreen := n.Shown.Empty() && !n.Bounds.Empty()
+	return level >= snapshotDepth && !offScreen && n.Type != "StaticText" && n.Type != "Image"
 }
 
 type attributes []xml.Attr

@@ -38,7 +38,6 @@ func TestParseAttributes(t *testing.T) {
 		`<XCUIElementTypeOther enabled="true" x="-9223372036854775808" y="0" width="1.797693134862316e+308" height="0"/>`: {
 			Type: "Other", Enabled: yes, Selected: no, Checked: no},
 	} {
-		want.Focused = no
 		if diff := cmp.Diff(&want, parseInApp(t, source)); diff != "" {
 			t.Errorf("%s\n%s", source, diff)
 		}

@@ -2,6 +2,7 @@ package ios
 
 import (
 	"context"
+	"regexp"
 
 	"maestro-tools/runtime/device"
 	"maestro-tools/runtime/webdriver"
@@ -15,7 +16,7 @@ type host interface {
 	clearState(ctx context.Context, app string) error
 	clearKeychain(ctx context.Context) error
 	// privacy is asked of simulators only.
-	privacy(ctx context.Context, app string, change privacyChange) error
+	privacy(ctx context.Context, app string, plan permissionPlan) error
 	openURL(ctx context.Context, url string) error
 	setLocation(ctx context.Context, latitude, longitude float64) error
 	clearLocation(ctx context.Context) error
@@ -23,6 +24,13 @@ type host interface {
 	record(ctx context.Context, file string) (stop func(context.Context) error, err error)
 	log(ctx context.Context) (string, error)
 }
+
+// What iOS says when it refuses a request. Any other failure is a fault.
+var (
+	noSuchApp     = regexp.MustCompile(`FBSApplicationLibrary.*returned nil|is unknown to FrontBoard|not installed`)
+	noSuchBundle  = regexp.MustCompile(`No such file or directory`)
+	noLinkHandler = regexp.MustCompile(`-10814|LSApplicationWorkspaceErrorDomain\D+115\b`)
+)
 
 // agentHost does as much as the agent can do alone. Other hosts build on it.
 type agentHost struct {
@@ -34,7 +42,7 @@ func (h agentHost) cannot(what string) error { return device.Refused("cannot %s 
 
 func (h agentHost) launch(ctx context.Context, app string, arguments []string) error {
 	if err := h.agent.send(ctx, launchApp, fields{"bundleId": app, "arguments": arguments}, nil); err != nil {
-		return refusal(err, "launch "+app)
+		return webdriver.Refusal(err, "launch "+app, noSuchApp)
 	}
 	// XCTest's failures to launch do not all reach the reply.
 	state, err := h.agent.state(ctx, app)
@@ -45,23 +53,23 @@ func (h agentHost) launch(ctx context.Context, app string, arguments []string) e
 }
 
 func (h agentHost) stop(ctx context.Context, app string) error {
-	return refusal(h.agent.send(ctx, terminateApp, fields{"bundleId": app}, nil), "stop "+app)
+	return webdriver.Refusal(h.agent.send(ctx, terminateApp, fields{"bundleId": app}, nil), "stop "+app, nil)
 }
 
 func (h agentHost) openURL(ctx context.Context, url string) error {
-	return refusal(h.agent.send(ctx, openURL, fields{"url": url}, nil), "open the link")
+	return webdriver.Refusal(h.agent.send(ctx, openURL, fields{"url": url}, nil), "open the link", noLinkHandler)
 }
 
 func (h agentHost) setLocation(ctx context.Context, latitude, longitude float64) error {
-	return refusal(h.agent.send(ctx, setLocation, fields{"latitude": latitude, "longitude": longitude}, nil), "set the location")
+	return webdriver.Refusal(h.agent.send(ctx, setLocation, fields{"latitude": latitude, "longitude": longitude}, nil), "set the location", nil)
 }
 
 func (h agentHost) clearLocation(ctx context.Context) error {
-	return h.agent.do(ctx, func(s *webdriver.Session) error { return s.Delete(ctx, setLocation.route) })
+	return h.agent.Do(ctx, func(s *webdriver.Session) error { return s.Delete(ctx, setLocation.route) })
 }
 
 // privacy leaves the permission to be given when its alert shows.
-func (h agentHost) privacy(context.Context, string, privacyChange) error { return nil }
+func (h agentHost) privacy(context.Context, string, permissionPlan) error { return nil }
 
 func (h agentHost) log(context.Context) (string, error)      { return "", nil }
 func (h agentHost) install(context.Context, string) error    { return h.cannot("install an app") }

@@ -2,48 +2,70 @@ package ios
 
 import (
 	"context"
+	"fmt"
 	"image"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/rivo/uniseg"
+
 	"maestro-tools/runtime/device"
 )
 
-// maxErase is about half an hour of key presses.
+// keysPerSecond is Maestro's pace, at which iOS loses no characters.
+const keysPerSecond = 30
+
+// firstKeyRest lets the keyboard finish what the first key starts, such as
+// autocorrection. It drops the keys that come meanwhile.
+var firstKeyRest = 500 * time.Millisecond
+
+// maxErase is about an hour of key presses.
 const maxErase = 100_000
 
 func (d *iphone) Type(ctx context.Context, text string) error {
-	if text == "" {
-		return nil
+	first, rest, _, _ := uniseg.FirstGraphemeClusterInString(text, -1)
+	if err := d.agent.keys(ctx, first); err != nil || rest == "" {
+		return err
 	}
-	return refusal(d.agent.keys(ctx, text), "type")
+	if err := sleep(ctx, firstKeyRest); err != nil {
+		return err
+	}
+	return d.agent.keys(ctx, rest)
 }
 
 func (d *iphone) Erase(ctx context.Context, characters int) error {
 	if characters > maxErase {
-		return device.Refused("cannot erase more than %d characters at once", maxErase)
+		return fmt.Errorf("cannot erase more than %d characters at once", maxErase)
 	}
 	return d.Type(ctx, strings.Repeat("\b", max(characters, 0)))
 }
 
-var (
-	typedKeys = map[device.Key]string{"enter": "\n", "backspace": "\b", "tab": "\t"}
-	buttons   = map[device.Key]string{"home": "home", "volume up": "volumeUp", "volume down": "volumeDown"}
-)
-
 func (d *iphone) Press(ctx context.Context, key device.Key) error {
-	switch {
-	case typedKeys[key] != "":
-		return d.Type(ctx, typedKeys[key])
-	case key == "lock":
+	switch key {
+	case "enter":
+		return d.Type(ctx, "\n")
+	case "backspace":
+		return d.Type(ctx, "\b")
+	case "tab":
+		return d.Type(ctx, "\t")
+	case "lock":
 		return d.agent.send(ctx, lockScreen, nil, nil)
-	case buttons[key] == "":
-		return device.NoEffect("iOS has no %s key", key)
-	case key != "home" && d.agent.simulated:
+	case "home":
+		return d.agent.send(ctx, pressButton, fields{"name": "home"}, nil)
+	case "volume up":
+		return d.pressVolume(ctx, "volumeUp")
+	case "volume down":
+		return d.pressVolume(ctx, "volumeDown")
+	}
+	return device.NoEffect("iOS has no %s key", key)
+}
+
+func (d *iphone) pressVolume(ctx context.Context, button string) error {
+	if d.agent.simulated {
 		return device.NoEffect("an iOS simulator has no volume buttons")
 	}
-	return d.agent.send(ctx, pressButton, fields{"name": buttons[key]}, nil)
+	return d.agent.send(ctx, pressButton, fields{"name": button}, nil)
 }
 
 func (d *iphone) Back(context.Context) error { return device.NoEffect("iOS has no back button") }

@@ -2,45 +2,71 @@ package ios
 
 import (
 	"context"
-	"fmt"
 	"image"
+	"regexp"
+	"time"
 
 	"maestro-tools/runtime/device"
 	"maestro-tools/runtime/webdriver"
 )
 
-// springBoard is the system's own app, which shows the permission alerts.
-const springBoard = "com.apple.springboard"
+// snapshotPatience is how long snapshots may fail before a capture does. XCTest
+// fails them while an app shows its splash screen, and when a tree changes under one.
+var snapshotPatience = 10 * time.Second
 
-func (d *iphone) Capture(ctx context.Context, _ device.Want) (*device.Screen, error) {
-	screen, app, err := d.capture(ctx)
-	if err != nil || app != springBoard {
-		return screen, err
-	}
-	if button := d.answers.button(screen); button != nil {
-		// Bound to the live button, the tap cannot land on what follows the alert.
-		if _, err := d.TapTarget(ctx, button, button.Bounds.Min.Add(button.Bounds.Size().Div(2))); err != nil {
-			return nil, err
-		}
-		screen, _, err = d.capture(ctx)
-	}
-	return screen, err
-}
+// sessionAppGone is how the agent refuses every query once the app that Appium
+// started its session with has ended, until it is told to stop that app.
+var sessionAppGone = regexp.MustCompile(`bundle id '(.+)' is not running, possibly crashed`)
 
-func (d *iphone) capture(ctx context.Context) (screen *device.Screen, app string, err error) {
-	source, err := d.agent.source(ctx)
+func (d *iphone) Capture(ctx context.Context, want device.Want) (*device.Screen, error) {
+	source, err := d.patientSource(ctx)
 	if err != nil {
-		return nil, "", d.blame(ctx, err)
+		return nil, err
 	}
-	if screen, app, err = parse(source); err != nil {
-		return nil, "", err
+	screen, app, err := parse(source)
+	if err != nil {
+		return nil, err
 	}
 	if app == d.running {
 		d.behind = false
 	} else if err := d.noticeCrash(ctx); err != nil {
-		return nil, "", err
+		return nil, err
 	}
-	return screen, app, d.markFocus(ctx, screen)
+	if app == springBoard {
+		screen.Answer = d.answers.button(screen)
+	}
+	if err := d.addOverlays(ctx, screen, app, want.Thorough); err != nil {
+		return nil, err
+	}
+	if want.Focus {
+		if err := d.markFocus(ctx, screen); err != nil {
+			return nil, err
+		}
+	}
+	return screen, nil
+}
+
+// patientSource repeats a snapshot that fails, unless a crash of the app explains it.
+func (d *iphone) patientSource(ctx context.Context) (string, error) {
+	deadline := time.Now().Add(snapshotPatience)
+	for {
+		source, err := d.agent.source(ctx)
+		if !webdriver.Reported(err) {
+			return source, err
+		}
+		if gone := sessionAppGone.FindStringSubmatch(err.Error()); gone != nil {
+			_ = d.agent.send(ctx, terminateApp, fields{"bundleId": gone[1]}, nil) // the next try shows a failure
+		}
+		if crash := d.noticeCrash(ctx); crash != nil && !webdriver.Reported(crash) {
+			return "", crash
+		}
+		if time.Now().After(deadline) {
+			return "", webdriver.Refusal(err, "read the screen after trying for "+snapshotPatience.String(), nil)
+		}
+		if err := sleep(ctx, retryInterval); err != nil {
+			return "", err
+		}
+	}
 }
 
 // noticeCrash fails, once, if the launched app has ended without our doing.
@@ -50,41 +76,37 @@ func (d *iphone) noticeCrash(ctx context.Context) error {
 	if app == "" || d.behind {
 		return nil
 	}
-	if state, err := d.agent.state(ctx, app); state.alive() || err != nil {
-		d.behind = err == nil && !state.inFront()
+	state, err := d.agent.state(ctx, app)
+	if err != nil {
 		return err
 	}
-	d.running = ""
-	return fmt.Errorf("the app %s has crashed or quit", app)
-}
-
-// blame returns a crash of the app in place of the error that it caused.
-func (d *iphone) blame(ctx context.Context, err error) error {
-	if webdriver.Reported(err) {
-		if crash := d.noticeCrash(ctx); crash != nil {
-			return crash
-		}
-	}
-	return err
-}
-
-// markFocus costs a live query, so it asks only while a keyboard is up.
-func (d *iphone) markFocus(ctx context.Context, screen *device.Screen) error {
-	if first(screen.Root, "Keyboard") == nil {
+	if state.alive() {
+		d.behind = !state.inFront()
 		return nil
 	}
+	d.running = ""
+	return device.Crashed("the app %s has crashed or quit", app)
+}
+
+// markFocus costs a query that reads the whole tree again, as the source does not tell the focus.
+func (d *iphone) markFocus(ctx context.Context, screen *device.Screen) error {
 	var active element
-	if err := d.agent.get(ctx, "/element/active", &active); webdriver.Reported(err) {
-		return nil // nothing has the focus, or it has just moved
-	} else if err != nil {
+	err := d.agent.get(ctx, "/element/active", &active)
+	// The agent reports an error if nothing has the focus, or if it has just moved.
+	if err != nil && !webdriver.Reported(err) {
 		return err
 	}
 	// Of the elements that share the frame, a control, else the innermost.
 	var focused *device.Node
 	for n := range screen.Root.All() {
-		if n.Bounds == active.Rect.bounds() && (focused == nil || focused.Role != device.Control || n.Role == device.Control) {
+		n.Focused = device.False
+		if err == nil && n.Bounds == active.Rect.bounds() && (focused == nil || focused.Role != device.Control || n.Role == device.Control) {
 			focused = n
 		}
+	}
+	if focused == nil {
+		// The field may be moving, too deep, or in another process. A keyboard shows that there is one.
+		focused = first(screen.Root, "Keyboard")
 	}
 	if focused != nil {
 		focused.Focused = device.True

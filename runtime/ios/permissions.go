@@ -2,6 +2,7 @@ package ios
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -45,17 +46,23 @@ var locationValues = map[string]string{"always": "allow", "inuse": "allow", "nev
 // privacyChange is one call of `simctl privacy`.
 type privacyChange struct{ verb, service string }
 
-// SetPermissions sets what a simulator lets us set. Everything else is applied
-// by answering the system's alert when a capture shows it.
+// permissionPlan is how a flow's permissions are brought about.
+type permissionPlan struct {
+	changes []privacyChange
+	answers permissions // allow, deny or unset, for each name
+}
+
+// SetPermissions sets what a simulator lets us set. For everything else, a
+// capture that shows the system's alert names the button that answers it.
 func (d *iphone) SetPermissions(ctx context.Context, app string, wanted map[string]string) error {
 	if err := checkApp(app); err != nil {
 		return err
 	}
-	changes, answers, err := plan(wanted)
+	plan, err := planPermissions(wanted)
 	if err != nil {
 		return err
 	}
-	d.answers = answers
+	d.answers = plan.answers
 	if !d.agent.simulated {
 		return nil
 	}
@@ -69,21 +76,20 @@ func (d *iphone) SetPermissions(ctx context.Context, app string, wanted map[stri
 	if err := d.ending(app); err != nil {
 		return err
 	}
-	for _, change := range changes {
-		if err := d.host.privacy(ctx, app, change); err != nil {
-			return err
-		}
+	if err := d.host.privacy(ctx, app, plan); err != nil {
+		return err
 	}
 	d.permissions[app] = maps.Clone(wanted)
 	return nil
 }
 
-// plan leaves out names that iOS does not have, as flows share them with Android.
-func plan(wanted permissions) (changes []privacyChange, answers permissions, err error) {
-	answers = permissions{}
+// planPermissions leaves out names that iOS does not have, as flows share them with Android.
+func planPermissions(wanted permissions) (permissionPlan, error) {
+	var changes []privacyChange
+	answers := permissions{}
 	if value, ok := wanted["all"]; ok {
 		if verbs[value] == "" {
-			return nil, nil, device.Refused("the permission all takes allow, deny or unset, not %q", value)
+			return permissionPlan{}, fmt.Errorf("the permission all takes allow, deny or unset, not %q", value)
 		}
 		changes = append(changes, privacyChange{verbs[value], "all"})
 		for name := range knownPermissions {
@@ -102,16 +108,16 @@ func plan(wanted permissions) (changes []privacyChange, answers permissions, err
 			}
 			value = locationValues[value]
 		case name == "location" && verbs[value] == "":
-			return nil, nil, device.Refused("the permission location takes always, inuse, never or unset, not %q", value)
+			return permissionPlan{}, fmt.Errorf("the permission location takes always, inuse, never or unset, not %q", value)
 		case verbs[value] == "":
-			return nil, nil, device.Refused("the permission %s takes allow, deny or unset, not %q", name, value)
+			return permissionPlan{}, fmt.Errorf("the permission %s takes allow, deny or unset, not %q", name, value)
 		}
 		answers[name] = value
 		if p.service != "" {
 			changes = append(changes, privacyChange{verbs[value], p.service})
 		}
 	}
-	return changes, answers, nil
+	return permissionPlan{changes, answers}, nil
 }
 
 // replies are the alerts' buttons for each value, the best first.

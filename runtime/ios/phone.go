@@ -5,46 +5,57 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"net"
 	"os"
 	"path/filepath"
 
 	"howett.net/plist"
 
 	"maestro-tools/runtime/device"
+	"maestro-tools/runtime/process"
+	"maestro-tools/runtime/webdriver"
 )
 
 // phone is the host of a physical device.
 type phone struct {
 	agentHost
-	cable  cable
+	tool   goIOS
 	syslog *service
 	builds map[string]string // the file that each app was installed from
 }
 
-func (d *iphone) startOnPhone(ctx context.Context, cable cable) error {
+func (d *iphone) startOnPhone(ctx context.Context, udid string) error {
+	tool, mux := goIOS(udid), findUsbmuxd()
+	if _, err := mux.deviceNumber(ctx, udid); err != nil {
+		return err
+	}
+	// Any port does on a phone. A new one keeps us from an agent that somebody else left running.
 	port, err := d.claimPort()
 	if err != nil {
 		return err
 	}
-	forward, err := cable.forward(port)
+	runner, err := tool.runAgent(ctx, port)
 	if err != nil {
 		return err
 	}
-	d.onClose(forward.stop)
-	runner, err := cable.runAgent(ctx)
+	status, err := d.await(ctx, runner, port, webdriver.Options{
+		Dial: func(ctx context.Context, _, _ string) (net.Conn, error) { return mux.dial(ctx, udid, uint16(port)) },
+	})
 	if err != nil {
-		return err
-	}
-	if err := d.await(ctx, runner, port); err != nil {
 		return fmt.Errorf("%w\nThe iPhone must be unlocked and in Developer Mode, with the developer image mounted "+
 			"(`ios image auto`) and, from iOS 17, `ios tunnel start` running", err)
 	}
-	syslog, err := cable.syslog()
+	if !d.exposed {
+		if err := checkPhonePort(ctx, status.IOS.IP, port); err != nil {
+			return err
+		}
+	}
+	syslog, err := startService(tool.command("syslog"), process.Options{})
 	if err != nil {
 		return err
 	}
-	d.onClose(syslog.stop)
-	d.host = &phone{agentHost{d.agent, "on a physical iPhone"}, cable, syslog, map[string]string{}}
+	d.undo.Defer(syslog.stop)
+	d.host = &phone{agentHost{d.agent, "on a physical iPhone"}, tool, syslog, map[string]string{}}
 	return nil
 }
 
@@ -55,10 +66,10 @@ func (p *phone) install(ctx context.Context, file string) error {
 	}
 	app, err := readBundleID(path)
 	if err != nil {
-		return device.Refused("cannot install %s, which is no .ipa file or .app folder: %v", file, err)
+		return fmt.Errorf("cannot install %s, which is no .ipa file or .app folder: %w", file, err)
 	}
-	if err := p.cable.install(ctx, path); err != nil {
-		return toolRefusal(err, "install "+file)
+	if err := p.tool.install(ctx, path); err != nil {
+		return toolFailure(err, "install "+file, nil)
 	}
 	p.builds[app] = path
 	return nil
@@ -71,8 +82,8 @@ func (p *phone) clearState(ctx context.Context, app string) error {
 	}
 	// An interruption must not leave the phone without the app.
 	ctx = context.WithoutCancel(ctx)
-	if err := p.cable.uninstall(ctx, app); err != nil {
-		return toolRefusal(err, "uninstall "+app)
+	if err := p.tool.uninstall(ctx, app); err != nil {
+		return toolFailure(err, "uninstall "+app, nil)
 	}
 	return p.install(ctx, build)
 }

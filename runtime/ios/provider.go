@@ -29,6 +29,8 @@ type Options struct {
 	WDAURL       string         // an agent that is already running
 	WebDriverURL string         // an Appium server or a device cloud
 	Capabilities map[string]any // for WebDriverURL
+	// ExposeHelper accepts an agent that the network can reach, or may.
+	ExposeHelper bool
 }
 
 // Provider is a device.Provider.
@@ -86,30 +88,30 @@ func (p *Provider) Open(ctx context.Context, id string) (device.Device, error) {
 	}
 	for _, c := range candidates {
 		if c.ID == id {
-			return c.open(ctx)
+			return c.open(ctx, p.options.ExposeHelper)
 		}
 	}
 	return nil, fmt.Errorf("%s is neither a booted simulator nor an attached iPhone", id)
 }
 
-func (c candidate) open(ctx context.Context) (device.Device, error) {
+func (c candidate) open(ctx context.Context, exposed bool) (device.Device, error) {
 	if c.Problem != "" {
 		return nil, fmt.Errorf("cannot use %s: %s", c.ID, c.Problem)
 	}
 	start := time.Now()
 	d := newIPhone(c.Info)
+	d.exposed = exposed
 	if !c.shared {
 		release, err := helper.Lock(c.ID)
 		if err != nil {
 			return nil, err
 		}
-		d.onClose(release)
+		d.undo.Defer(release)
 	}
 	if err := c.connect(ctx, d); err != nil {
 		d.Close()
 		return nil, err
 	}
-	d.info.Helper, d.info.HelperVersion = d.agent.name, d.agent.version
 	d.info.Startup = time.Since(start)
 	return d, nil
 }

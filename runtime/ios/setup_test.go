@@ -39,6 +39,13 @@ var (
 		return d, ios.Options{WebDriverURL: iphone.StartAppium(t, d)}
 	}}
 
+	// cloud is an iPhone whose session starts with a build of the app.
+	cloud = route{"cloud", func(t *testing.T) (*iphone.Device, ios.Options) {
+		d, options := appiumPhone.setup(t)
+		options.Capabilities = map[string]any{"appium:app": iphone.CloudBuild}
+		return d, options
+	}}
+
 	allRoutes = []route{simulator, phone, runningAgent, appiumSimulator, appiumPhone}
 	// dialects are the two ways of speaking to the agent.
 	dialects = []route{runningAgent, appiumSimulator}
@@ -52,6 +59,11 @@ type rig struct {
 }
 
 func (r route) open(t *testing.T) rig {
+	ios.Hurry(t)
+	return r.openUnhurried(t)
+}
+
+func (r route) openUnhurried(t *testing.T) rig {
 	sim, options := r.setup(t)
 	d := rig{openFirst(t, ios.New(options)), t, sim}
 	must(t, d.Launch(t.Context(), app.ID, nil))
@@ -76,17 +88,40 @@ func openFirst(t *testing.T, provider *ios.Provider) device.Device {
 	return d
 }
 
-func (d rig) node(id string) *device.Node {
+func (d rig) capture(want device.Want) *device.Screen {
 	d.t.Helper()
-	screen, err := d.Capture(d.t.Context(), device.Want{})
+	screen, err := d.Capture(d.t.Context(), want)
 	must(d.t, err)
+	return screen
+}
+
+// lookUp returns the first node with that id, or nil.
+func lookUp(screen *device.Screen, id string) *device.Node {
 	for n := range screen.Root.All() {
 		if len(n.IDs) > 0 && n.IDs[0] == id {
 			return n
 		}
 	}
-	d.t.Fatalf("the screen has no %s", id)
 	return nil
+}
+
+func (d rig) node(id string) *device.Node {
+	d.t.Helper()
+	n := lookUp(d.capture(device.Want{}), id)
+	if n == nil {
+		d.t.Fatalf("the screen has no %s", id)
+	}
+	return n
+}
+
+// requests starts to list what the device is asked.
+func (d rig) requests() *[]string {
+	var seen []string
+	d.sim.Before(func(request string) iphone.Fault {
+		seen = append(seen, request)
+		return iphone.NoFault
+	})
+	return &seen
 }
 
 func centre(n *device.Node) device.Tap {
@@ -120,6 +155,10 @@ func kind(err error) string {
 		return "refused"
 	case errors.As(err, new(*device.LostError)):
 		return "lost"
+	case errors.As(err, new(*device.CrashError)):
+		return "crash"
+	case errors.As(err, new(*device.WarningError)):
+		return "warning"
 	}
 	return "fault"
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -64,17 +63,10 @@ func (s *simctl) output(ctx context.Context, timeout time.Duration, command stri
 	return output, err
 }
 
-// do runs a command whose failure is a refusal to do what.
+// do runs a command, and words its failure as one to do what.
 func (s *simctl) do(ctx context.Context, what, command string, args ...string) error {
 	_, err := s.output(ctx, toolTimeout, command, args...)
-	return toolRefusal(err, what)
-}
-
-func toolRefusal(err error, what string) error {
-	if failure, ok := errors.AsType[*process.Error](err); ok {
-		return device.Refused("cannot %s: %s", what, failure.Output)
-	}
-	return err
+	return toolFailure(err, what, nil)
 }
 
 func (s *simctl) install(ctx context.Context, file string) error {
@@ -82,7 +74,7 @@ func (s *simctl) install(ctx context.Context, file string) error {
 	if err == nil {
 		_, err = s.output(ctx, installTimeout, "install", path)
 	}
-	return toolRefusal(err, "install "+file)
+	return toolFailure(err, "install "+file, nil)
 }
 
 func (s *simctl) launch(ctx context.Context, app string, arguments []string) error {
@@ -92,16 +84,16 @@ func (s *simctl) launch(ctx context.Context, app string, arguments []string) err
 			return err
 		}
 	}
-	return toolRefusal(err, "launch "+app)
+	return toolFailure(err, "launch "+app, nil)
 }
 
 // bundle returns the folder of an installed app.
 func (s *simctl) bundle(ctx context.Context, app string) (string, error) {
 	output, err := s.output(ctx, toolTimeout, "get_app_container", app)
-	if process.Said(err, "No such file or directory") {
+	if err != nil && noSuchBundle.MatchString(err.Error()) {
 		return "", device.Refused("the app %s is not installed on the simulator", app)
 	}
-	return strings.TrimSpace(output), toolRefusal(err, "find "+app)
+	return strings.TrimSpace(output), toolFailure(err, "find "+app, nil)
 }
 
 func (s *simctl) stop(ctx context.Context, app string) error {
@@ -109,7 +101,7 @@ func (s *simctl) stop(ctx context.Context, app string) error {
 	if process.Said(err, "found nothing to terminate") {
 		return nil
 	}
-	return toolRefusal(err, "stop "+app)
+	return toolFailure(err, "stop "+app, nil)
 }
 
 // clearState reinstalls the app, as no lesser step reaches cached preferences and shared containers.
@@ -126,32 +118,45 @@ func (s *simctl) clearState(ctx context.Context, app string) error {
 		return err
 	}
 	saved := filepath.Join(dir, filepath.Base(bundle))
-	if err = os.CopyFS(saved, os.DirFS(bundle)); err == nil {
-		err = s.stop(ctx, app)
+	if err := s.uninstall(ctx, app, bundle, saved); err != nil {
+		os.RemoveAll(dir)
+		return err
 	}
-	if err == nil {
-		// An interruption must not leave the simulator without the app.
-		ctx = context.WithoutCancel(ctx)
-		if err = s.do(ctx, "uninstall "+app, "uninstall", app); err == nil {
-			if err := s.install(ctx, saved); err != nil {
-				return fmt.Errorf("%w\nThe app is uninstalled; its only copy may be %s", err, saved)
-			}
-		}
+	// An interruption must not leave the simulator without the app.
+	if err := s.install(context.WithoutCancel(ctx), saved); err != nil {
+		return fmt.Errorf("%w\nThe app is uninstalled; its only copy may be %s", err, saved)
 	}
 	os.RemoveAll(dir)
-	return err
+	return nil
+}
+
+// uninstall removes an app once its bundle has been saved.
+func (s *simctl) uninstall(ctx context.Context, app, bundle, saved string) error {
+	if err := os.CopyFS(saved, os.DirFS(bundle)); err != nil {
+		return err
+	}
+	if err := s.stop(ctx, app); err != nil {
+		return err
+	}
+	return s.do(context.WithoutCancel(ctx), "uninstall "+app, "uninstall", app)
 }
 
 func (s *simctl) clearKeychain(ctx context.Context) error {
 	return s.do(ctx, "clear the keychain", "keychain", "reset")
 }
 
-func (s *simctl) privacy(ctx context.Context, app string, change privacyChange) error {
-	return s.do(ctx, "set the permissions of "+app, "privacy", change.verb, change.service, app)
+func (s *simctl) privacy(ctx context.Context, app string, plan permissionPlan) error {
+	for _, change := range plan.changes {
+		if err := s.do(ctx, "set the permissions of "+app, "privacy", change.verb, change.service, app); err != nil {
+			return err
+		}
+	}
+	return setWithSimUtils(ctx, s.udid, app, plan.answers)
 }
 
 func (s *simctl) openURL(ctx context.Context, url string) error {
-	return s.do(ctx, "open the link", "openurl", url)
+	_, err := s.output(ctx, toolTimeout, "openurl", url)
+	return toolFailure(err, "open the link", noLinkHandler)
 }
 
 func (s *simctl) setLocation(ctx context.Context, latitude, longitude float64) error {
@@ -188,11 +193,11 @@ func (s *simctl) record(ctx context.Context, file string) (func(context.Context)
 		select {
 		case <-recorder.Done():
 			recorder.stop()
-			return nil, device.Refused("cannot record the screen%s", recorder.lastWords())
+			return nil, fmt.Errorf("cannot record the screen%s", recorder.lastWords())
 		case <-ctx.Done():
 			recorder.stop()
 			return nil, fmt.Errorf("the recording did not start: %w", ctx.Err())
-		case <-time.After(startPoll):
+		case <-time.After(retryInterval):
 		}
 	}
 	return func(context.Context) error {

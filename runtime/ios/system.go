@@ -10,9 +10,8 @@ import (
 
 func (d *iphone) SetLocation(ctx context.Context, latitude, longitude float64) error {
 	err := d.host.setLocation(ctx, latitude, longitude)
-	if err == nil && !d.located {
-		d.located = true
-		d.restore(d.host.clearLocation)
+	if err == nil {
+		d.restore("the location", d.host.clearLocation)
 	}
 	return err
 }
@@ -25,13 +24,13 @@ var orientations = map[device.Orientation]string{
 }
 
 func (d *iphone) SetOrientation(ctx context.Context, orientation device.Orientation) error {
-	if !d.rotated {
+	const what = "the orientation"
+	if !d.undo.Has(what) {
 		var before string
 		if err := d.agent.get(ctx, "/orientation", &before); err != nil {
 			return err
 		}
-		d.rotated = true
-		d.restore(func(ctx context.Context) error {
+		d.restore(what, func(ctx context.Context) error {
 			_, err := d.rotate(ctx, before)
 			return err
 		})
@@ -79,6 +78,6 @@ func (d *iphone) Record(ctx context.Context, file string) (func(context.Context)
 		recording = false
 		return finish(ctx)
 	}
-	d.restore(stop)
+	d.undo.Defer(func() { _ = stop(context.Background()) })
 	return stop, nil
 }

@@ -1,11 +1,14 @@
 package ios
 
 import (
+	"errors"
 	"fmt"
 	"os/exec"
+	"regexp"
 	"strings"
 	"time"
 
+	"maestro-tools/runtime/device"
 	"maestro-tools/runtime/process"
 )
 
@@ -15,6 +18,19 @@ const (
 	toolTimeout    = 2 * time.Minute
 	installTimeout = 10 * time.Minute
 )
+
+// toolFailure is webdriver.Refusal for a program: only a message that matches
+// known is a refusal, and any other is a fault.
+func toolFailure(err error, what string, known *regexp.Regexp) error {
+	failure, ok := errors.AsType[*process.Error](err)
+	switch {
+	case !ok:
+		return err
+	case known != nil && known.MatchString(failure.Output):
+		return device.Refused("cannot %s: %s", what, failure.Output)
+	}
+	return fmt.Errorf("cannot %s: %s", what, failure.Output)
+}
 
 // service is a program that runs until it is stopped, with what it has printed.
 type service struct {

@@ -10,14 +10,26 @@ import (
 )
 
 func (d *iphone) Tap(ctx context.Context, tap device.Tap) error {
-	return d.agent.do(ctx, func(s *webdriver.Session) error { return s.Tap(ctx, tap) })
+	return d.agent.Do(ctx, func(s *webdriver.Session) error { return s.Tap(ctx, tap) })
 }
 
 func (d *iphone) Pan(ctx context.Context, pan device.Pan) error {
-	return d.agent.do(ctx, func(s *webdriver.Session) error { return s.Pan(ctx, pan) })
+	return d.agent.Do(ctx, func(s *webdriver.Session) error { return s.Pan(ctx, pan) })
 }
 
-func (d *iphone) TapTarget(ctx context.Context, node *device.Node, at image.Point) (device.TargetOutcome, error) {
+func (d *iphone) TapTarget(ctx context.Context, node *device.Node, at image.Point) (outcome device.TargetOutcome, err error) {
+	owner, inOverlay := d.owners[node]
+	if !inOverlay {
+		return d.tapLive(ctx, node, at)
+	}
+	err = d.agent.inApp(ctx, owner, func() error {
+		outcome, err = d.tapLive(ctx, node, at)
+		return err
+	})
+	return outcome, err
+}
+
+func (d *iphone) tapLive(ctx context.Context, node *device.Node, at image.Point) (device.TargetOutcome, error) {
 	found, err := d.agent.find(ctx, predicate(node))
 	switch {
 	case webdriver.Reported(err): // as when the screen changes under the query

@@ -56,6 +56,18 @@ func TestTapTarget(t *testing.T) {
 	})
 }
 
+func TestDoubleTapIsOneGesture(t *testing.T) {
+	each(t, dialects, func(t *testing.T, d rig) {
+		at := centre(d.node("add")).At
+		requests := d.requests()
+		must(t, d.Tap(t.Context(), device.Tap{At: at, Repeats: 1, Gap: 100 * time.Millisecond}))
+		touches := d.sim.State().Touches
+		if len(*requests) != 1 || len(touches) != 2 || touches[1].From != at || touches[0].Rest+touches[1].After != 100*time.Millisecond {
+			t.Errorf("%q gave %+v", *requests, touches)
+		}
+	})
+}
+
 func TestSwipeMovesFastThenHolds(t *testing.T) {
 	each(t, dialects, func(t *testing.T, d rig) {
 		from, to := image.Pt(200, 700), image.Pt(200, 100)
@@ -77,12 +89,13 @@ func TestHideKeyboardSwipesOnlyWhileItIsUp(t *testing.T) {
 	each(t, dialects, func(t *testing.T, d rig) {
 		must(t, d.HideKeyboard(t.Context()))
 		d.tap("password")
-		if n := d.node("password"); n.Focused != device.True || !n.Password {
+		password := func() *device.Node { return lookUp(d.capture(device.Want{Focus: true}), "password") }
+		if n := password(); n.Focused != device.True || !n.Password {
 			t.Errorf("the field is %+v", n)
 		}
 		must(t, d.HideKeyboard(t.Context()))
 		state := d.sim.State()
-		if d.node("password").Focused != device.False || len(state.Touches) != 2 || state.Settings["animationCoolOffTimeout"] != 0.0 {
+		if password().Focused != device.False || len(state.Touches) != 2 || state.Settings["animationCoolOffTimeout"] != 0.0 {
 			t.Errorf("state = %+v", state)
 		}
 

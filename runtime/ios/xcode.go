@@ -11,9 +11,14 @@ import (
 
 	"maestro-tools/runtime/helper"
 	"maestro-tools/runtime/process"
+	"maestro-tools/runtime/webdriver"
 )
 
-const buildTimeout = 20 * time.Minute
+const (
+	buildTimeout = 20 * time.Minute
+	// simulatorRunner is the bundle id of the agent as we build it.
+	simulatorRunner = "com.facebook.WebDriverAgentRunner.xctrunner"
+)
 
 // xcodeVersion is one line, such as "Xcode 26.1 Build version 17B55".
 func xcodeVersion(ctx context.Context) (string, error) {
@@ -59,39 +64,44 @@ func buildAgent(ctx context.Context, udid string) (testRun string, err error) {
 	return "", fmt.Errorf("the build of WebDriverAgent has no .xctestrun file; delete %s to build it again", dir)
 }
 
-// agentEnvironment keeps the agent, which has no authentication, off the network.
-func agentEnvironment(port string) []string {
-	return []string{
-		"USE_IP=127.0.0.1",
-		"USE_PORT=" + port,
-		// The stream of screenshots ignores USE_IP and has no off switch, but
-		// the agent does without it when its port is taken.
-		"MJPEG_SERVER_PORT=" + port,
-	}
-}
-
 func (d *iphone) startOnSimulator(ctx context.Context, udid string) error {
 	testRun, err := buildAgent(ctx, udid)
 	if err != nil {
 		return err
 	}
-	results, err := os.MkdirTemp("", "maestro-run-xcodebuild-")
-	if err != nil {
-		return err
-	}
-	d.onClose(func() { os.RemoveAll(results) })
 	port, err := d.claimPort()
 	if err != nil {
 		return err
 	}
-	cmd := exec.Command("xcodebuild", "test-without-building", "-xctestrun", testRun, "-destination", "id="+udid, "-derivedDataPath", results)
-	cmd.Env = cmd.Environ()
-	for _, variable := range agentEnvironment(port) {
-		cmd.Env = append(cmd.Env, "TEST_RUNNER_"+variable) // xcodebuild hands these on without the prefix
-	}
-	xcodebuild, err := startService(cmd, process.Options{Folder: results})
+	streamPort, release, err := holdPort()
 	if err != nil {
 		return err
 	}
-	return d.await(ctx, xcodebuild, port)
+	d.undo.Defer(release)
+	xcodebuild, err := runAgent(testRun, udid, agentEnvironment(port, streamPort))
+	if err != nil {
+		return err
+	}
+	// The agent starts no session before it has tried to start its stream.
+	if _, err := d.await(ctx, xcodebuild, port, webdriver.Options{}); err != nil || d.exposed {
+		return err
+	}
+	return checkSimulatorStream(ctx, streamPort)
+}
+
+func runAgent(testRun, udid string, environment []string) (*service, error) {
+	results, err := os.MkdirTemp("", "maestro-run-xcodebuild-")
+	if err != nil {
+		return nil, err
+	}
+	cmd := exec.Command("xcodebuild", "test-without-building", "-xctestrun", testRun, "-destination", "id="+udid, "-derivedDataPath", results)
+	cmd.Env = cmd.Environ()
+	for _, variable := range environment {
+		cmd.Env = append(cmd.Env, "TEST_RUNNER_"+variable) // xcodebuild hands these on without the prefix
+	}
+	xcodebuild, err := startService(cmd, process.Options{Folder: results, IfKilled: []string{"xcrun", "simctl", "terminate", udid, simulatorRunner}})
+	if err != nil {
+		os.RemoveAll(results)
+	}
+	return xcodebuild, err
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"maestro-tools/runtime/devicetest/app"
 	"maestro-tools/runtime/ios"
 )
 
@@ -15,26 +14,56 @@ import (
 type agent struct {
 	*Device
 	address string
+	port    string // as it was told, which on a phone is not that of address
 	server  *http.Server
 	stopped chan struct{}
 	session string
 	found   map[string]bool // the ids of the elements that it has handed out
+	// expected is the app that Appium started the session with, until the agent is told to stop it.
+	expected, sessionApp string
 }
 
 // StartAgent runs the agent as a user would for --wda-url, and returns its address.
 func (d *Device) StartAgent() string {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	must(d.t, err)
-	return "http://" + d.startAgent(listener).address
+	return "http://" + d.startAgent(listener, nil).address
 }
 
-func (d *Device) startAgent(listener net.Listener) *agent {
+func (d *Device) startAgent(listener net.Listener, env map[string]string) *agent {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	a := d.newAgent()
-	a.address, a.server.Handler = listener.Addr().String(), a
+	a.address, a.port, a.server.Handler = listener.Addr().String(), env["USE_PORT"], a
+	if env != nil {
+		a.startStream(env["MJPEG_SERVER_PORT"])
+	}
 	go a.server.Serve(listener)
 	return a
+}
+
+// startStream ignores USE_IP and goes on if its port is taken, as the real one
+// does. A listener on loopback stands for one on every interface.
+func (a *agent) startStream(port string) {
+	if port == a.port && !a.quirks.SharedPorts {
+		return
+	}
+	listener, err := net.Listen("tcp", "127.0.0.1:"+port)
+	a.state.Streams = err == nil || port == a.port
+	if err == nil {
+		go func() {
+			<-a.stopped
+			listener.Close()
+		}()
+	}
+}
+
+func (a *agent) toolEnded() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.agent == a && !a.quirks.AgentOutlivesTool {
+		a.stopAgent()
+	}
 }
 
 func (d *Device) newAgent() *agent {
@@ -46,7 +75,7 @@ func (d *Device) newAgent() *agent {
 
 func (d *Device) stopAgent() {
 	if a := d.agent; a != nil {
-		d.agent, d.state.Sessions = nil, 0
+		d.agent, d.state.Sessions, d.state.Streams = nil, 0, false
 		go a.server.Close() // it waits for Serve, which may not have begun
 		close(a.stopped)
 	}
@@ -103,8 +132,10 @@ func (a *agent) status() fields {
 	system := fields{"ip": nil}
 	if a.simulated {
 		system["simulatorVersion"] = "26.1"
+	} else if a.quirks.WiFi {
+		system["ip"] = "127.0.0.1"
 	}
-	return fields{"ready": true, "ios": system, "build": fields{"version": ios.Helper.Version}}
+	return fields{"ready": true, "os": fields{"version": "26.1"}, "ios": system, "build": fields{"version": ios.Helper.Version}}
 }
 
 // newSession ends any earlier one.
@@ -113,6 +144,7 @@ func (a *agent) newSession() string {
 	a.state.Settings = fields{
 		"waitForIdleTimeout": 10.0, "animationCoolOffTimeout": 2.0, "snapshotMaxDepth": 50.0, "respectSystemAlerts": false,
 		"shouldUseCompactResponses": true, "elementResponseAttributes": "type,label",
+		"maxTypingFrequency": 60.0, "defaultActiveApplication": "auto",
 	}
 	return a.session
 }
@@ -139,7 +171,7 @@ func (a *agent) command(route string, body fields) any {
 	case "GET /element/active":
 		return a.active()
 	case "POST /actions":
-		a.touch(readActions(take[[]any](body, "actions")))
+		a.perform(take[[]any](body, "actions"))
 	case "POST /wda/keys":
 		a.typeKeys(strings.Join(takeStrings(body, "value"), ""))
 	default:
@@ -159,21 +191,23 @@ func (a *agent) deviceCommand(route string, body fields) any {
 	case "POST /wda/apps/launch": // it keeps quiet about an app that is not there
 		if bundleID, arguments := take[string](body, "bundleId"), takeStrings(body, "arguments"); a.has(bundleID) {
 			a.launch(arguments)
+			a.expected = a.sessionApp
 		}
 	case "POST /wda/apps/terminate":
-		running := a.runs(take[string](body, "bundleId"))
+		bundleID := take[string](body, "bundleId")
+		if bundleID == a.expected {
+			a.expected = ""
+		}
+		running := a.runs(bundleID)
 		if running {
 			a.App.Stop()
 		}
 		return running
 	case "POST /wda/apps/state":
-		if !a.runs(take[string](body, "bundleId")) {
-			return 1
-		}
-		return map[app.State]int{app.Background: 3, app.Foreground: 4}[a.App.State()]
+		return a.appState(take[string](body, "bundleId"))
 	case "POST /url":
 		if link := take[string](body, "url"); !a.open(link) {
-			panic(unknownError("No application can open %s", link))
+			panic(unknownError("Failed to open URL %s: The operation couldn’t be completed. (LSApplicationWorkspaceErrorDomain error 115.)", link))
 		}
 	case "POST /wda/pressButton":
 		name := take[string](body, "name")

@@ -14,6 +14,9 @@ import (
 // AppiumVersion is what the simulated server reports.
 const AppiumVersion = "3.1.0"
 
+// CloudBuild is the server's own name for a build of the app.
+const CloudBuild = "cloud://demo"
+
 // appium is a server with the XCUITest driver. Each session takes a free device.
 type appium struct {
 	t        testing.TB
@@ -77,7 +80,11 @@ func (s *appium) newSession(capabilities fields) fields {
 	defer d.mu.Unlock()
 	a := d.newAgent()
 	s.sessions[a.newSession()] = a
-	return fields{"sessionId": a.session, "capabilities": fields{"platformName": "iOS", "udid": d.UDID, "deviceName": "iPhone 17"}}
+	if wanted["appium:app"] != nil {
+		d.launch(nil)
+		a.sessionApp, a.expected = d.App.ID(), d.App.ID()
+	}
+	return fields{"sessionId": a.session, "capabilities": fields{"platformName": "iOS", "platformVersion": "26.1", "udid": d.UDID, "deviceName": "iPhone 17"}}
 }
 
 // proxied maps what Appium takes to the agent's route that it ends up at.
@@ -89,7 +96,6 @@ var proxied = map[string]string{
 	"POST /actions":                  "POST /actions",
 	"GET /orientation":               "GET /orientation",
 	"POST /orientation":              "POST /orientation",
-	"POST /keys":                     "POST /wda/keys",
 	"mobile: launchApp":              "POST /wda/apps/launch",
 	"mobile: terminateApp":           "POST /wda/apps/terminate",
 	"mobile: queryAppState":          "POST /wda/apps/state",
@@ -143,8 +149,19 @@ func (a *agent) appiumCommand(route string, body fields) any {
 		a.tapElement(take[string](body, "elementId"), take[float64](body, "x"), take[float64](body, "y"))
 	case "mobile: deviceInfo":
 		return fields{"isSimulator": a.simulated, "model": "iPhone"}
+	case "mobile: activeAppInfo":
+		return fields{"bundleId": a.screen().bundleID}
+	case "mobile: removeApp":
+		if a.has(take[string](body, "bundleId")) {
+			a.uninstall()
+		}
+		return true
 	case "mobile: installApp":
-		if _, err := os.Stat(take[string](body, "app")); err != nil {
+		build := take[string](body, "app")
+		if a.quirks.NoInstalls {
+			panic(unknownError("installApp is not supported"))
+		}
+		if _, err := os.Stat(build); err != nil && build != CloudBuild {
 			panic(unknownError("The application does not exist or is not accessible"))
 		}
 		a.App.Stop()

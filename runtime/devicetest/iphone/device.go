@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"maestro-tools/runtime/devicetest/app"
 )
@@ -32,6 +33,39 @@ type Device struct {
 	paired bool
 	runner string // the installed agent's bundle id, on a phone
 	before func(request string) Fault
+
+	quirks   Quirks
+	frontAt  time.Time // when the launched app is in front
+	keyboard keyboard
+	sheet    []string // the links of the Safari sheet, while it shows
+}
+
+// Quirks are what a real device may do and a new simulated one does not.
+type Quirks struct {
+	// LaunchTime passes between the return of a launch and the app's coming to the front.
+	LaunchTime time.Duration
+	// KeyboardLag is how long the keyboard drops keys after the first in a field.
+	// With any lag it also drops every fifth key that comes at more than 30 a second.
+	KeyboardLag time.Duration
+	// Nesting is how many containers lie between the window and the app's content.
+	Nesting int
+	// Breadcrumb is a button in the status bar, such as "Return to Safari".
+	Breadcrumb string
+	// WiFi gives a phone a network address, for which loopback stands.
+	WiFi bool
+	// SharedPorts lets the agent's stream listen on every interface beside its commands on loopback.
+	SharedPorts bool
+	// AgentOutlivesTool keeps the agent running when xcodebuild or `ios runwda` ends.
+	AgentOutlivesTool bool
+	// NoInstalls makes Appium refuse to install apps, as some clouds do.
+	NoInstalls bool
+}
+
+// SetQuirks replaces them all.
+func (d *Device) SetQuirks(quirks Quirks) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.quirks = quirks
 }
 
 // State is what has been done to a device.
@@ -44,11 +78,13 @@ type State struct {
 	Buttons       []string
 	Links         []string
 	Arguments     []string // of the last launch
-	Answers       []string // the buttons tapped in alerts
+	Answers       []string // the buttons tapped in alerts, the status bar and the Safari sheet
 	Touches       []Touch
 	KeychainReset bool
 	AgentStarts   int
-	Sessions      int // that are open
+	AgentRuns     bool
+	Streams       bool // the agent's stream of screenshots is open to the network
+	Sessions      int  // that are open
 	Settings      map[string]any
 }
 
@@ -78,7 +114,7 @@ func (d *Device) State() State {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	state := d.state
-	state.Settings = maps.Clone(state.Settings)
+	state.Settings, state.AgentRuns = maps.Clone(state.Settings), d.agent != nil
 	return state
 }
 
@@ -163,7 +199,29 @@ func (d *Device) ShowAlert(title string, buttons ...string) {
 	d.alert = &alert{title, buttons}
 }
 
-func (d *Device) has(bundleID string) bool { return bundleID == app.ID && d.state.Installed }
+// ShowSafariSheet covers the app with a web page of links, drawn by another process as on iOS 26. A tap on one closes it.
+func (d *Device) ShowSafariSheet(links ...string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.sheet = links
+}
+
+// appState is XCUIApplication.State.
+func (d *Device) appState(bundleID string) int {
+	switch {
+	case bundleID == springBoard:
+		return 4
+	case bundleID == safariService && d.sheet != nil:
+		return 3
+	case !d.runs(bundleID):
+		return 1
+	case d.App.State() == app.Background || time.Now().Before(d.frontAt):
+		return 3
+	}
+	return 4
+}
+
+func (d *Device) has(bundleID string) bool { return bundleID == d.App.ID() && d.state.Installed }
 
 func (d *Device) runs(bundleID string) bool {
 	return d.has(bundleID) && d.App.State() >= app.Background
@@ -175,7 +233,7 @@ func (d *Device) launch(arguments []string) {
 	for pair := range slices.Chunk(arguments, 2) {
 		named[strings.TrimPrefix(pair[0], "-")] = pair[len(pair)-1]
 	}
-	d.state.Arguments = arguments
+	d.state.Arguments, d.frontAt = arguments, time.Now().Add(d.quirks.LaunchTime)
 	d.App.Launch(named)
 }
 

@@ -2,7 +2,6 @@ package iphone
 
 import (
 	"encoding/json"
-	"io"
 	"net"
 	"os"
 	"slices"
@@ -43,8 +42,6 @@ func (m *Mac) goIOS(run *invocation) int {
 		return run.fatal("Device not found: "+udid, "Is it attached to the machine?")
 	}
 	switch {
-	case match(args, "forward", "*", "8100", "--nojson"):
-		return d.forward(run, args[1])
 	case args[0] == "runwda":
 		return d.runWDA(run, args)
 	case match(args, "syslog", "--nojson"):
@@ -71,6 +68,8 @@ func (m *Mac) goIOS(run *invocation) int {
 		}
 		d.App.Stop()
 		d.state.Installed = true
+	case match(args, "kill", d.runner, "--nojson"):
+		d.stopAgent()
 	case match(args, "uninstall", app.ID):
 		d.uninstall()
 	default:
@@ -95,47 +94,14 @@ func (d *Device) runWDA(run *invocation, args []string) int {
 	d.mu.Unlock()
 	env := variables(args, "--env=")
 	if !match(args, "runwda", "--bundleid="+runner, "--testrunnerbundleid="+runner, "--xctestconfig=WebDriverAgentRunner.xctest",
-		"--env=*", "--env=*", "--env=*", "--nojson") || !offNetwork(env) || env["USE_PORT"] != "8100" {
+		"--env=*", "--env=*", "--env=*", "--nojson") || !offNetwork(env) {
 		return run.unknown()
 	}
-	listener, err := net.Listen("tcp", "127.0.0.1:0") // stands for the phone's port 8100
+	listener, err := net.Listen("tcp", "127.0.0.1:0") // stands for the phone's own loopback
 	if err != nil {
 		return run.fatal("Failed running WDA", err.Error())
 	}
-	defer d.KillAgent()
-	return d.untilEnded(run, d.startAgent(listener).stopped)
-}
-
-// forward accepts connections whether or not the agent runs, as the real one does.
-func (d *Device) forward(run *invocation, port string) int {
-	listener, err := net.Listen("tcp", "127.0.0.1:"+port)
-	if err != nil {
-		return run.fatal("failed to forward port", err.Error())
-	}
-	defer listener.Close()
-	go func() {
-		for {
-			conn, err := listener.Accept()
-			if err != nil {
-				return
-			}
-			go d.pipe(conn)
-		}
-	}()
-	return d.untilEnded(run, nil)
-}
-
-func (d *Device) pipe(conn net.Conn) {
-	defer conn.Close()
-	d.mu.Lock()
-	a := d.agent
-	d.mu.Unlock()
-	if a == nil {
-		return
-	}
-	if phone, err := net.Dial("tcp", a.address); err == nil {
-		defer phone.Close()
-		go io.Copy(phone, conn)
-		io.Copy(conn, phone)
-	}
+	a := d.startAgent(listener, env)
+	defer a.toolEnded()
+	return d.untilEnded(run, a.stopped)
 }

@@ -1,7 +1,7 @@
 // Package iphone simulates what the iOS driver talks to: WebDriverAgent, an
-// Appium server, and the programs xcrun, xcodebuild and ios. Each device hosts
-// the app of package app. It is for tests only, and it is strict: a route,
-// field, setting or command that it does not know fails the test.
+// Appium server, usbmuxd, and the programs xcrun, xcodebuild, applesimutils and
+// ios. Each device hosts the app of package app. It is for tests only, and it is
+// strict: a route, field, setting or command that it does not know fails the test.
 package iphone
 
 import (
@@ -25,6 +25,7 @@ type Mac struct {
 	t       testing.TB
 	dir     string
 	address string
+	usbmuxd string // its address
 
 	mu       sync.Mutex
 	devices  []*Device
@@ -46,9 +47,10 @@ func NewMac(t testing.TB) *Mac {
 	must(t, os.MkdirAll(filepath.Join(ios.Helper.DirIn(m.cache()), "WebDriverAgent.xcodeproj"), 0o755))
 	self, err := os.Executable()
 	must(t, err)
-	for program := range programs {
+	for _, program := range []string{"xcrun", "xcodebuild", "ios"} {
 		must(t, os.Symlink(self, filepath.Join(m.dir, program)))
 	}
+	m.startUsbmuxd()
 	var served sync.WaitGroup
 	served.Go(func() {
 		for {
@@ -85,6 +87,7 @@ func (m *Mac) cache() string { return filepath.Join(m.dir, "cache") }
 func (m *Mac) Env() []string {
 	return []string{
 		"PATH=" + m.dir, macVariable + "=" + m.address, helper.CacheVariable + "=" + m.cache(),
+		"USBMUXD_SOCKET_ADDRESS=" + m.usbmuxd,
 		"GORACE=atexit_sleep_ms=0", // or under -race each stand-in takes a second
 	}
 }
@@ -152,9 +155,10 @@ func (m *Mac) Running() (commands []string) {
 }
 
 var programs = map[string]func(*Mac, *invocation) int{
-	"xcrun":      (*Mac).xcrun,
-	"xcodebuild": (*Mac).xcodebuild,
-	"ios":        (*Mac).goIOS,
+	"xcrun":         (*Mac).xcrun,
+	"xcodebuild":    (*Mac).xcodebuild,
+	"ios":           (*Mac).goIOS,
+	"applesimutils": (*Mac).simUtils,
 }
 
 // invocation is one run of a stand-in program, which acts here, in the test's process.

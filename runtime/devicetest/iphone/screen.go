@@ -48,21 +48,74 @@ func (e *element) attribute(name string) string {
 	panic(violation("unknown attribute " + name))
 }
 
-// screen is the one application that the agent sees.
-func (d *Device) screen() *element {
-	window := &element{kind: "Window", bounds: screenBounds}
-	root := &element{kind: "Application", label: " ", bundleID: "com.apple.springboard", bounds: screenBounds, children: []*element{window}}
-	if d.alert != nil {
-		window.children = []*element{d.alert.element()}
-	} else if shown := d.App.Screen(); shown != nil {
-		root.label, root.bundleID = "DemoApp", app.ID
-		window.children = []*element{convert(shown, screenBounds)}
-		if focus, _ := d.App.Focused(); focus != "" {
+const (
+	springBoard   = "com.apple.springboard"
+	safariService = "com.apple.SafariViewService"
+)
+
+// screen is the one application that the agent sees, cut off at its depth limit.
+func (a *agent) screen() *element {
+	if a.expected != "" && !a.runs(a.expected) {
+		panic(failure{400, "invalid element state", "The application under test with bundle id '" + a.expected + "' is not running, possibly crashed"})
+	}
+	var root *element
+	switch wanted, shown := a.state.Settings["defaultActiveApplication"], a.App.Screen(); {
+	case wanted == safariService && a.sheet != nil:
+		root = application(safariService, "Safari", a.webView())
+	case wanted == springBoard || a.alert != nil || shown == nil || a.appState(a.App.ID()) != 4:
+		root = a.system()
+	default:
+		content := convert(shown, screenBounds)
+		for range a.quirks.Nesting {
+			content = &element{kind: "Other", bounds: screenBounds, children: []*element{content}}
+		}
+		root = application(a.App.ID(), "DemoApp", content)
+		if focus, _ := a.App.Focused(); focus != "" {
 			root.children = append(root.children, &element{kind: "Keyboard", bounds: keyboardBounds})
 		}
 	}
+	root.cut(int(a.state.Settings["snapshotMaxDepth"].(float64)))
 	root.identify("")
 	return root
+}
+
+func application(bundleID, name string, content ...*element) *element {
+	window := &element{kind: "Window", bounds: screenBounds, children: content}
+	return &element{kind: "Application", label: name, bundleID: bundleID, bounds: screenBounds, children: []*element{window}}
+}
+
+// system is SpringBoard's tree, which holds the home screen even while an app hides it.
+func (d *Device) system() *element {
+	content := []*element{d.statusBar(), {kind: "Icon", label: "Calendar", bounds: image.Rect(20, 60, 80, 120)}}
+	if d.alert != nil {
+		content = append(content, d.alert.element())
+	}
+	return application(springBoard, " ", content...)
+}
+
+func (d *Device) statusBar() *element {
+	bar := &element{kind: "StatusBar", bounds: image.Rect(0, 0, app.Width, 40)}
+	if d.quirks.Breadcrumb != "" {
+		bar.children = []*element{{kind: "Button", label: d.quirks.Breadcrumb, bounds: image.Rect(0, 20, 100, 40)}}
+	}
+	return bar
+}
+
+func (d *Device) webView() *element {
+	view := &element{kind: "WebView", bounds: screenBounds}
+	for i, label := range d.sheet {
+		view.children = append(view.children, &element{kind: "Link", label: label, bounds: image.Rect(20, 100+44*i, 380, 144+44*i)})
+	}
+	return view
+}
+
+func (e *element) cut(levels int) {
+	if levels == 1 {
+		e.children = nil
+	}
+	for _, child := range e.children {
+		child.cut(levels - 1)
+	}
 }
 
 func (a *alert) element() *element {
@@ -115,9 +168,13 @@ func (e *element) all() []*element {
 }
 
 // source is the XML page source, inside an element named scope unless that is empty.
-func (d *Device) source(scope string) string {
+func (a *agent) source(scope string) string {
+	if a.App.CaptureFails() {
+		panic(failure{404, "stale element reference", `The previously found element "Application 'DemoApp'" is not present in the current view anymore. ` +
+			"Make sure the application UI has the expected state. Original error: Error kAXErrorInvalidUIElement getting snapshot for element"})
+	}
 	var text strings.Builder
-	d.screen().write(&text, 0)
+	a.screen().write(&text, 0)
 	if scope == "" {
 		return xml.Header + text.String()
 	}

@@ -64,7 +64,9 @@ func (d *Device) simctl(run *invocation, words []string) int {
 			return run.fail(4, simctlFailure, "FBSOpenApplicationServiceErrorDomain", 4, "Simulator device failed to launch "+words[1]+".")
 		}
 		d.launch(words[2:])
-		return run.print("%s: 4242", app.ID)
+		return run.print("%s: 4242", words[1])
+	case match(words, "terminate", "com.facebook.WebDriverAgentRunner.xctrunner"):
+		d.stopAgent()
 	case match(words, "terminate", "*"):
 		if !d.runs(words[1]) {
 			return run.fail(3, simctlFailure, "NSPOSIXErrorDomain", 3, "Application termination failed.\nfound nothing to terminate")

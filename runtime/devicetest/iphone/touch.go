@@ -2,6 +2,7 @@ package iphone
 
 import (
 	"image"
+	"slices"
 	"time"
 )
 
@@ -9,19 +10,34 @@ import (
 type Touch struct {
 	From, To   image.Point
 	Move, Rest time.Duration
-	Element    bool // sent through a live element
+	After      time.Duration // since the touch before, if that was in the same request
+	Element    bool          // sent through a live element
 }
 
-// readActions takes one finger that goes down once and is lifted.
-func readActions(sources []any) (touch Touch) {
+// perform takes the actions of one finger or of the keyboard.
+func (a *agent) perform(sources []any) {
 	require(len(sources) == 1, "%d input sources", len(sources))
 	source := as[fields](sources[0])
-	parameters, actions := take[fields](source, "parameters"), take[[]any](source, "actions")
-	require(take[string](source, "type") == "pointer" && take[string](source, "id") != "", "no pointer with an id")
-	require(take[string](parameters, "pointerType") == "touch", "only touch pointers are supported")
+	kind, actions := take[string](source, "type"), take[[]any](source, "actions")
+	require(take[string](source, "id") != "", "a source has no id")
+	if kind == "key" {
+		exhausted(source)
+		a.typeKeys(readKeys(actions))
+		return
+	}
+	parameters := take[fields](source, "parameters")
+	require(kind == "pointer" && take[string](parameters, "pointerType") == "touch", "only touch pointers are supported")
 	exhausted(source)
 	exhausted(parameters)
-	require(len(actions) >= 3, "too few actions")
+	for _, touch := range readTouches(actions) {
+		a.touch(touch)
+	}
+}
+
+// readTouches takes a finger that moves to its place, then goes down and is lifted once or more.
+func readTouches(actions []any) (touches []Touch) {
+	var touch Touch
+	down := false
 	for i, item := range actions {
 		action := as[fields](item)
 		kind := take[string](action, "type")
@@ -30,54 +46,54 @@ func readActions(sources []any) (touch Touch) {
 			require(ms >= 0, "a negative duration")
 			return time.Duration(ms) * time.Millisecond
 		}
-		during := i > 1 && i < len(actions)-1
 		switch {
-		case kind == "pointerMove" && (i == 0 || during):
+		case kind == "pointerMove" && (i == 0 || down):
 			touch.To = image.Pt(int(take[float64](action, "x")), int(take[float64](action, "y")))
 			require(touch.To.In(screenBounds), "%v is off the screen", touch.To)
-			if touch.Move += duration(); i == 0 {
-				touch.From = touch.To
-			}
-		case kind == "pointerDown" && i == 1, kind == "pointerUp" && i == len(actions)-1:
+			touch.Move += duration()
+		case kind == "pointerDown" && i > 0 && !down:
 			take[float64](action, "button")
-		case kind == "pause" && during:
+			touch.From, down = touch.To, true
+		case kind == "pointerUp" && down:
+			take[float64](action, "button")
+			touches, touch, down = append(touches, touch), Touch{To: touch.To}, false
+		case kind == "pause" && down:
 			touch.Rest += duration()
+		case kind == "pause" && touches != nil:
+			touch.After += duration()
 		default:
 			panic(violation(kind + " is out of place"))
 		}
 		exhausted(action)
 	}
-	return touch
+	require(touches != nil && !down, "the finger is not lifted")
+	return touches
 }
 
 func (d *Device) touch(touch Touch) {
 	d.state.Touches = append(d.state.Touches, touch)
+	hit := func(parent *element) bool {
+		i := slices.IndexFunc(parent.children, func(e *element) bool { return touch.To.In(e.bounds) })
+		if i >= 0 {
+			d.state.Answers = append(d.state.Answers, parent.children[i].label)
+		}
+		return i >= 0
+	}
 	focus, _ := d.App.Focused()
 	switch {
 	case d.alert != nil:
-		for _, button := range d.alert.element().children {
-			if touch.To.In(button.bounds) {
-				d.alert, d.state.Answers = nil, append(d.state.Answers, button.label)
-			}
+		if hit(d.alert.element()) {
+			d.alert = nil
+		}
+	case hit(d.statusBar()):
+	case d.sheet != nil:
+		if hit(d.webView()) {
+			d.sheet = nil
 		}
 	case focus != "" && touch.From.In(keyboardBounds):
 	case touch.From == touch.To:
 		d.App.Tap(touch.From, touch.Rest)
 	default:
 		d.App.Pan(touch.From, touch.To)
-	}
-}
-
-func (d *Device) typeKeys(text string) {
-	for _, key := range text {
-		switch key {
-		case '\n':
-			d.App.Enter()
-		case '\b':
-			d.App.Erase(1)
-		case '\t':
-		default:
-			d.App.Type(string(key))
-		}
 	}
 }

@@ -60,13 +60,13 @@ func (d *Device) test(run *invocation) int {
 	if err != nil {
 		return run.fail(65, "Failed to start web server: %v", err)
 	}
-	a := d.startAgent(listener)
+	a := d.startAgent(listener, env)
 	run.print("ServerURLHere->http://%s<-ServerURLHere", listener.Addr())
 	select {
 	case <-a.stopped:
 		return run.fail(65, "** TEST EXECUTE FAILED **")
 	case <-run.interrupted:
-		d.KillAgent()
+		a.toolEnded()
 		return run.fail(75, "** TEST INTERRUPTED **")
 	}
 }
@@ -83,7 +83,7 @@ func variables(entries []string, prefix string) map[string]string {
 	return env
 }
 
-// offNetwork reports whether the agent is told all that keeps it to loopback, and nothing else.
+// offNetwork reports whether the agent is told to keep to loopback and where to stream, and nothing else.
 func offNetwork(env map[string]string) bool {
-	return len(env) == 3 && env["USE_IP"] == "127.0.0.1" && env["USE_PORT"] != "" && env["MJPEG_SERVER_PORT"] == env["USE_PORT"]
+	return len(env) == 3 && env["USE_IP"] == "127.0.0.1" && env["USE_PORT"] != "" && env["MJPEG_SERVER_PORT"] != ""
 }
