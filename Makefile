@@ -43,7 +43,7 @@ generate: conformance-docs ## Write the pages that come from the code
 	go test ./analysis/lint ./analysis/reference -run Page -update
 
 bench-suite: ## Time a suite and weigh its heap, per flow, at 100 and 1,000 flows
-	go test -run '^$$' -bench Suite -benchtime 3x ./cmd/maestro-run/internal/runner
+	go test -run '^$$' -bench Suite -benchtime 3x ./engine/runner
 
 bench: bench-ls bench-run ## Measure both programs beside their peers
 

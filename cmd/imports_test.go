@@ -4,6 +4,7 @@ package cmd_test
 import (
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -25,7 +26,7 @@ func TestImportDirections(t *testing.T) {
 		{`engine/event`, `engine/event$`},
 		{`engine\b`, `analysis/|engine\b|runtime/device$`},
 		{`runtime/`, `runtime/`},
-		{`cmd/maestro-ls`, `analysis/|engine/event|cmd/maestro-ls/`},
+		{`cmd/maestro-ls`, `analysis/|engine/(event|session)$|cmd/maestro-ls/`},
 		{`cmd/maestro-run`, `analysis/|engine\b|runtime/(device|web|web/internal/\w+|android|ios|adb|webdriver|helper|process|undo)\b|cmd/maestro-run/`},
 	}
 	checked := map[string]bool{}
@@ -53,11 +54,18 @@ func TestEachKindOfLibraryHasOneImporter(t *testing.T) {
 	for line := range strings.Lines(goList(t, "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./analysis/...", "./engine/...", "./runtime/...", "./cmd/...")) {
 		name, imports, _ := strings.Cut(line, " ")
 		for library, importer := range map[string]string{
-			`yaml`: `^\./analysis/syntax$`, `go\.lsp\.dev`: `^\./cmd/maestro-ls/internal/`, `dop251/goja\s`: `^\./engine/script$`,
+			`yaml`: `^\./analysis/syntax$`, `go\.lsp\.dev`: `^\./(cmd/maestro-ls/internal/|engine/session$)`, `dop251/goja\s`: `^\./engine/script$`,
 		} {
 			if regexp.MustCompile(library).MatchString(imports) && !regexp.MustCompile(importer).MatchString(name) {
 				t.Errorf("%s imports %s", name, library)
 			}
 		}
+	}
+}
+
+// With TLS, it would add a fifth to the server's size.
+func TestTheServerLinksNoHTTP(t *testing.T) {
+	if slices.Contains(strings.Fields(goList(t, "-deps", "./cmd/maestro-ls")), "net/http") {
+		t.Error("maestro-ls depends on net/http")
 	}
 }

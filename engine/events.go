@@ -7,20 +7,15 @@ import (
 	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/source"
 	"maestro-tools/engine/event"
-	"maestro-tools/engine/mask"
 	"maestro-tools/runtime/device"
 )
 
-// emit is the one way out for text, so no secret gets past it. An observer
-// that panics changes nothing.
+// emit leaves stamping and masking to the event.Emitter behind the observer.
 func (r *run) emit(e event.Event) {
-	if r.Observer == nil {
-		return
+	if r.Observer != nil {
+		e.FlowID = r.FlowID
+		r.Observer(e)
 	}
-	e.V, e.Time, e.FlowID = event.Version, time.Now(), r.FlowID
-	e = mask.Event(r.Secrets, e)
-	defer func() { _ = recover() }()
-	r.Observer(e)
 }
 
 func (r *run) emitStep(kind event.Kind, e event.Event) {

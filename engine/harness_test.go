@@ -15,8 +15,10 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/secret"
 	"maestro-tools/analysis/workspace"
 	"maestro-tools/engine/event"
+	"maestro-tools/engine/mask"
 	"maestro-tools/runtime/device"
 	"maestro-tools/runtime/devicetest/fake"
 )
@@ -59,7 +61,7 @@ func play(t *testing.T, dev *fake.Device, text string, setUps ...setUp) *trial {
 	}
 	tr := &trial{t: t, dev: dev}
 	options := Options{
-		Library: ws, ArtifactDir: t.TempDir(), Observer: func(e event.Event) { tr.events = append(tr.events, e) },
+		Library: ws, Secrets: secret.NewSet(), ArtifactDir: t.TempDir(), Observer: func(e event.Event) { tr.events = append(tr.events, e) },
 		Timeouts: Timeouts{Lookup: DefaultTimeout, Optional: DefaultOptionalTimeout},
 	}
 	synctest.Test(t, func(*testing.T) {
@@ -71,6 +73,12 @@ func play(t *testing.T, dev *fake.Device, text string, setUps ...setUp) *trial {
 			if other := change(tr, &options); other != nil {
 				on = other
 			}
+		}
+		emitter := event.NewEmitter(func(e event.Event) event.Event { return mask.Event(options.Secrets, e) }, options.Observer)
+		defer emitter.Close()
+		options.Observer = func(e event.Event) {
+			emitter.Emit(e)
+			emitter.Flush()
 		}
 		began := time.Now()
 		tr.result = Run(ctx, on, f, options)

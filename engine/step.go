@@ -73,7 +73,7 @@ func (r *run) step(step *flow.Step) error {
 		}
 	}
 	if completed && !f.hadSteps {
-		r.metrics.latencies.add(took)
+		r.metrics.latencies.Add(took)
 	}
 	if end.Status == event.Failed {
 		err = r.locate(err)

@@ -4,7 +4,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"maestro-tools/cmd/maestro-run/internal/debugger"
-	"maestro-tools/cmd/maestro-run/internal/runner"
 )
 
 func dapCommand() *cobra.Command {
@@ -13,7 +12,7 @@ func dapCommand() *cobra.Command {
 		Short: "Debug a flow: speak the Debug Adapter Protocol on standard input and output",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			return failed(command, debugger.Serve(command.Context(), command.InOrStdin(), command.OutOrStdout(), &runner.Runner{Version: buildVersion()}))
+			return failed(command, debugger.Serve(command.Context(), command.InOrStdin(), command.OutOrStdout(), newRunner()))
 		},
 	}
 }

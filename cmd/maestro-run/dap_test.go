@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/go-dap"
 
-	"maestro-tools/engine/event/live"
+	"maestro-tools/engine/session"
 )
 
 // editor is a client of `maestro-run dap`.
@@ -271,14 +271,11 @@ func TestDebugPausesALoopAndEndsWhilePaused(t *testing.T) {
 
 	// The language server finds a paused debugger by itself.
 	t.Setenv("MAESTRO_RUN_CACHE", p.cache)
-	var found []live.Found
-	for try := 0; len(found) == 0 && try < 30; try++ { // each waits only a second for an answer
-		found = live.Find(t.Context())
-	}
-	if len(found) != 1 || found[0].Status.State != live.Paused {
+	found := session.Find(t.Context(), p.dir)
+	if len(found) != 1 || found[0].Status().State != session.Paused {
 		t.Fatalf("found %+v", found)
 	}
-	if screen, err := found[0].Screen(t.Context(), live.ScreenRequest{Selector: "id: add"}); err != nil || len(screen.Matches) != 1 {
+	if screen, err := found[0].Screen(t.Context(), session.ScreenRequest{Selector: "id: add"}); err != nil || len(screen.Matches) != 1 {
 		t.Errorf("%+v, %v", screen, err)
 	}
 	contains(t, e.try("readMemory", object{}, nil), "not supported")

@@ -8,20 +8,23 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"maestro-tools/cmd/maestro-run/internal/devices"
-	"maestro-tools/cmd/maestro-run/internal/runner"
+	"maestro-tools/cmd/maestro-run/internal/flags"
+	"maestro-tools/engine/session"
+
+	"maestro-tools/analysis/secret"
+	"maestro-tools/engine/devices"
 	"maestro-tools/runtime/device"
 )
 
 // withDevices makes a command that takes the device flags.
 func withDevices(command *cobra.Command, run func(args []string, providers *devices.Providers) error) *cobra.Command {
-	var flags runner.DeviceFlags
-	flags.Register(command.Flags())
+	var choice session.Devices
+	finish := flags.Devices(command.Flags(), &choice)
 	command.RunE = func(_ *cobra.Command, args []string) error {
-		if err := flags.Validate(); err != nil {
+		if err := finish(); err != nil {
 			return err
 		}
-		providers, err := devices.New(flags.Choice)
+		providers, err := devices.New(drivers, choice, 0, secret.NewSet())
 		if err != nil {
 			return failed(command, err)
 		}

@@ -5,21 +5,22 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"maestro-tools/cmd/maestro-run/internal/devices"
-	"maestro-tools/cmd/maestro-run/internal/runner"
+	"maestro-tools/engine/session"
+
+	"maestro-tools/engine/devices"
 )
 
 func doctorCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "doctor",
-		Short: "Check what each platform needs, and say how to mend what is missing",
-		Long: `Check what each platform needs, and say how to mend what is missing.
+		Short: "Check what each platform needs, and say how to fix what is missing",
+		Long: `Check what each platform needs, and say how to fix what is missing.
 
 The exit status is 1 if no platform is ready, or the one given with --platform is not.`,
 		Args: cobra.NoArgs,
 	}
 	return withDevices(command, func(_ []string, providers *devices.Providers) error {
-		out, status := command.OutOrStdout(), runner.ExitFailed
+		out, status := command.OutOrStdout(), session.ExitFailed
 		for _, platform := range devices.Platforms {
 			if providers.Platform != "" && providers.Platform != platform {
 				continue
@@ -27,8 +28,11 @@ The exit status is 1 if no platform is ready, or the one given with --platform i
 			fmt.Fprintln(out, platform)
 			ready := true
 			for _, check := range providers.Of(platform).Doctor(command.Context()) {
-				ready = ready && check.OK
-				fmt.Fprintf(out, "  %s %s: %s\n", map[bool]string{true: "✓", false: "✗"}[check.OK], check.Name, check.Detail)
+				sign := "✓"
+				if !check.OK {
+					sign, ready = "✗", false
+				}
+				fmt.Fprintf(out, "  %s %s: %s\n", sign, check.Name, check.Detail)
 				if check.Fix != "" {
 					fmt.Fprintf(out, "      %s\n", check.Fix)
 				}

@@ -6,9 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"maestro-tools/analysis/secret"
-	"maestro-tools/cmd/maestro-run/internal/devices"
 	"maestro-tools/engine"
+	"maestro-tools/engine/devices"
 	"maestro-tools/engine/hierarchy"
 	"maestro-tools/engine/mask"
 	"maestro-tools/engine/selector"
@@ -27,15 +26,13 @@ func hierarchyCommand() *cobra.Command {
 		if providers.Platform == device.Web && len(url) == 0 {
 			return errors.New("give the address of the page to read")
 		}
-		secrets := secret.NewSet()
-		for _, credential := range providers.Credentials {
-			secrets.Add(credential)
-		}
+		secrets := providers.Secrets
 		screen, err := capture(command.Context(), providers, url)
 		if err != nil {
 			return failed(command, errors.New(secrets.Mask(err.Error())))
 		}
-		if screen = mask.Screen(secrets, screen); *asJSON {
+		screen = mask.Screen(secrets, screen)
+		if *asJSON {
 			_, err = command.OutOrStdout().Write(hierarchy.JSON(screen, selector.NewPicker(screen)))
 			return failed(command, err)
 		}
@@ -45,11 +42,9 @@ func hierarchyCommand() *cobra.Command {
 }
 
 func capture(ctx context.Context, providers *devices.Providers, url []string) (screen *device.Screen, err error) {
-	lanes := providers.WebLanes()
-	if len(url) == 0 {
-		if lanes, err = providers.PhoneLanes(ctx, func(device.Info) {}); err != nil {
-			return nil, err
-		}
+	lanes, err := providers.Lanes(ctx, len(url) > 0)
+	if err != nil {
+		return nil, err
 	}
 	dev, err := lanes[0].Open(ctx)
 	if err != nil {

@@ -12,9 +12,11 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
 	"github.com/spf13/pflag"
 
-	"maestro-tools/cmd/maestro-run/internal/runner"
+	"maestro-tools/cmd/maestro-run/internal/flags"
+	"maestro-tools/engine/session"
 )
 
 // version is set by the linker in a release.
@@ -43,7 +45,7 @@ func main() {
 		os.Exit(int(status))
 	}
 	fmt.Fprintf(os.Stderr, "maestro-run: %v\nRun `%s --help` for usage.\n", err, command.CommandPath())
-	os.Exit(runner.ExitUsage)
+	os.Exit(session.ExitUsage)
 }
 
 func rootCommand() *cobra.Command {
@@ -56,21 +58,21 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.SetVersionTemplate("maestro-run {{.Version}}\n")
-	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return runner.ExplainFlag(err) })
+	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return flags.Explain(err) })
 	root.AddCommand(testCommand(), reportCommand(), devicesCommand(), hierarchyCommand(), doctorCommand(), setupCommand(), initCommand(), dapCommand(), sessionCommand())
 	return root
 }
 
 // commandFirst moves the command ahead of the flags that Maestro takes before it.
 func commandFirst(root *cobra.Command, args []string) []string {
-	flags := testCommand().Flags()
+	known := testCommand().Flags()
 	for i := 0; i < len(args); i++ {
 		if slices.ContainsFunc(root.Commands(), func(c *cobra.Command) bool { return c.Name() == args[i] }) {
 			return slices.Concat(args[i:i+1], args[:i], args[i+1:])
 		}
 		if len(args[i]) < 2 || args[i][0] != '-' || args[i] == "-h" || args[i] == "--help" {
 			break
-		} else if _, takesNext := errors.AsType[*pflag.ValueRequiredError](flags.Parse(args[i : i+1])); takesNext {
+		} else if _, takesNext := errors.AsType[*pflag.ValueRequiredError](known.Parse(args[i : i+1])); takesNext {
 			i++
 		}
 	}
@@ -82,10 +84,10 @@ func failed(command *cobra.Command, err error) error {
 	if err == nil {
 		return nil
 	} else if command.Context().Err() != nil {
-		return exit(runner.ExitInterrupted)
+		return exit(session.ExitInterrupted)
 	}
 	command.PrintErrf("maestro-run: %v\n", err)
-	return exit(runner.ExitFailed)
+	return exit(session.ExitFailed)
 }
 
 func buildVersion() string {

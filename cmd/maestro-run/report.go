@@ -5,12 +5,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"maestro-tools/cmd/maestro-run/internal/runner"
+	"maestro-tools/cmd/maestro-run/internal/flags"
+	"maestro-tools/engine/session"
+
 	"maestro-tools/engine/report"
 )
 
 func reportCommand() *cobra.Command {
-	var flags runner.ReportFlags
+	var output report.Output
 	command := &cobra.Command{
 		Use:   "report [flags] EVENTS...",
 		Short: "Merge event logs into one summary or report",
@@ -20,7 +22,7 @@ The exit status is that of the merged run: 1 if a flow failed or a log was cut o
 		Example: "  maestro-run report --format html --output report.html shard-*.jsonl",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, logs []string) error {
-			if err := flags.Validate(); err != nil {
+			if err := output.Validate(); err != nil {
 				return err
 			}
 			var runs []*report.Run
@@ -32,14 +34,14 @@ The exit status is that of the merged run: 1 if a flow failed or a log was cut o
 				runs = append(runs, run)
 			}
 			run := report.Merge(runs...)
-			flags.Summarise(command.OutOrStdout(), run)
-			if err := flags.Write(command.OutOrStdout(), run); err != nil || !run.Failed() {
+			output.Summarise(command.OutOrStdout(), run)
+			if err := output.Save(command.OutOrStdout(), run); err != nil || !run.Failed() {
 				return failed(command, err)
 			}
-			return exit(runner.ExitFailed)
+			return exit(session.ExitFailed)
 		},
 	}
-	flags.Register(command.Flags())
+	flags.Report(command.Flags(), (*session.Report)(&output))
 	return command
 }
 

@@ -1,13 +1,12 @@
 package main
 
 import (
-	"fmt"
+	"os"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"maestro-tools/cmd/maestro-run/internal/runner"
-	"maestro-tools/cmd/maestro-run/internal/session"
+	"maestro-tools/engine/host"
 )
 
 // sessionCommand is hidden: only maestro-ls starts it.
@@ -19,15 +18,16 @@ func sessionCommand() *cobra.Command {
 		Hidden: true,
 		Args:   cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			warm := session.NewWarm(&runner.Runner{Version: buildVersion()}, idle)
-			socket, stopListening, err := session.Listen(warm)
-			if err != nil {
-				return failed(command, err)
+			warm := host.NewWarm(newRunner(), idle)
+			// Without a socket, a debugger only cannot ask for the device.
+			_ = warm.Server.Listen()
+			select {
+			case <-warm.Server.Serve(os.Stdin, os.Stdout):
+			case <-command.Context().Done():
 			}
-			defer stopListening()
-			defer warm.Release()
-			fmt.Fprintln(command.OutOrStdout(), socket)
-			<-untilEOF(command.Context(), command.InOrStdin()).Done()
+			warm.Server.Stop()
+			warm.Release()
+			warm.Server.Close()
 			return nil
 		},
 	}

@@ -26,8 +26,14 @@ Without a network, give the tarballs that these commands make elsewhere:
   npm pack %s
   npm pack %s`, android.Helper, ios.Helper),
 		RunE: func(command *cobra.Command, tarballs []string) error {
-			helpers := map[string][]helper.Package{"android": {android.Helper}, "ios": {ios.Helper}, "": {android.Helper, ios.Helper}}[strings.ToLower(platform)]
-			if helpers == nil {
+			helpers := []helper.Package{android.Helper, ios.Helper}
+			switch strings.ToLower(platform) {
+			case "":
+			case "android":
+				helpers = helpers[:1]
+			case "ios":
+				helpers = helpers[1:]
+			default:
 				return fmt.Errorf("`--platform` takes android or ios, not `%s`", platform)
 			}
 			for _, tarball := range tarballs {

@@ -11,7 +11,7 @@ import (
 
 	"maestro-tools/cmd/internal/programs"
 	"maestro-tools/engine/event"
-	"maestro-tools/engine/event/live"
+	"maestro-tools/engine/session"
 )
 
 const served = "url: ${MAESTRO_SERVE_URL}\n---\n"
@@ -130,34 +130,39 @@ func TestContinuousRerunsOnlyTheFlowsThatAChangeTouches(t *testing.T) {
 func TestAWarmRunnerKeepsItsDeviceAndAnswersForTheScreen(t *testing.T) {
 	p := newProject(t, counter+"-- flow.yaml --\n"+served+"- launchApp\n- runScript: a.js\n- tapOn: ${output.button}\n- assertVisible: Count 1\n-- a.js --\noutput.button = 'Add'")
 	t.Setenv("MAESTRO_RUN_CACHE", p.cache)
-	warm, err := live.Start(t.Context(), filepath.Join(programs.Build(t), "maestro-run"), p.dir, time.Hour)
-	if err != nil {
-		t.Fatal(err)
-	}
+	states := make(chan session.State, 100)
+	warm := session.NewHub(session.Owner{Changed: func(status session.Status, _ error) { states <- status.State }})
 	defer warm.Close()
-	ctx := t.Context()
-	state := func() live.State { status, _ := warm.Status(ctx); return status.State }
-	run := func(flow string, step bool) {
+	ctx, launch := t.Context(), session.Launch{Program: filepath.Join(programs.Build(t), "maestro-run"), Dir: p.dir, Idle: time.Hour}
+	state := func() (last session.State) {
+		for len(states) > 0 {
+			last = <-states
+		}
+		return last
+	}
+	run := func(line int) {
 		t.Helper()
-		args := []string{"--headless", "--serve", ".", "--test-output-dir", "out", flow}
-		if result, err := warm.Run(ctx, live.RunRequest{Args: args, Step: step}, func(event.Event) {}); err != nil || result.Exit != 0 {
+		request := session.Request{Step: line > 0, Serve: ".", OutputDir: "out", Devices: session.Devices{Headless: true}}
+		request.Targets = []session.Target{{Path: "flow.yaml", Line: line}}
+		if result, err := warm.Run(ctx, launch, request, func(event.Event) {}); err != nil || result.Exit != 0 {
 			t.Fatal(result, err)
 		}
 	}
 
-	if _, err := warm.Screen(ctx, live.ScreenRequest{}); err == nil || state() != live.Cold {
+	if _, err := warm.Screen(ctx, session.ScreenRequest{}); err != session.ErrNoScreen {
 		t.Fatal("a device was opened unasked")
 	}
-	run("flow.yaml", false)
-	run("flow.yaml:5", true)
-	screen, err := warm.Screen(ctx, live.ScreenRequest{Elements: true, Screenshot: true, Selector: "Count"})
+	run(0)
+	run(5)
+	screen, err := warm.Screen(ctx, session.ScreenRequest{Elements: true, Screenshot: true, Selector: "Count"})
 	if err != nil || len(screen.Elements) != 2 || len(screen.NearMisses) == 0 || len(screen.PNG) == 0 {
 		t.Fatalf("%+v, %v", screen.Elements, err)
 	}
 	equal(t, screen.Elements[1].TextValue, "Count 2")
 	button := screen.Elements[0].Bounds
-	pick, _ := warm.Pick(ctx, live.PickRequest{X: button.X + 1, Y: button.Y + 1, Command: "tapOn"})
+	pick, _ := warm.Pick(ctx, session.PickRequest{X: button.X + 1, Y: button.Y + 1, Command: "tapOn"})
 	equal(t, pick.Step, "- tapOn:\n    id: add")
-	equal(t, state(), live.Warm)
-	equal(t, fmt.Sprint(warm.Release(ctx), " ", state()), "<nil> cold")
+	equal(t, state(), session.Warm)
+	warm.Release()
+	equal(t, state(), session.Cold)
 }

@@ -6,11 +6,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"maestro-tools/cmd/maestro-run/internal/runner"
+	"maestro-tools/cmd/maestro-run/internal/flags"
+
+	"maestro-tools/engine/runner"
 )
 
 func testCommand() *cobra.Command {
-	var flags runner.Flags
+	var given flags.Test
 	command := &cobra.Command{
 		Use:   "test [flags] PATH...",
 		Short: "Run flows",
@@ -22,27 +24,29 @@ Every flow is checked before any device starts.
 The exit status is 0 if all flows passed, 1 for an error or a failed flow, 2 for
 wrong usage and 130 after Ctrl-C.`,
 		Example: "  maestro-run test .maestro\n  maestro-run test --format junit --shard-split 4 -e USER=ann flows",
-		RunE: func(command *cobra.Command, _ []string) error {
-			if err := flags.Validate(command.Flags()); err != nil {
+		RunE: func(command *cobra.Command, paths []string) error {
+			if err := given.Finish(command.Flags(), paths); err != nil {
 				return err
 			}
 			ctx := command.Context()
-			if flags.StopOnEOF {
+			if given.StopOnEOF {
 				ctx = untilEOF(ctx, command.InOrStdin())
 			}
-			r := &runner.Runner{Version: buildVersion()}
+			r := newRunner()
 			run := r.Test
-			if flags.Continuous {
+			if given.List {
+				run = r.List
+			} else if given.Continuous {
 				run = r.Continuously
 			}
-			status := run(ctx, runner.Request{Flags: &flags, Out: command.OutOrStdout(), Err: command.ErrOrStderr()})
+			status := run(ctx, given.Request, runner.Caller{Out: command.OutOrStdout(), Err: command.ErrOrStderr()})
 			if err := r.Release(); err != nil {
 				command.PrintErrf("maestro-run: warning: a device was not released cleanly: %v\n", err)
 			}
 			return exit(status)
 		},
 	}
-	flags.Register(command.Flags())
+	given.Register(command.Flags())
 	return command
 }
 

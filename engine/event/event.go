@@ -3,7 +3,10 @@
 // nothing of ours, so that the language server can read it too.
 package event
 
-import "time"
+import (
+	"fmt"
+	"time"
+)
 
 // Version is the value of every event's "v".
 const Version = 1
@@ -31,7 +34,7 @@ const (
 	Skipped Status = "skipped"
 )
 
-// Observer receives events in order, with secrets already masked.
+// Observer receives events in order. Those that come out of an Emitter have their secrets masked.
 type Observer func(Event)
 
 // Event is one line of the record. Each kind fills the fields that name it.
@@ -138,6 +141,19 @@ type NearMiss struct {
 	// Field ("text" or "id") set to Value would make the selector match it.
 	Field string `json:"field,omitzero"`
 	Value string `json:"value,omitzero"`
+}
+
+// Element names the element, with the caller's way of quoting an app's text.
+func (m NearMiss) Element(quote func(string) string) string {
+	switch {
+	case m.Text != "" && m.ID != "":
+		return fmt.Sprintf("%s (id %s)", quote(m.Text), quote(m.ID))
+	case m.Text != "":
+		return quote(m.Text)
+	case m.ID != "":
+		return "id " + quote(m.ID)
+	}
+	return fmt.Sprintf("the element at %d,%d", m.Bounds.X, m.Bounds.Y)
 }
 
 // Bounds is a rectangle in viewport units.

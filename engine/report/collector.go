@@ -93,7 +93,7 @@ const cutOff = "interrupted: the run stopped before this ended"
 func (c *Collector) startFlow(e event.Event) {
 	f := &Flow{
 		Name: cmp.Or(e.Name, e.File), File: e.File, Tags: e.Tags, Properties: e.Properties, Device: e.Device, Start: e.Time,
-		Outcome: Outcome{Status: event.Failed, Message: cutOff}, origin: c.origin, latencies: map[string][]time.Duration{},
+		Outcome: Outcome{Status: event.Failed, Message: cutOff}, origin: c.origin, latencies: map[string]event.Latencies{},
 	}
 	slot, isRetry := c.slots[e.RetryOf]
 	if isRetry && e.RetryOf != 0 {
@@ -128,7 +128,9 @@ func (a *attempt) endStep(e event.Event) {
 		a.warnings++
 	}
 	if s.Status == event.Passed && len(s.Steps)+s.Omitted == 0 {
-		a.latencies[s.Command] = append(a.latencies[s.Command], s.Duration)
+		latencies := a.latencies[s.Command]
+		latencies.Add(s.Duration)
+		a.latencies[s.Command] = latencies
 	}
 	if p := s.parent; a.kept >= maxKeptSteps && p != nil && s.uneventful() && p.Steps[len(p.Steps)-1] == s.Step {
 		p.Steps, p.Omitted = p.Steps[:len(p.Steps)-1], p.Omitted+1+s.Omitted
@@ -152,7 +154,8 @@ func (a *attempt) log(e event.Event) {
 	if a.logged > maxLogBytes {
 		return
 	}
-	if a.logged += len(e.Message) + 1; a.logged > maxLogBytes {
+	a.logged += len(e.Message) + 1
+	if a.logged > maxLogBytes {
 		e.Message = "The rest of this flow's logs are left out; the event log has them."
 	}
 	owner.Logs = append(owner.Logs, logOf(e))

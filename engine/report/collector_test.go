@@ -45,8 +45,8 @@ func TestALongLoopIsCountedRatherThanKept(t *testing.T) {
 	f.fail("tapOn: Go", notShipped)
 	flow := r.run().Flows[0]
 	loop := flow.Steps[0]
-	if len(loop.Steps) != maxKeptSteps/2+1 || loop.Omitted != 2*rounds-maxKeptSteps || len(flow.latencies["back"]) != rounds || flow.failure().Step == nil {
-		t.Errorf("kept %d, omitted %d, timed %d", len(loop.Steps), loop.Omitted, len(flow.latencies["back"]))
+	if len(loop.Steps) != maxKeptSteps/2+1 || loop.Omitted != 2*rounds-maxKeptSteps || flow.latencies["back"].Count() != rounds || flow.failure().Step == nil {
+		t.Errorf("kept %d, omitted %d, timed %d", len(loop.Steps), loop.Omitted, flow.latencies["back"].Count())
 	}
 }
 

@@ -4,13 +4,28 @@ import (
 	"bytes"
 	"cmp"
 	"io"
+	"os"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
+	"golang.org/x/term"
+
 	"maestro-tools/engine/event"
 )
+
+// OptionsFor describes where w leads. With plain set, a terminal is treated as a pipe.
+func OptionsFor(w io.Writer, plain bool) (options ConsoleOptions) {
+	file, isFile := w.(*os.File)
+	if !isFile || plain || !term.IsTerminal(int(file.Fd())) || os.Getenv("TERM") == "dumb" {
+		return options
+	}
+	options.Live = enableEscapes(file)
+	options.Colour = options.Live && os.Getenv("NO_COLOR") == ""
+	options.Width, _, _ = term.GetSize(int(file.Fd()))
+	return options
+}
 
 // ConsoleOptions describe where a Console writes.
 type ConsoleOptions struct {
@@ -96,7 +111,7 @@ func (c *Console) Observe(e event.Event) {
 }
 
 // brief is true where the live area shows the steps, and a flow leaves one line.
-func (c *Console) brief() bool { return c.options.Live && c.live.total > 1 }
+func (c *Console) brief() bool { return c.options.Live && c.live.Total > 1 }
 
 func (c *Console) progress(t *track, e event.Event) {
 	switch e.Kind {

@@ -22,27 +22,18 @@ var spinner = []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
 
 // liveArea is the state of the lines at the foot of a terminal that are redrawn.
 type liveArea struct {
-	active      bool
-	start       time.Time
-	total, done int
-	failed      map[int]bool // by flow id
-	height      int          // of what is on the screen
-	timer       *time.Timer
+	event.Progress
+	active bool
+	start  time.Time
+	height int // of what is on the screen
+	timer  *time.Timer
 }
 
 func (l *liveArea) observe(e event.Event) {
+	l.Observe(e)
 	switch e.Kind {
 	case event.RunStart:
-		l.active, l.start, l.total, l.done, l.failed = true, e.Time, e.Total, 0, map[int]bool{}
-	case event.FlowStart:
-		if l.failed[e.RetryOf] {
-			delete(l.failed, e.RetryOf)
-			l.done--
-		}
-	case event.FlowEnd:
-		if l.done++; e.Status == event.Failed && l.active {
-			l.failed[e.FlowID] = true
-		}
+		l.active, l.start = true, e.Time
 	case event.RunEnd:
 		l.active = false
 	}
@@ -58,7 +49,8 @@ func (c *Console) flush() {
 			text = "\r\x1b[K" + strings.Repeat("\x1b[A\x1b[K", c.live.height) + text
 		}
 		lines := c.liveLines(time.Now())
-		if c.live.height = len(lines); len(lines) > 0 {
+		c.live.height = len(lines)
+		if len(lines) > 0 {
 			// With wrapping off, a terminal that has been narrowed still shows one row a line.
 			text += "\x1b[?7l" + strings.Join(lines, "\n") + "\x1b[?7h\n"
 			c.scheduleFrame()
@@ -110,15 +102,15 @@ func (c *Console) liveLines(now time.Time) (lines []string) {
 
 func (c *Console) progressBar(now time.Time) string {
 	l, rendition := &c.live, green
-	figures := fmt.Sprintf(" %d/%d", l.done, l.total)
-	if len(l.failed) > 0 {
-		figures, rendition = fmt.Sprintf("%s, %d failed", figures, len(l.failed)), red
+	figures := fmt.Sprintf(" %d/%d", l.Done, l.Total)
+	if len(l.Failed) > 0 {
+		figures, rendition = fmt.Sprintf("%s, %d failed", figures, len(l.Failed)), red
 	}
 	if spent := now.Sub(l.start); spent >= time.Second {
 		figures += ", " + duration(spent)
 	}
 	width := min(max(c.options.Width-len(figures)-1, 0), maxBarWidth)
-	filled := min(max(width*l.done/l.total, 0), width)
+	filled := min(max(width*l.Done/l.Total, 0), width)
 	return c.paint(rendition, strings.Repeat("█", filled)) + c.paint(faint, strings.Repeat("░", width-filled)) + clip(figures, c.options.Width-width-1)
 }
 

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"text/tabwriter"
-	"time"
 
 	"maestro-tools/engine/event"
 )
@@ -51,17 +50,21 @@ func Metrics(w io.Writer, run *Run) {
 
 func measure(run *Run) (m measures) {
 	var sum event.Metrics
-	latencies := map[string][]time.Duration{}
+	latencies := map[string]event.Latencies{}
 	for f := range run.attempts() {
-		for command, durations := range f.latencies {
-			latencies[command] = append(latencies[command], durations...)
+		for command, counts := range f.latencies {
+			if latencies[command] == nil {
+				latencies[command] = event.Latencies{}
+			}
+			for d, count := range counts {
+				latencies[command][d] += count
+			}
 		}
 		add(&sum, f.Metrics)
 	}
 	for _, command := range slices.Sorted(maps.Keys(latencies)) {
-		sorted := latencies[command]
-		slices.Sort(sorted)
-		m.Commands = append(m.Commands, latency{oneLine(command), len(sorted), percentile(sorted, 50), percentile(sorted, 95)})
+		l := latencies[command]
+		m.Commands = append(m.Commands, latency{oneLine(command), l.Count(), fmt.Sprintf("%.1f ms", l.Percentile(50)), fmt.Sprintf("%.1f ms", l.Percentile(95))})
 	}
 	n := strconv.Itoa
 	m.Groups = []figureGroup{
@@ -90,9 +93,4 @@ func add(sum *event.Metrics, m event.Metrics) {
 	sum.FailureCaptures += m.FailureCaptures
 	sum.FailureScreenshots += m.FailureScreenshots
 	sum.FailureMs += m.FailureMs
-}
-
-// percentile is by nearest rank, so it is always a time that some step took.
-func percentile(sorted []time.Duration, percent int) string {
-	return fmt.Sprintf("%.1f ms", sorted[(len(sorted)*percent+99)/100-1].Seconds()*1000)
 }

@@ -62,7 +62,8 @@ func readLine(r *bufio.Reader) (line []byte, err error) {
 	for more := true; more && err == nil; {
 		var part []byte
 		part, more, err = r.ReadLine()
-		if line = append(line, part...); len(line) > maxLineBytes {
+		line = append(line, part...)
+		if len(line) > maxLineBytes {
 			return nil, fmt.Errorf("the line is longer than the limit of %d MiB", maxLineBytes>>20)
 		}
 	}

@@ -47,7 +47,7 @@ type Flow struct {
 
 	origin    *origin
 	warnings  int
-	latencies map[string][]time.Duration // of the plain steps that passed, by command
+	latencies map[string]event.Latencies // of the plain steps that passed, by command
 }
 
 // Step is one execution of a command.

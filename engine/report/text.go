@@ -83,20 +83,10 @@ func deviceName(d *event.Device) string {
 
 // element names a near miss as a person would look for it.
 func element(miss event.NearMiss) string {
-	const maxRunes = 120
-	text := oneLine(miss.Text)
-	if runes := []rune(text); len(runes) > maxRunes {
-		text = string(runes[:maxRunes]) + "…"
-	}
-	switch {
-	case miss.Text != "" && miss.ID != "":
-		return `"` + text + `" (id ` + oneLine(miss.ID) + ")"
-	case miss.Text != "":
-		return `"` + text + `"`
-	case miss.ID != "":
-		return "id " + oneLine(miss.ID)
-	}
-	return fmt.Sprintf("the element at %d,%d", miss.Bounds.X, miss.Bounds.Y)
+	return miss.Element(func(text string) string {
+		const maxColumns = 120
+		return `"` + clip(oneLine(text), maxColumns) + `"`
+	})
 }
 
 // sourceLine is a line of a flow file, with its number.

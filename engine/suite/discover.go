@@ -7,23 +7,15 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/source"
 	"maestro-tools/analysis/workspace"
+	"maestro-tools/engine"
+	"maestro-tools/engine/session"
 )
-
-// Selection is what the user asked to run.
-type Selection struct {
-	// Paths are files and folders. A file may end in `:LINE`.
-	Paths                    []string
-	Config                   string
-	IncludeTags, ExcludeTags []string
-}
 
 // Plan is what will run, in order.
 type Plan struct {
@@ -43,6 +35,10 @@ type Entry struct {
 	Line int
 	// InSequence marks the flows of `flowsOrder`, which come first.
 	InSequence bool
+	// Web and Options are set by whoever runs the plan: which kind of lane the flow
+	// needs, and all of the engine's options that do not depend on the attempt.
+	Web     bool
+	Options engine.Options
 }
 
 // InvalidError is a fault that has a place in a file.
@@ -60,10 +56,10 @@ type input struct {
 }
 
 // Discover finds the flows of a selection. It does not judge them.
-func Discover(ws *workspace.Workspace, s Selection) (*Plan, error) {
+func Discover(ws *workspace.Workspace, s session.Selection) (*Plan, error) {
 	var inputs []input
-	for _, path := range s.Paths {
-		in, err := resolve(ws, path)
+	for _, target := range s.Targets {
+		in, err := resolve(ws, target)
 		if err != nil {
 			return nil, err
 		}
@@ -93,28 +89,24 @@ func Discover(ws *workspace.Workspace, s Selection) (*Plan, error) {
 	return plan, plan.order()
 }
 
-var lineSuffix = regexp.MustCompile(`^(.+?):(\d{1,9})(:\d+)?$`)
-
-// resolve takes `FILE:LINE`, and the `FILE:LINE:COLUMN` of our own messages.
-func resolve(ws *workspace.Workspace, argument string) (in input, err error) {
-	if in.path, err = filepath.Abs(argument); err != nil {
+func resolve(ws *workspace.Workspace, target session.Target) (in input, err error) {
+	in.line = target.Line
+	in.path, err = filepath.Abs(target.Path)
+	if err != nil {
 		return in, err
 	}
 	err = ws.Stat(in.path)
-	if parts := lineSuffix.FindStringSubmatch(in.path); err != nil && parts != nil && ws.Stat(parts[1]) == nil {
-		line, _ := strconv.Atoi(parts[2])
-		return input{path: parts[1], line: line}, nil
-	}
 	if info, statErr := os.Stat(in.path); statErr == nil && info.IsDir() {
-		if _, err = os.ReadDir(in.path); err == nil {
+		_, err = os.ReadDir(in.path)
+		if err == nil {
 			return input{path: in.path, folder: true}, nil
 		}
 		err = errors.Unwrap(err)
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		return in, fmt.Errorf("`%s` does not exist", argument)
+		return in, fmt.Errorf("`%s` does not exist", target.Path)
 	} else if err != nil {
-		return in, fmt.Errorf("`%s` cannot be read: %w", argument, err)
+		return in, fmt.Errorf("`%s` cannot be read: %w", target.Path, err)
 	}
 	return in, nil
 }

@@ -5,14 +5,17 @@ import (
 	"errors"
 	"time"
 
+	"maestro-tools/engine/event"
 	"maestro-tools/runtime/device"
 )
 
 // Lane is a place where one flow runs at a time: a phone, or an isolated
 // browser. It opens its device when first needed, and keeps it between runs.
 type Lane struct {
-	Web  bool
-	Open func(context.Context) (device.Device, error)
+	Web bool
+	// Notice, if set, tells the user that Open is about to take long.
+	Notice string
+	Open   func(context.Context) (device.Device, error)
 
 	device  device.Device
 	startup time.Duration // until a flow has reported it
@@ -22,13 +25,17 @@ type Lane struct {
 // Device is nil unless the lane is open.
 func (l *Lane) Device() device.Device { return l.device }
 
-func (l *Lane) ready(ctx context.Context) (err error) {
-	if l.device == nil {
-		began := time.Now()
-		if l.device, err = l.Open(ctx); err != nil {
-			l.device = nil
-		}
-		l.startup, l.blank = time.Since(began), true
+func (l *Lane) ready(ctx context.Context, observe event.Observer) error {
+	if l.device != nil {
+		return nil
+	}
+	if l.Notice != "" {
+		observe(event.Event{Kind: event.Log, Level: event.Info, Message: l.Notice})
+	}
+	began := time.Now()
+	opened, err := l.Open(ctx)
+	if err == nil {
+		l.device, l.startup, l.blank = opened, time.Since(began), true
 	}
 	return err
 }
@@ -46,7 +53,8 @@ func (l *Lane) Revive(ctx context.Context) {
 // Close releases the device, if the lane has one.
 func (l *Lane) Close() error {
 	open := l.device
-	if l.device = nil; open == nil {
+	l.device = nil
+	if open == nil {
 		return nil
 	}
 	return open.Close()

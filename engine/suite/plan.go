@@ -8,9 +8,10 @@ import (
 
 	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/source"
+	"maestro-tools/engine/session"
 )
 
-func (p *Plan) filterByTags(s Selection) error {
+func (p *Plan) filterByTags(s session.Selection) error {
 	include := slices.Concat(s.IncludeTags, values(p.Config.IncludeTags))
 	exclude := slices.Concat(s.ExcludeTags, values(p.Config.ExcludeTags))
 	p.Entries = slices.DeleteFunc(p.Entries, func(e Entry) bool {
@@ -66,11 +67,20 @@ func (p *Plan) order() error {
 	return nil
 }
 
+// Flows returns the flow of each entry.
+func (p *Plan) Flows() (flows []*flow.Flow) {
+	for _, entry := range p.Entries {
+		flows = append(flows, entry.Flow)
+	}
+	return flows
+}
+
 // Shard keeps the index-th of count shares, from 1. The sequence stays whole, in the first.
 func (p *Plan) Shard(index, count int) {
 	position := -1
 	p.Entries = slices.DeleteFunc(p.Entries, func(e Entry) bool {
-		if position++; e.InSequence {
+		position++
+		if e.InSequence {
 			return index != 1
 		}
 		return position%count != index-1

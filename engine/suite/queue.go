@@ -10,7 +10,6 @@ import (
 // job is an attempt at a flow that is still to be made.
 type job struct {
 	Entry
-	web bool
 	// lane is set if no other will do.
 	lane     *Lane
 	attempts int // made so far
@@ -44,7 +43,7 @@ func newQueue(ctx context.Context, jobs []*job) *queue {
 	return q
 }
 
-func (j *job) suits(lane *Lane) bool { return j.web == lane.Web && (j.lane == nil || j.lane == lane) }
+func (j *job) suits(lane *Lane) bool { return j.Web == lane.Web && (j.lane == nil || j.lane == lane) }
 
 // wants is true if any job that waits could go to a lane.
 func (q *queue) wants(lane *Lane) bool {
@@ -69,7 +68,8 @@ func (q *queue) take(lane *Lane) *job {
 			} else {
 				q.waiting = slices.Delete(q.waiting, i, i+1)
 			}
-			if q.running++; j.InSequence {
+			q.running++
+			if j.InSequence {
 				q.inSequence, q.owner = true, lane
 			}
 			return j

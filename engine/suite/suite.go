@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"time"
 
 	"maestro-tools/analysis/flow"
 	"maestro-tools/engine"
@@ -20,21 +19,23 @@ import (
 // Options configure a run of a plan.
 type Options struct {
 	Lanes []*Lane
-	// IsWeb says which kind of lane a flow needs.
-	IsWeb func(*flow.Flow) bool
 	// EveryLane runs each flow on every lane, not on the first that is free.
 	EveryLane bool
-	// Configure gives the engine's options for a flow. The suite adds those that depend on the attempt.
-	Configure func(Entry) engine.Options
 
 	Retries  int
 	FailFast bool
 	// OutputDir gets a folder for each attempt that has artifacts.
 	OutputDir string
-	// Observer is called by one goroutine at a time.
+	// Observer is called from every lane's goroutine, under no lock.
 	Observer event.Observer
-	// Finished, if set, is told of each attempt's result, from its lane's goroutine.
-	Finished func(engine.Result)
+}
+
+// Result is how a run ended. The events have the rest.
+type Result struct {
+	// Passed is true if every flow passed and no device failed to open.
+	Passed bool
+	// Variables are those that the last flow ended with, or nil.
+	Variables *engine.Variables
 }
 
 // Total is how many flows a run will report, retries apart.
@@ -47,17 +48,17 @@ type suite struct {
 	queues    map[*Lane]*queue
 	dropsRest bool // of the sequence, after a failure in it
 
-	mu      sync.Mutex
-	flowIDs int
-	folders map[string]bool
-	open    []*Lane // the lanes that still take jobs
-	failed  bool
-	halted  bool
+	mu        sync.Mutex
+	flowIDs   int
+	folders   map[string]bool
+	open      []*Lane // the lanes that still take jobs
+	failed    bool
+	halted    bool
+	variables *engine.Variables
 }
 
-// Run runs a plan, and reports each of its flows exactly once, bar retries. It
-// is true if all passed and no device failed to open. The lanes stay open.
-func Run(ctx context.Context, plan *Plan, options Options) bool {
+// Run runs a plan, and reports each of its flows exactly once, apart from retries. The lanes stay open.
+func Run(ctx context.Context, plan *Plan, options Options) Result {
 	s := &suite{
 		Options: options, ctx: ctx, queues: map[*Lane]*queue{}, folders: map[string]bool{},
 		open: slices.Clone(options.Lanes), dropsRest: !plan.Config.Order.ContinueOnFailure.Or(true),
@@ -65,7 +66,8 @@ func Run(ctx context.Context, plan *Plan, options Options) bool {
 	jobs := jobsOf(plan, options)
 	shared := newQueue(ctx, jobs)
 	for _, lane := range s.Lanes {
-		if s.queues[lane] = shared; s.EveryLane {
+		s.queues[lane] = shared
+		if s.EveryLane {
 			s.queues[lane] = newQueue(ctx, slices.DeleteFunc(slices.Clone(jobs), func(j *job) bool { return j.lane != lane }))
 		}
 	}
@@ -74,19 +76,18 @@ func Run(ctx context.Context, plan *Plan, options Options) bool {
 		lanes.Go(func() { s.work(lane, index) })
 	}
 	lanes.Wait()
-	return !s.failed && ctx.Err() == nil
+	return Result{!s.failed && ctx.Err() == nil, s.variables}
 }
 
 func jobsOf(plan *Plan, options Options) (jobs []*job) {
 	for _, entry := range plan.Entries {
-		web := options.IsWeb(entry.Flow)
 		if !options.EveryLane {
-			jobs = append(jobs, &job{Entry: entry, web: web})
+			jobs = append(jobs, &job{Entry: entry})
 			continue
 		}
 		for _, lane := range options.Lanes {
-			if lane.Web == web {
-				jobs = append(jobs, &job{Entry: entry, web: web, lane: lane})
+			if lane.Web == entry.Web {
+				jobs = append(jobs, &job{Entry: entry, lane: lane})
 			}
 		}
 	}
@@ -102,10 +103,10 @@ func (s *suite) work(lane *Lane, index int) {
 		if lane.device == nil && !q.wants(lane) {
 			break
 		}
-		if err := lane.ready(q.needed); err != nil {
+		if err := lane.ready(q.needed, s.Observer); err != nil {
 			if q.needed.Err() == nil {
 				s.fail(false)
-				s.emit(event.Event{Kind: event.Log, Level: event.Error, Message: err.Error()})
+				s.Observer(event.Event{Kind: event.Log, Level: event.Error, Message: err.Error()})
 			}
 			break
 		}
@@ -129,28 +130,30 @@ func (s *suite) work(lane *Lane, index int) {
 
 // attempt runs a job, and returns its retry if it is due one.
 func (s *suite) attempt(j *job, lane *Lane, index int) *job {
-	options := s.Configure(j.Entry)
+	options := j.Options
 	options.FlowID, options.ArtifactDir = s.begin(j)
-	options.RetryOf, options.Observer, options.Startup = j.retryOf, s.emit, lane.startup
+	options.RetryOf, options.Observer, options.Startup = j.retryOf, s.Observer, lane.startup
 	options.OpenFirst = lane.Web && lane.blank && j.Line > 0 && (options.Only != nil || options.Start != j.Flow.Steps[0])
 	options.Env = withBuiltIns(options.Env, j.Flow, lane.device.Info(), index)
 	lane.startup, lane.blank = 0, false
 
 	result := engine.Run(s.ctx, lane.device, j.Flow, options)
-	if s.Finished != nil {
-		s.Finished(result)
-	}
+	s.mu.Lock()
+	s.variables = result.Variables
+	s.mu.Unlock()
 	if result.Lost {
 		_ = lane.Close() // the flow has failed with the cause
 	}
 	if result.Status != event.Failed {
 		return nil
 	}
-	if j.attempts++; j.attempts <= s.Retries && s.ctx.Err() == nil && !s.isHalted() {
+	j.attempts++
+	if j.attempts <= s.Retries && s.ctx.Err() == nil && !s.isHalted() {
 		j.retryOf = options.FlowID
 		return j
 	}
-	if s.fail(s.FailFast); s.FailFast {
+	s.fail(s.FailFast)
+	if s.FailFast {
 		for _, q := range s.queues {
 			s.skip(q, "an earlier flow failed, and `--fail-fast` is set", func(*job) bool { return true })
 		}
@@ -192,11 +195,18 @@ func (s *suite) skip(q *queue, reason string, unwanted func(*job) bool) {
 		if j.attempts > 0 {
 			continue
 		}
-		start := engine.FlowStart(j.Flow)
-		start.FlowID, _ = s.begin(j)
-		s.emit(start)
-		s.emit(event.Event{Kind: event.FlowEnd, FlowID: start.FlowID, Status: event.Skipped, Message: reason, DurationMs: new(0.0), Metrics: &event.Metrics{}})
+		id, _ := s.begin(j)
+		ReportNotRun(s.Observer, id, j.Flow, event.Event{Status: event.Skipped, Message: reason})
 	}
+}
+
+// ReportNotRun sends the events of a flow that never ran. end has its status and the reason.
+func ReportNotRun(observe event.Observer, id int, f *flow.Flow, end event.Event) {
+	start := engine.FlowStart(f)
+	start.FlowID, end.FlowID = id, id
+	end.Kind, end.DurationMs, end.Metrics = event.FlowEnd, new(0.0), &event.Metrics{}
+	observe(start)
+	observe(end)
 }
 
 func (s *suite) fail(halt bool) {
@@ -209,11 +219,4 @@ func (s *suite) isHalted() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.halted
-}
-
-func (s *suite) emit(e event.Event) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	e.V, e.Time = event.Version, time.Now()
-	s.Observer(e)
 }

@@ -16,7 +16,6 @@ import (
 
 	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/source"
-	"maestro-tools/engine"
 	"maestro-tools/engine/event"
 	"maestro-tools/runtime/device"
 	"maestro-tools/runtime/devicetest/fake"
@@ -49,10 +48,8 @@ func newBench(flows ...string) *bench {
 		name, link, _ := strings.Cut(description, " ")
 		path, _ := filepath.Abs(name + ".yaml")
 		f := flow.Parse(source.NewFile(path, fmt.Sprintf("appId: app\n---\n- openLink: %q", link)))
-		b.plan.Entries = append(b.plan.Entries, Entry{Flow: f, InSequence: name == strings.ToUpper(name)})
+		b.plan.Entries = append(b.plan.Entries, Entry{Flow: f, InSequence: name == strings.ToUpper(name), Web: strings.HasPrefix(name, "web")})
 	}
-	b.IsWeb = func(f *flow.Flow) bool { return strings.HasPrefix(f.Name(), "web") }
-	b.Configure = func(Entry) engine.Options { return engine.Options{} }
 	return b
 }
 
@@ -92,7 +89,10 @@ func (b *bench) lane(id string, opens int) *bench {
 
 func (b *bench) run(t *testing.T) *bench {
 	names := map[int]string{}
+	var observing sync.Mutex
 	b.OutputDir, b.Observer = t.TempDir(), func(e event.Event) {
+		observing.Lock()
+		defer observing.Unlock()
 		switch {
 		case e.Kind == event.FlowStart && e.Device != nil:
 			names[e.FlowID] = e.Name + " " + e.Device.ID
@@ -109,7 +109,7 @@ func (b *bench) run(t *testing.T) *bench {
 		ctx, b.cancel = context.WithCancel(context.Background())
 		defer b.cancel()
 		began := time.Now()
-		b.passed = Run(ctx, &b.plan, b.Options)
+		b.passed = Run(ctx, &b.plan, b.Options).Passed
 		b.took = time.Since(began).Round(time.Second)
 	})
 	return b

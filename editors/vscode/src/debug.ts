@@ -1,16 +1,11 @@
 import * as path from "node:path";
 import * as vscode from "vscode";
-import { Adapter, type AdapterMessage, resumes } from "./adapter";
 import type { Marks } from "./marks";
 import { program } from "./programs";
-import { debugEventRequest, type RunEvent } from "./protocol";
 import type { Server } from "./server";
 
-/** Starts `maestro-run dap`, and passes its run's events to the server, which shows them as any other run's. */
+/** Starts `maestro-run dap`. The server attends to it by itself, and shows its run as any other. */
 export class Debugger {
-  /** Keeps the events in order. */
-  private relayed: Promise<unknown> = Promise.resolve();
-
   constructor(
     context: vscode.ExtensionContext,
     private readonly server: Server,
@@ -22,9 +17,8 @@ export class Debugger {
         resolveDebugConfigurationWithSubstitutedVariables: (folder, given) => this.prepare(folder, given),
       }),
       vscode.debug.registerDebugAdapterDescriptorFactory("maestro", {
-        createDebugAdapterDescriptor: () => new vscode.DebugAdapterInlineImplementation(new Adapter(program(context, "maestro-run"))),
+        createDebugAdapterDescriptor: () => new vscode.DebugAdapterExecutable(program(context, "maestro-run"), ["dap"]),
       }),
-      vscode.debug.registerDebugAdapterTrackerFactory("maestro", { createDebugAdapterTracker: (session) => this.track(session) }),
     );
   }
 
@@ -46,7 +40,12 @@ export class Debugger {
       const configuration = { type: "maestro", request: "launch", name: path.basename(uri.fsPath), program: uri.fsPath, runId };
       if (!(await vscode.debug.startDebugging(vscode.workspace.getWorkspaceFolder(uri), configuration, { testRun }))) return false;
       await ended;
-      await this.relayed;
+      // Its last events come through the server, ahead of the news that it has gone.
+      await new Promise<void>((resolve) => {
+        const check = () => this.server.device.debugger ?? resolve();
+        listeners.push(this.server.onDevice(check));
+        check();
+      });
       return true;
     } finally {
       vscode.Disposable.from(...listeners).dispose();
@@ -59,29 +58,10 @@ export class Debugger {
   }
 
   private async prepare(folder: vscode.WorkspaceFolder | undefined, given: vscode.DebugConfiguration): Promise<vscode.DebugConfiguration> {
+    this.marks.clear();
     await this.server.execute("maestro.release");
     const { device, profile, headless, env } = this.server.settings();
     const cwd = folder?.uri.fsPath ?? path.dirname(given.program as string);
     return { cwd, device, profile, headless, ...given, env: { ...env, ...(given.env as object | undefined) } };
-  }
-
-  private track(session: vscode.DebugSession): vscode.DebugAdapterTracker {
-    const runId = (session.configuration.runId as string | undefined) ?? session.id;
-    const { server } = this;
-    this.marks.clear();
-    return {
-      onWillStartSession: () => server.setDebugger("debugging"),
-      onDidSendMessage: ({ event, command, success, body }: AdapterMessage) => {
-        if (event === "maestro/runEvent") {
-          const relay = () => server.client.sendRequest(debugEventRequest, { runId, event: body as RunEvent });
-          this.relayed = this.relayed.then(relay).catch((error: unknown) => server.client.error("A debugger's event was lost.", error, false));
-        } else if (event === "stopped" || command === "evaluate") {
-          server.setDebugger("paused");
-        } else if (success && resumes.has(command)) {
-          server.setDebugger("debugging");
-        }
-      },
-      onWillStopSession: () => server.setDebugger(undefined),
-    };
   }
 }

@@ -89,7 +89,7 @@ export class Marks {
 
   private draw(only?: string): void {
     // The debugger needs the gutter for its breakpoints and its arrow.
-    const { debugging } = this.server;
+    const debugging = this.server.device.debugger;
     const text = ({ state, note }: Mark) => (debugging ? `${signs[state]} ${note}` : note);
     for (const editor of vscode.window.visibleTextEditors) {
       const { document } = editor;

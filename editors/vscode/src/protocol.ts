@@ -74,8 +74,10 @@ export interface Flow {
 }
 
 export interface DeviceParams {
-  state: "cold" | "running" | "warm";
+  state: "cold" | "running" | "warm" | "debugging" | "paused";
   device?: Device;
+  /** Set while a debugger holds the device, even if the server is running a step on it. */
+  debugger?: true;
 }
 
 export interface Screen {
@@ -111,7 +113,6 @@ export const profilesRequest = new RequestType0<string[], void>("maestro/profile
 export const screenRequest = new RequestType0<Screen | null, void>("maestro/screen");
 export const matchRequest = new RequestType<TextDocumentPositionParams, Matches | null, void>("maestro/match");
 export const pickRequest = new RequestType<PickParams, Picked | null, void>("maestro/pick");
-export const debugEventRequest = new RequestType<{ runId: string; event: RunEvent }, null, void>("maestro/debugEvent");
 
 export const eventNotification = new NotificationType<EventParams>("maestro/event");
 export const deviceNotification = new NotificationType<DeviceParams>("maestro/device");

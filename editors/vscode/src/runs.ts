@@ -32,7 +32,6 @@ export class Runs {
 
   /** Runs flows by their URIs, from a line if one is given. */
   async run(args: RunArguments, request = this.requestFor(args.uris), token?: vscode.CancellationToken): Promise<void> {
-    await vscode.workspace.saveAll();
     const origin = vscode.window.activeTextEditor;
     const version = origin?.document.version;
     const failure = await this.record(request, args.uris, async (runId, run) => {

@@ -9,28 +9,20 @@ export interface Target {
   profile?: string;
 }
 
-type DebuggerState = "debugging" | "paused";
-
-/** Who holds the device: the server's runner, or the debugger. */
-export interface Held {
-  state: protocol.DeviceParams["state"] | DebuggerState;
-  device?: protocol.Device;
-}
-
 /** The connection to maestro-ls. It outlives a restart of the program. */
 export class Server {
   readonly client: LanguageClient;
   private readonly events = new vscode.EventEmitter<protocol.EventParams>();
-  private readonly deviceChanges = new vscode.EventEmitter<Held>();
+  private readonly deviceChanges = new vscode.EventEmitter<protocol.DeviceParams>();
   private readonly flowChanges = new vscode.EventEmitter<void>();
   readonly onEvent = this.events.event;
   readonly onDevice = this.deviceChanges.event;
   readonly onFlowsChanged = this.flowChanges.event;
   private readonly handlers = new Map<string, (argument: never) => unknown>();
   private readonly executable: { command: string; args: string[] };
-  private warm: protocol.DeviceParams = { state: "cold" };
+  /** Who holds the device, as the server last said. */
+  device: protocol.DeviceParams = { state: "cold" };
   private starting = Promise.resolve();
-  private debugger?: DebuggerState;
 
   constructor(private readonly context: vscode.ExtensionContext) {
     this.executable = { command: program(context, "maestro-ls"), args: ["--stdio"] };
@@ -69,15 +61,6 @@ export class Server {
     );
   }
 
-  get device(): Held {
-    return this.debugger && this.warm.state !== "running" ? { state: this.debugger } : this.warm;
-  }
-
-  setDebugger(state: DebuggerState | undefined): void {
-    this.debugger = state;
-    this.setDevice(this.warm);
-  }
-
   get target(): Target {
     return this.context.workspaceState.get<Target>("target", {});
   }
@@ -85,11 +68,6 @@ export class Server {
   async setTarget(target: Target): Promise<void> {
     await this.context.workspaceState.update("target", target);
     await this.sendSettings();
-  }
-
-  /** Whether a debug session is open, even if the server is running a step in it. */
-  get debugging(): boolean {
-    return this.debugger !== undefined;
   }
 
   /** What the server and the debugger need to know of a run. */
@@ -131,7 +109,7 @@ export class Server {
   }
 
   private setDevice(params: protocol.DeviceParams): void {
-    this.warm = params;
+    this.device = params;
     void vscode.commands.executeCommand("setContext", "maestro.device", this.device.state);
     this.deviceChanges.fire(this.device);
   }

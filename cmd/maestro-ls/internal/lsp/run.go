@@ -12,8 +12,8 @@ import (
 
 	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/workspace"
-	"maestro-tools/cmd/maestro-ls/internal/runs"
 	"maestro-tools/engine/event"
+	"maestro-tools/engine/session"
 )
 
 // The commands, which docs/editor-runs.md describes.
@@ -61,7 +61,7 @@ func (s *server) runFlows(ctx context.Context, args *runArguments) (*runResult, 
 		if step == nil {
 			return nil, refusal(fmt.Errorf("line %d is in none of the steps below `---`", *args.Line+1))
 		}
-		request.Line, _ = step.Span.LineColumn()
+		request.Targets[0].Line, _ = step.Span.LineColumn()
 	}
 	return s.run(ctx, args.RunID, flows, request), nil
 }
@@ -77,7 +77,7 @@ func (s *server) runStep(ctx context.Context, args *stepArguments) (*runResult, 
 	}
 	request := s.runRequest(flows)
 	request.Step = true
-	request.Line, _ = step.Span.LineColumn()
+	request.Targets[0].Line, _ = step.Span.LineColumn()
 	return s.run(ctx, args.RunID, flows, request), nil
 }
 
@@ -101,18 +101,26 @@ func (s *server) runnable(uris ...uri.URI) (flows []*flow.Flow, err error) {
 	return flows, nil
 }
 
-// runRequest runs what the editor shows, saved or not, from the editor's folder.
-func (s *server) runRequest(flows []*flow.Flow) runs.Request {
-	request := runs.Request{Settings: s.settings, Dir: s.folderOf(flows[0].File.Path), Buffers: map[string]string{}}
+// runRequest runs what the editor shows, saved or not.
+func (s *server) runRequest(flows []*flow.Flow) session.Request {
+	request := session.Request{Buffers: s.buffers()}
 	for _, f := range flows {
-		request.Paths = append(request.Paths, f.File.Path)
-	}
-	for path := range s.open {
-		if file := s.file(uri.File(path)); file != nil {
-			request.Buffers[path] = file.Text
+		request.Targets = append(request.Targets, session.Target{Path: f.File.Path})
+		for _, caller := range s.ws.Above(f.File.Path) {
+			request.Callers = append(request.Callers, caller.File.Path)
 		}
 	}
 	return request
+}
+
+func (s *server) buffers() map[string]string {
+	buffers := map[string]string{}
+	for path := range s.open {
+		if file := s.file(uri.File(path)); file != nil {
+			buffers[path] = file.Text
+		}
+	}
+	return buffers
 }
 
 // folderOf returns the outermost of the editor's folders that holds a file, or else the file's own.
@@ -127,7 +135,7 @@ func (s *server) folderOf(path string) string {
 }
 
 // run ends its turn, and answers once the run is over and its events have been sent.
-func (s *server) run(ctx context.Context, id string, flows []*flow.Flow, request runs.Request) *runResult {
+func (s *server) run(ctx context.Context, id string, flows []*flow.Flow, request session.Request) *runResult {
 	running, cancel := s.runner.Cancellable(ctx)
 	defer cancel()
 	view := &runView{server: s, id: id, record: s.failures.NewRecord(flows...)}
@@ -135,10 +143,11 @@ func (s *server) run(ctx context.Context, id string, flows []*flow.Flow, request
 	if len(flows) > 1 {
 		title = fmt.Sprintf("Running %d flows", len(flows))
 	}
+	settings, dir := s.settings, s.folderOf(flows[0].File.Path)
 	endTurn(ctx)
 
 	view.progress = s.beginProgress(running, title, cancel)
-	ended, err := s.runner.Run(running, request, func(e event.Event) { s.later(func() { view.show(e) }) })
+	ended, err := s.runner.Run(running, settings, dir, request, func(e event.Event) { s.later(func() { view.show(e) }) })
 	result := &runResult{Status: ended.Status}
 	if ended.Report != "" {
 		result.Report = uri.File(ended.Report)

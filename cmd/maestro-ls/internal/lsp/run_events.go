@@ -1,8 +1,6 @@
 package lsp
 
 import (
-	"cmp"
-	"context"
 	"fmt"
 	"path/filepath"
 
@@ -19,9 +17,7 @@ type runView struct {
 	id       string
 	record   *runs.Record
 	progress *progress
-
-	total, done, failed int
-	firstFailure        string
+	counts   event.Progress
 }
 
 type eventParams struct {
@@ -46,16 +42,9 @@ func (v *runView) show(e event.Event) {
 	}
 	v.notify("maestro/event", params)
 
-	switch e.Kind {
-	case event.RunStart:
-		v.total = e.Total
-	case event.StepStart:
-		v.progress.report(e.Title, 100*v.done/max(v.total, v.done, 1))
-	case event.FlowEnd:
-		if v.done++; e.Status == event.Failed && !e.Interrupted {
-			v.failed++
-			v.firstFailure = cmp.Or(v.firstFailure, failureText(e))
-		}
+	v.counts.Observe(e)
+	if e.Kind == event.StepStart {
+		v.progress.report(e.Title, 100*v.counts.Done/max(v.counts.Total, v.counts.Done, 1))
 	}
 }
 
@@ -66,37 +55,19 @@ func failureText(e event.Event) string {
 	return fmt.Sprintf("%s:%d:%d: %s", filepath.FromSlash(e.File), e.Line, e.Column, e.Message)
 }
 
+var outcomes = map[event.Status]string{event.Passed: "Passed", event.Failed: "Failed", event.Skipped: "Stopped"}
+
 func (v *runView) end(result *runResult, step bool) {
-	outcome := map[event.Status]string{event.Passed: "Passed", event.Failed: "Failed", event.Skipped: "Stopped"}[result.Status]
-	v.progress.end(outcome)
-	switch {
+	v.progress.end(outcomes[result.Status])
+	switch failed := v.counts.Failed; {
 	case result.Error != "":
 		v.tell(protocol.MessageTypeError, result.Error)
 	case v.id != "":
-	case v.failed > 1:
-		v.tell(protocol.MessageTypeError, fmt.Sprintf("%d of %d flows failed, the first at %s", v.failed, v.done, v.firstFailure))
-	case v.failed == 1:
-		v.tell(protocol.MessageTypeError, "Failed: "+v.firstFailure)
+	case len(failed) > 1:
+		v.tell(protocol.MessageTypeError, fmt.Sprintf("%d of %d flows failed, the first at %s", len(failed), v.counts.Done, failureText(failed[0])))
+	case len(failed) == 1:
+		v.tell(protocol.MessageTypeError, "Failed: "+failureText(failed[0]))
 	case !step:
-		v.tell(protocol.MessageTypeInfo, outcome)
+		v.tell(protocol.MessageTypeInfo, outcomes[result.Status])
 	}
-}
-
-type debugEventParams struct {
-	RunID string      `json:"runId"`
-	Event event.Event `json:"event"`
-}
-
-// debugEvent treats an event of a debugger's run as one of our own, so that a
-// failure has its diagnostic and its quick fix while the debugger waits on it.
-func (s *server) debugEvent(_ context.Context, params *debugEventParams) (any, error) {
-	view := s.debugged[params.RunID]
-	if view == nil {
-		view = &runView{server: s, id: params.RunID, record: s.failures.NewRecord()}
-		s.debugged[params.RunID] = view
-	}
-	if view.show(params.Event); params.Event.Kind == event.RunEnd {
-		delete(s.debugged, params.RunID)
-	}
-	return nil, nil
 }

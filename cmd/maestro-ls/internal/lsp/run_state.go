@@ -7,7 +7,7 @@ import (
 
 	"maestro-tools/cmd/maestro-ls/internal/runs"
 	"maestro-tools/engine/event"
-	"maestro-tools/engine/event/live"
+	"maestro-tools/engine/session"
 )
 
 // running is the part of the server that runs flows.
@@ -18,8 +18,8 @@ type running struct {
 	trusted  bool
 	// debugCommand is the client's own command for the "Debug flow" lens.
 	debugCommand string
-	// debugged holds the debuggers' runs whose events the client passes on.
-	debugged map[string]*runView
+	// debugged holds the debuggers' runs by process id.
+	debugged map[int]*runView
 	// progressCancels holds a context.CancelFunc for each progress token.
 	progressCancels sync.Map
 	listsFlows      bool
@@ -32,10 +32,8 @@ type runOptions struct {
 }
 
 func (s *server) prepareRuns() {
-	s.runner = runs.NewRunner(func(status live.Status, death error) {
-		s.later(func() { s.deviceChanged(status, death) })
-	})
-	s.failures, s.debugged = runs.NewFailures(s.ws), map[string]*runView{}
+	s.runner = runs.NewRunner(session.Owner{Changed: s.deviceChanged, Observe: s.showDebugged, Wants: s.wantsDebugger, Buffers: s.lendBuffers})
+	s.failures, s.debugged = runs.NewFailures(s.ws), map[int]*runView{}
 }
 
 // configureRuns takes the options of `initialize`. If they cannot be read they
@@ -46,13 +44,16 @@ func (s *server) configureRuns(raw protocol.LSPAny) {
 	if len(raw) > 0 && string(raw) != "[]" {
 		if err := protocol.Unmarshal(raw, &options); err != nil {
 			s.later(func() {
-				s.tell(protocol.MessageTypeError, "Flows will not run; mend `initializationOptions`: "+err.Error())
+				s.tell(protocol.MessageTypeError, "Flows will not run; fix `initializationOptions`: "+err.Error())
 			})
 			return
 		}
 	}
 	s.settings, s.debugCommand = options.Settings, options.DebugCommand
 	s.trusted = options.Trusted == nil || *options.Trusted
+	if s.trusted {
+		_ = s.runner.Attend() // a debugger says so if there can be no sockets
+	}
 }
 
 type configuration struct {
@@ -68,15 +69,18 @@ func (s *server) didChangeConfiguration(params *configuration) {
 }
 
 type deviceParams struct {
-	State  live.State    `json:"state"`
-	Device *event.Device `json:"device,omitzero"`
+	State    session.State `json:"state"`
+	Device   *event.Device `json:"device,omitzero"`
+	Debugger bool          `json:"debugger,omitzero"`
 }
 
-func (s *server) deviceChanged(status live.Status, death error) {
-	s.notify("maestro/device", &deviceParams{status.State, status.Device})
-	if death != nil {
-		s.tell(protocol.MessageTypeWarning, "The warm device is gone: "+death.Error())
-	}
+func (s *server) deviceChanged(status session.Status, death error) {
+	s.later(func() {
+		s.notify("maestro/device", &deviceParams{status.State, status.Device, status.Debugger})
+		if death != nil {
+			s.tell(protocol.MessageTypeWarning, "The warm device is gone: "+death.Error())
+		}
+	})
 }
 
 // tell shows a message to the user.

@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
@@ -16,28 +14,13 @@ import (
 	"maestro-tools/analysis/source"
 	"maestro-tools/cmd/maestro-ls/internal/runs"
 	"maestro-tools/engine/event"
-	"maestro-tools/engine/event/live"
+	"maestro-tools/engine/session"
 )
 
-// screenFolders are where a debugger must work for its screen to be ours to show.
-func (s *server) screenFolders() []string {
-	if !s.trusted {
-		return nil
-	}
-	folders := maps.Clone(s.roots)
-	for path := range s.open {
-		if s.flow(path) != nil {
-			folders[s.folderOf(path)] = true
-		}
-	}
-	return slices.Collect(maps.Keys(folders))
-}
-
-// look ends the turn and asks about the screen. It is nil if no device is at rest.
-func (s *server) look(ctx context.Context, request live.ScreenRequest) (*live.Screen, error) {
-	folders := s.screenFolders()
+// look ends the turn and asks about the screen. It is nil if no device is warm or paused.
+func (s *server) look(ctx context.Context, request session.ScreenRequest) (*session.Screen, error) {
 	endTurn(ctx)
-	screen, err := s.runner.Screen(ctx, folders, request)
+	screen, err := s.runner.Screen(ctx, request)
 	if err != nil {
 		return nil, screenError(err)
 	}
@@ -45,7 +28,7 @@ func (s *server) look(ctx context.Context, request live.ScreenRequest) (*live.Sc
 }
 
 func screenError(err error) error {
-	if errors.Is(err, runs.ErrNoScreen) {
+	if errors.Is(err, session.ErrNoScreen) {
 		return nil
 	}
 	return refusal(err)
@@ -66,7 +49,7 @@ type screenResult struct {
 }
 
 func (s *server) screenshot(ctx context.Context, _ *none) (*screenResult, error) {
-	screen, err := s.look(ctx, live.ScreenRequest{Screenshot: true})
+	screen, err := s.look(ctx, session.ScreenRequest{Screenshot: true})
 	if screen == nil {
 		return nil, err
 	}
@@ -94,7 +77,7 @@ func (s *server) match(ctx context.Context, at *protocol.TextDocumentPositionPar
 	}
 	return &matchResult{
 		Summary:    runs.Describe(*screen),
-		Matches:    each(screen.Matches, func(e live.Element) event.Bounds { return e.Bounds }),
+		Matches:    each(screen.Matches, func(e session.Element) event.Bounds { return e.Bounds }),
 		NearMisses: each(screen.NearMisses, func(near event.NearMiss) event.Bounds { return near.Bounds }),
 	}, nil
 }
@@ -114,13 +97,12 @@ type pickResult struct {
 }
 
 func (s *server) pick(ctx context.Context, params *pickParams) (*pickResult, error) {
-	request := live.PickRequest{X: params.X, Y: params.Y, Command: cmp.Or(params.Command, "tapOn")}
+	request := session.PickRequest{X: params.X, Y: params.Y, Command: cmp.Or(params.Command, "tapOn")}
 	if command := flow.Lookup(request.Command); command == nil || !ide.TakesSelector(command.Shape) {
 		return nil, refusal(fmt.Errorf("`%s` is not a command that takes a selector", source.Short(request.Command)))
 	}
-	folders := s.screenFolders()
 	endTurn(ctx)
-	picked, err := s.runner.Pick(ctx, folders, request)
+	picked, err := s.runner.Pick(ctx, request)
 	if err != nil {
 		return nil, screenError(err)
 	}
@@ -130,7 +112,8 @@ func (s *server) pick(ctx context.Context, params *pickParams) (*pickResult, err
 	result := &pickResult{Step: picked.Step, Bounds: picked.Element.Bounds}
 	if params.At != nil {
 		// The edit is for the text as it is after the wait.
-		if s.inTurn(func() { err = s.place(result, params.At) }); err != nil {
+		s.inTurn(func() { err = s.place(result, params.At) })
+		if err != nil {
 			return nil, refusal(err)
 		}
 	}

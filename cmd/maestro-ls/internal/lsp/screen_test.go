@@ -5,7 +5,9 @@ package lsp
 import (
 	"bytes"
 	"image/png"
+	"os/exec"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -87,6 +89,9 @@ func TestLiveScreen(t *testing.T) {
 	frozen := r.family()[0]
 	e.check(syscall.Kill(frozen, syscall.SIGSTOP))
 	defer syscall.Kill(frozen, syscall.SIGCONT)
+	for state := []byte{}; !bytes.Contains(state, []byte("T")); { // a signal takes a moment to stop it
+		state, _ = exec.Command("ps", "-o", "stat=", "-p", strconv.Itoa(frozen)).Output()
+	}
 	list := ask[protocol.CompletionList](e, "textDocument/completion", e.typing("- tapOn: ‸"))
 	if !list.IsIncomplete || !slices.ContainsFunc(list.Items, counted) {
 		t.Errorf("with a frozen runner, completion gives %+v", list)

@@ -19,9 +19,8 @@ func (s *server) completeFromScreen(ctx context.Context, file *source.File, offs
 	if !runs.WantsScreen(site) {
 		return nil, false
 	}
-	folders := s.screenFolders()
 	endTurn(ctx)
-	elements, stale := s.runner.Elements(folders)
+	elements, stale := s.runner.Elements()
 	return runs.Suggest(site, elements), stale
 }
 

@@ -80,13 +80,12 @@ var methods = map[string]handler{
 	protocol.MethodWorkspaceDidChangeConfiguration: notification((*server).didChangeConfiguration),
 	protocol.MethodWindowWorkDoneProgressCancel:    notification((*server).cancelProgress),
 
-	"maestro/flows":      request((*server).listFlows),
-	"maestro/devices":    request((*server).listDevices),
-	"maestro/profiles":   request((*server).listProfiles),
-	"maestro/screen":     request((*server).screenshot),
-	"maestro/match":      request((*server).match),
-	"maestro/pick":       request((*server).pick),
-	"maestro/debugEvent": request((*server).debugEvent),
+	"maestro/flows":    request((*server).listFlows),
+	"maestro/devices":  request((*server).listDevices),
+	"maestro/profiles": request((*server).listProfiles),
+	"maestro/screen":   request((*server).screenshot),
+	"maestro/match":    request((*server).match),
+	"maestro/pick":     request((*server).pick),
 }
 
 // Serve speaks the protocol until the client says `exit` or goes away, or ctx

@@ -8,7 +8,7 @@ import (
 	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/ide"
 	"maestro-tools/analysis/source"
-	"maestro-tools/engine/event/live"
+	"maestro-tools/engine/session"
 )
 
 // WantsScreen is true where a selector's text or id is being typed.
@@ -22,7 +22,7 @@ func WantsScreen(site *ide.Site) bool {
 var afterTextKey = regexp.MustCompile(`\btext["']?\s*:\s*$`)
 
 // Suggest lists the texts and ids that fit the site, each once, in the screen's order.
-func Suggest(site *ide.Site, elements []live.Element) (list []ide.Completion) {
+func Suggest(site *ide.Site, elements []session.Element) (list []ide.Completion) {
 	file := site.Span.File
 	before := file.Text[file.Line(file.LineAt(site.Span.Start)).Start:site.Span.Start]
 	gap, quote := "", ""
@@ -63,7 +63,7 @@ func Suggest(site *ide.Site, elements []live.Element) (list []ide.Completion) {
 	return list
 }
 
-func idDetail(e live.Element) string {
+func idDetail(e session.Element) string {
 	if e.Text == "" {
 		return "id on the screen"
 	}

@@ -9,11 +9,11 @@ import (
 
 	"maestro-tools/analysis/ide"
 	"maestro-tools/analysis/source"
-	"maestro-tools/engine/event/live"
+	"maestro-tools/engine/session"
 )
 
 func TestSuggest(t *testing.T) {
-	elements := []live.Element{
+	elements := []session.Element{
 		{Text: "Yes", TextValue: `"Yes"`, ID: "ok", IDValue: "ok"},
 		{Text: "Yes", TextValue: `"Yes"`},
 		{Text: "***", ID: "***"},

@@ -31,13 +31,19 @@ type started struct {
 }
 
 // NewRecord starts a record of a run that reads these flows as they are now.
-// Any other file is taken from the disk at each event, as a debugger takes it.
 func (fs *Failures) NewRecord(flows ...*flow.Flow) *Record {
-	r := &Record{failures: fs, read: map[string]*flow.Flow{}, steps: map[stepKey]started{}}
-	for _, f := range fs.ws.Reach(flows...) {
+	r := &Record{failures: fs, steps: map[stepKey]started{}}
+	r.Read(flows...)
+	return r
+}
+
+// Read notes that the run has just read these flows, as a debugger does on each
+// resume. A file that they do not include is taken from the disk at each event.
+func (r *Record) Read(flows ...*flow.Flow) {
+	r.read = map[string]*flow.Flow{}
+	for _, f := range r.failures.ws.Reach(flows...) {
 		r.read[f.File.Path] = f
 	}
-	return r
 }
 
 // Observe returns the files whose failures the event has changed.
@@ -139,7 +145,8 @@ func offsetOf(file *source.File, p event.Position) int {
 }
 
 func (r *Record) path(file string) string {
-	if file = filepath.FromSlash(file); filepath.IsAbs(file) {
+	file = filepath.FromSlash(file)
+	if filepath.IsAbs(file) {
 		return filepath.Clean(file)
 	}
 	return filepath.Join(r.dir, file)

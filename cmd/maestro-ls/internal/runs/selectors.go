@@ -8,17 +8,17 @@ import (
 	"maestro-tools/analysis/source"
 	"maestro-tools/analysis/syntax"
 	"maestro-tools/engine/event"
-	"maestro-tools/engine/event/live"
+	"maestro-tools/engine/session"
 )
 
 // MatchRequest asks the runner to match a selector as it is written.
-func MatchRequest(selector *syntax.Node) live.ScreenRequest {
+func MatchRequest(selector *syntax.Node) session.ScreenRequest {
 	column := selector.Span.File.Position(selector.Span.Start, source.Characters).Column
-	return live.ScreenRequest{Selector: strings.Repeat(" ", column) + selector.Span.Text()}
+	return session.ScreenRequest{Selector: strings.Repeat(" ", column) + selector.Span.Text()}
 }
 
 // Describe says how many elements match and which is acted on, or what is close.
-func Describe(screen live.Screen) string {
+func Describe(screen session.Screen) string {
 	switch {
 	case screen.Problem != "":
 		return "Not matched on the screen: " + screen.Problem

@@ -7,11 +7,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -34,22 +32,6 @@ func (s Settings) idle() time.Duration {
 	}
 	const year = 365 * 24 * 60 * 60
 	return time.Duration(min(*s.IdleSeconds, year) * float64(time.Second))
-}
-
-func (s Settings) flags() (flags []string) {
-	if s.Device != "" {
-		flags = append(flags, "--device="+s.Device)
-	}
-	if s.Profile != "" {
-		flags = append(flags, "--profile="+s.Profile)
-	}
-	if s.Headless {
-		flags = append(flags, "--headless")
-	}
-	for _, name := range slices.Sorted(maps.Keys(s.Env)) {
-		flags = append(flags, "--env="+name+"="+s.Env[name])
-	}
-	return flags
 }
 
 // program finds the runner: where the settings say, or else beside the server, then on PATH.

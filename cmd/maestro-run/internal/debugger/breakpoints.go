@@ -1,16 +1,24 @@
 package debugger
 
 import (
+	"path/filepath"
+
 	"github.com/google/go-dap"
 
 	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/workspace"
+	"maestro-tools/engine/runner"
+	"maestro-tools/engine/session"
 )
 
 // setBreakpoints moves each one to the first line of its step.
 func (d *debugger) setBreakpoints(a dap.SetBreakpointsArguments) dap.SetBreakpointsResponseBody {
 	path, lines := workspace.RealPath(a.Source.Path), map[int]bool{}
-	f, err := workspace.New("").Flow(path)
+	var buffers map[string]string
+	if d.server != nil {
+		buffers = d.server.Buffers(d.ctx)
+	}
+	f, err := runner.Workspace(session.Request{Buffers: buffers}).Flow(filepath.Clean(a.Source.Path))
 	placed := []dap.Breakpoint{}
 	for _, wanted := range a.Breakpoints {
 		breakpoint := dap.Breakpoint{Line: wanted.Line, Message: "There is no step on or below this line."}

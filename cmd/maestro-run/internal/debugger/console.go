@@ -1,10 +1,11 @@
 package debugger
 
 import (
-	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/google/go-dap"
@@ -24,29 +25,41 @@ func (p *pause) evaluate(a dap.EvaluateArguments) (body dap.EvaluateResponseBody
 		body.Result, err = p.command(text)
 		return body, err
 	}
-	value, err := p.read(text, typed)
-	body.Result = p.at.Secrets().Mask(value)
+	body.Result, err = p.read(text, typed)
 	return body, err
 }
 
 // parse reads typed steps as if they stood beside the paused one, so that paths mean the same.
-func (p *pause) parse(text string) ([]*flow.Step, error) {
-	parsed := flow.ParseSteps(source.NewFile(filepath.Join(filepath.Dir(p.at.Steps[0].Span.File.Path), "console"), text))
-	p.at.Secrets().AddAuthored(parsed)
-	if fault := parsed.Diagnostics.FirstError(); fault != nil {
-		return nil, errors.New(fault.Message)
+func (p *pause) parse(text string) *flow.Flow {
+	return flow.ParseSteps(source.NewFile(filepath.Join(filepath.Dir(p.at.Steps[0].Span.File.Path), "console"), text))
+}
+
+// admit learns the secrets of steps from outside the run, and refuses those with an error.
+func (p *pause) admit(f *flow.Flow) error {
+	p.runner.Secrets.AddAuthored(f)
+	if fault := f.Diagnostics.FirstError(); fault != nil {
+		return errors.New(fault.Message)
 	}
-	return parsed.Steps, nil
+	return nil
+}
+
+// try runs some steps of f where the run is paused, as a small run of their own.
+func (p *pause) try(ctx context.Context, f *flow.Flow, steps []*flow.Step, observe event.Observer) error {
+	if err := p.admit(f); err != nil {
+		return err
+	}
+	emitter := p.runner.Emitter(observe)
+	defer p.publish()
+	defer emitter.Close()
+	emitter.Emit(event.Event{Kind: event.RunStart, Dir: p.server.Status().Dir})
+	return p.at.Try(ctx, steps, emitter.Emit)
 }
 
 func (p *pause) command(text string) (string, error) {
-	steps, err := p.parse(text)
-	if err != nil {
-		return "", err
-	}
+	typed := p.parse(text)
 	var lines []string
 	var misses strings.Builder
-	err = p.at.Try(p.ctx, steps, func(e event.Event) {
+	err := p.try(p.ctx, typed, typed.Steps, func(e event.Event) {
 		switch {
 		case e.Kind == event.Log:
 			lines = append(lines, e.Message)
@@ -54,7 +67,7 @@ func (p *pause) command(text string) (string, error) {
 			lines = append(lines, strings.TrimSuffix(fmt.Sprintf("%s: %s (%.0f ms): %s", e.Status, e.Title, *e.DurationMs, e.Message), ": "))
 		}
 		for _, miss := range e.NearMisses {
-			fmt.Fprintf(&misses, "\n  %q %s", cmp.Or(miss.Text, miss.ID), miss.Reason)
+			fmt.Fprintf(&misses, "\n  %s %s", miss.Element(strconv.Quote), miss.Reason)
 		}
 	})
 	if err != nil {
@@ -68,11 +81,11 @@ func (p *pause) read(text string, typed bool) (string, error) {
 	if !strings.Contains(text, "${") {
 		text = "${" + text + "}"
 	}
-	steps, err := p.parse(flow.InputText.Name + ": " + syntax.Quote(text))
-	if err != nil {
+	parsed := p.parse(flow.InputText.Name + ": " + syntax.Quote(text))
+	if err := p.admit(parsed); err != nil {
 		return "", err
 	}
-	return flow.InputText.Args(steps[0]).Text.Eval(func(placeholder *flow.Placeholder) (string, error) {
+	return flow.InputText.Args(parsed.Steps[0]).Text.Eval(func(placeholder *flow.Placeholder) (string, error) {
 		if !typed && placeholder.Kind != flow.PathLookup {
 			return "", errors.New("only a variable or a path can be watched")
 		}

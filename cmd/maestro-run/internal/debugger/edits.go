@@ -7,9 +7,11 @@ import (
 	"maestro-tools/analysis/lint"
 	"maestro-tools/analysis/source"
 	"maestro-tools/analysis/workspace"
+	"maestro-tools/engine/runner"
+	"maestro-tools/engine/session"
 )
 
-// edits finds a run's place again in files that were saved while it was paused.
+// edits finds a run's place again in files that were edited while it was paused.
 type edits struct {
 	ws *workspace.Workspace
 	// replaced holds the versions that the run may still be in.
@@ -18,9 +20,9 @@ type edits struct {
 
 func newEdits(ws *workspace.Workspace) *edits { return &edits{ws, map[*source.File]*flow.Flow{}} }
 
-// reload reads again each file of a flow that differs on disk.
-func (e *edits) reload(root string) (changed bool, err error) {
-	paths, disk := []string{root}, workspace.New("")
+// reload reads again each file of a flow that has changed, in the editor or else on disk.
+func (e *edits) reload(root string, buffers map[string]string) (changed bool, err error) {
+	paths, latest := []string{root}, runner.Workspace(session.Request{Buffers: buffers})
 	if f, err := e.ws.Flow(root); err == nil {
 		for _, reached := range e.ws.Reach(f) {
 			for slot := range reached.Refs() {
@@ -32,17 +34,24 @@ func (e *edits) reload(root string) (changed bool, err error) {
 	}
 	for _, path := range paths {
 		old, _ := e.ws.File(path)
-		if now, _ := disk.File(path); old == now || old != nil && now != nil && old.Text == now.Text {
+		now, _ := latest.File(path)
+		if old == now || old != nil && now != nil && old.Text == now.Text {
 			continue
 		}
 		if f, err := e.ws.Flow(path); err == nil {
 			e.replaced[old] = f
 		}
-		e.ws.Forget(path)
+		e.ws.CloseBuffer(path)
 		changed = true
 	}
+	// A file that the edit names for the first time may be unsaved too.
+	for path, text := range buffers {
+		if file, _ := e.ws.File(path); file == nil || file.Text != text {
+			e.ws.SetBuffer(path, text)
+		}
+	}
 	if fault := lint.New(e.ws).Blocking(root).FirstError(); fault != nil {
-		return changed, fmt.Errorf("mend this first: %s: %s", fault.Span, fault.Message)
+		return changed, fmt.Errorf("fix this first: %s: %s", fault.Span, fault.Message)
 	}
 	return changed, nil
 }

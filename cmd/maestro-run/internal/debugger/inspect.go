@@ -5,7 +5,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strconv"
 
 	"github.com/google/go-dap"
 
@@ -33,7 +32,7 @@ func (p *pause) stackTrace(a dap.StackTraceArguments) dap.StackTraceResponseBody
 		file := step.Span.File
 		start := file.Position(step.Span.Start, source.UTF16)
 		frames = append(frames, dap.StackFrame{
-			Id: open.depth + 1, Name: p.title(step), Line: start.Line + 1, Column: start.Column + 1, CanRestart: true,
+			Id: open.depth + 1, Name: title(step), Line: start.Line + 1, Column: start.Column + 1, CanRestart: true,
 			Source: &dap.Source{Name: filepath.Base(file.Path), Path: file.Path},
 		})
 	}
@@ -44,9 +43,7 @@ func (p *pause) stackTrace(a dap.StackTraceArguments) dap.StackTraceResponseBody
 	return dap.StackTraceResponseBody{StackFrames: wanted, TotalFrames: len(frames)}
 }
 
-func (p *pause) title(step *flow.Step) string {
-	return source.Short(p.at.Secrets().Mask(step.Span.FirstLine().Text()))
-}
+func title(step *flow.Step) string { return step.Span.FirstLine().Text() }
 
 // scopes lists the innermost first, since its values win.
 func (p *pause) scopes(frame int) (body dap.ScopesResponseBody, err error) {
@@ -86,12 +83,10 @@ func (p *pause) members(of script.Value) (list []dap.Variable) {
 }
 
 func (p *pause) variable(v script.Value) dap.Variable {
-	shown := dap.Variable{Name: v.Name, Type: v.Type, EvaluateName: v.Path, Value: p.at.Secrets().Mask(v.Text)}
+	shown := dap.Variable{Name: v.Name, Type: v.Type, EvaluateName: v.Path, Value: v.Text}
 	switch {
 	case p.at.Secrets().IsSecretName(v.Path):
 		shown.Value = secret.Hidden
-	case v.Type == "string":
-		shown.Value = strconv.Quote(shown.Value)
 	case len(v.Members) > 0:
 		shown.VariablesReference = p.handle(func() []dap.Variable { return p.members(v) })
 	}

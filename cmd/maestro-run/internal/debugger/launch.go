@@ -1,6 +1,7 @@
 package debugger
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,11 +13,10 @@ import (
 
 	"github.com/google/go-dap"
 
-	"maestro-tools/analysis/workspace"
-	"maestro-tools/cmd/maestro-run/internal/runner"
-	"maestro-tools/cmd/maestro-run/internal/session"
+	"maestro-tools/cmd/maestro-run/internal/flags"
 	"maestro-tools/engine/event"
-	"maestro-tools/engine/event/live"
+	"maestro-tools/engine/runner"
+	"maestro-tools/engine/session"
 )
 
 // debugger is one debug session.
@@ -25,15 +25,16 @@ type debugger struct {
 	runner *runner.Runner
 	client *client
 
-	launch              launchArguments
-	flags               *runner.Flags
+	launch launchArguments
+	// request and server are set by `launch`.
+	request             session.Request
+	server              *session.Server
 	configured, started bool
 	running             sync.WaitGroup
 
 	pauseWanted atomic.Bool
 	mu          sync.Mutex
 	breakpoints map[string]map[int]bool // the first lines of steps, by file
-	stopStep    context.CancelFunc      // of a step that the editor is running
 
 	// using is held by whoever touches the paused run.
 	using  sync.Mutex
@@ -42,6 +43,7 @@ type debugger struct {
 
 // launchArguments are those of the `launch` request.
 type launchArguments struct {
+	RunID                     string // the editor's name for the run
 	Program                   string
 	Cwd                       string
 	Env                       map[string]scalar
@@ -63,7 +65,7 @@ func (s *scalar) UnmarshalJSON(raw []byte) error {
 }
 
 func (d *debugger) configure(raw json.RawMessage) (err error) {
-	if d.flags != nil {
+	if d.server != nil {
 		return errors.New("a flow has been launched already; start a new debug session")
 	}
 	d.launch = launchArguments{}
@@ -79,54 +81,77 @@ func (d *debugger) configure(raw json.RawMessage) (err error) {
 			return fmt.Errorf("`cwd` cannot be used: %w", err)
 		}
 	}
-	args := []string{"--device", a.Device, "--platform", a.Platform, "--profile", a.Profile, fmt.Sprint("--headless=", a.Headless)}
+	given, err := flags.Parse(a.Args, a.Program)
+	if err != nil {
+		return err
+	}
+	d.request = a.fill(given.Request)
+	if err := runner.Validate(d.request); err != nil {
+		return err
+	}
+	d.server = session.NewServer(d, session.Status{State: session.Debugging, Debugger: true, RunID: a.RunID})
+	if err := d.server.Listen(); err != nil {
+		fmt.Fprintf(output{d.client, "stderr"}, "The editor may miss this run's steps, and the run its unsaved text: %v\n", err)
+	}
+	return nil
+}
+
+// fill sets what `args` left open. One flow at a time can be stepped through, whatever they say.
+func (a *launchArguments) fill(r session.Request) session.Request {
+	r.Split, r.All, r.Profile = 0, 0, cmp.Or(r.Profile, a.Profile)
+	r.Devices.IDs, r.Devices.Platform = cmp.Or(r.Devices.IDs, a.Device), cmp.Or(r.Devices.Platform, strings.ToLower(a.Platform))
+	r.Devices.Headless = r.Devices.Headless || a.Headless
 	for name, value := range a.Env {
-		args = append(args, "--env", name+"="+string(value))
+		if _, given := r.Env[name]; !given {
+			r.Env[name] = string(value)
+		}
 	}
-	// One flow at a time can be stepped through, whatever the extra flags say.
-	flags, err := runner.Parse(append(append(args, a.Args...), "--shard-split=0", "--shard-all=0", "--", a.Program))
-	if err == nil {
-		d.flags = flags
-	}
-	return err
+	return r
 }
 
 // startIfReady waits for both `launch` and `configurationDone`, which come in either order.
 func (d *debugger) startIfReady() {
-	if d.flags != nil && d.configured && !d.started {
+	if d.server != nil && d.configured && !d.started {
 		d.started = true
 		d.running.Go(d.run)
 	}
 }
 
 func (d *debugger) run() {
-	releaseWarmDevices(d.ctx)
-	// Without the socket the editor only misses what is on the screen.
-	if _, stopListening, err := session.Listen(d); err == nil {
-		defer stopListening()
-	}
-	request := runner.Request{
-		Flags: d.flags, Workspace: d.flags.NewWorkspace(), Out: output{d.client, "stdout"}, Err: output{d.client, "stderr"},
-		Observer: func(e event.Event) { d.client.event("maestro/runEvent", e) },
+	d.releaseWarmDevices()
+	d.request.Buffers = d.server.Buffers(d.ctx)
+	caller := runner.Caller{
+		Workspace: runner.Workspace(d.request), Out: output{d.client, "stdout"}, Err: output{d.client, "stderr"},
+		Observer: func(e event.Event) {
+			d.server.Broadcast(e)
+			d.client.event("maestro/runEvent", e)
+		},
 	}
 	if !d.launch.NoDebug {
-		request.Stepper = newStepper(d, request.Workspace)
+		caller.Stepper = newStepper(d, caller.Workspace)
 	}
-	exit := d.runner.Test(d.ctx, request)
+	exit := d.runner.Test(d.ctx, d.request, caller)
 	if err := d.runner.Release(); err != nil {
-		fmt.Fprintf(request.Err, "A device was not released cleanly: %v\n", err)
+		fmt.Fprintf(caller.Err, "A device was not released cleanly: %v\n", d.masked(err))
 	}
+	d.hangUp()
 	d.client.event("exited", dap.ExitedEventBody{ExitCode: exit})
 	d.client.event("terminated", nil)
 }
 
+func (d *debugger) hangUp() {
+	if d.server != nil {
+		d.server.Close()
+	}
+}
+
 // releaseWarmDevices frees what this project's editors keep, since a phone serves one runner.
-func releaseWarmDevices(ctx context.Context) {
-	here, _ := os.Getwd()
-	for _, other := range live.Find(ctx) {
-		if s := other.Status; s.State == live.Warm && !s.Debugger && (workspace.Within(s.Dir, here) || workspace.Within(here, s.Dir)) {
-			_ = other.Release(ctx) // if it keeps the device, opening that says so
+func (d *debugger) releaseWarmDevices() {
+	for _, other := range session.Find(d.ctx, d.server.Status().Dir) {
+		if other.Status().State == session.Warm {
+			_ = other.Release(d.ctx) // if it keeps the device, opening that says so
 		}
+		other.Close()
 	}
 }
 
@@ -139,8 +164,5 @@ func (d *debugger) whilePaused(use func(*pause) error) error {
 	if p == nil {
 		return errRunning
 	}
-	if err := use(p); err != nil {
-		return errors.New(p.at.Secrets().Mask(err.Error()))
-	}
-	return nil
+	return use(p)
 }

@@ -8,14 +8,13 @@ import (
 
 	"maestro-tools/analysis/workspace"
 	"maestro-tools/engine"
-	"maestro-tools/engine/event"
+	"maestro-tools/engine/session"
 )
 
-// pause is a run that stands, with the app as it is.
+// pause is a run that has stopped, with the app as it is.
 type pause struct {
 	*stepper
 	at      *engine.Pause
-	device  *event.Device
 	resumed chan *engine.Jump
 	// edited is true once a file has changed during this pause.
 	edited  bool
@@ -25,14 +24,15 @@ type pause struct {
 
 // wait blocks the run until the user sends it on.
 func (s *stepper) wait(at *engine.Pause, reason string) (jump *engine.Jump) {
-	p := &pause{stepper: s, at: at, device: engine.DeviceOf(at.Device().Info()), resumed: make(chan *engine.Jump, 1)}
+	p := &pause{stepper: s, at: at, resumed: make(chan *engine.Jump, 1)}
 	stopped := dap.StoppedEventBody{Reason: reason, ThreadId: threadID, AllThreadsStopped: true}
 	if at.Fatal {
 		stopped.Description, stopped.Text = "The step failed", p.failure()
 	}
 	s.pauseWanted.Store(false)
 	s.paused.Store(p)
-	s.client.event("stopped", stopped)
+	p.publish()
+	s.client.event("stopped", s.mask(stopped))
 	select {
 	case jump = <-p.resumed:
 	case <-s.ctx.Done():
@@ -40,9 +40,13 @@ func (s *stepper) wait(at *engine.Pause, reason string) (jump *engine.Jump) {
 	s.using.Lock()
 	defer s.using.Unlock()
 	s.paused.Store(nil)
+	s.server.SetState(session.Debugging, nil)
 	at.Resume()
 	return jump
 }
+
+// publish tells the editors that the screen can be read, and may have changed.
+func (p *pause) publish() { p.server.SetState(session.Paused, engine.DeviceOf(p.at.Device().Info())) }
 
 func (p *pause) depth() int { return len(p.levels) - 1 }
 
@@ -50,12 +54,12 @@ func (p *pause) failure() string {
 	if p.at.Err == nil {
 		return ""
 	}
-	return p.at.Secrets().Mask(p.at.Err.Error())
+	return p.at.Err.Error()
 }
 
-// reload takes in what was saved meanwhile. With an error in it the run stays paused.
+// reload reads what was edited meanwhile, saved or not. With an error in it the run stays paused.
 func (p *pause) reload() error {
-	changed, err := p.edits.reload(p.levels[0].steps[0].Span.File.Path)
+	changed, err := p.edits.reload(p.levels[0].steps[0].Span.File.Path, p.server.Buffers(p.ctx))
 	p.edited = p.edited || changed
 	// The engine learns a file's secrets as it enters it, which it has done already.
 	for _, f := range p.edits.ws.Flows() {
@@ -122,7 +126,7 @@ func (p *pause) gotoTargets(a dap.GotoTargetsArguments) (dap.GotoTargetsResponse
 		if step != nil {
 			now.index = slices.Index(now.steps, step)
 			p.targets = append(p.targets, now)
-			body.Targets = append(body.Targets, dap.GotoTarget{Id: len(p.targets), Label: p.title(step), Line: lineOf(step)})
+			body.Targets = append(body.Targets, dap.GotoTarget{Id: len(p.targets), Label: title(step), Line: lineOf(step)})
 			break
 		}
 	}

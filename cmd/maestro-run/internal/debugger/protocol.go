@@ -1,5 +1,5 @@
 // Package debugger is `maestro-run dap`: a step debugger for one flow, on the
-// Debug Adapter Protocol. It works through the engine's hook alone.
+// Debug Adapter Protocol. It works through the engine's Stepper alone.
 package debugger
 
 import (
@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/go-dap"
 
-	"maestro-tools/cmd/maestro-run/internal/runner"
+	"maestro-tools/engine/runner"
 )
 
 // threadID names the one thread that a flow has.
@@ -20,6 +20,7 @@ const threadID = 1
 func Serve(ctx context.Context, in io.Reader, out io.Writer, r *runner.Runner) error {
 	ctx, stop := context.WithCancel(ctx)
 	d := &debugger{ctx: ctx, runner: r, client: &client{out: out}, breakpoints: map[string]map[int]bool{}}
+	defer d.hangUp()
 	defer d.running.Wait()
 	defer stop()
 
@@ -33,11 +34,13 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, r *runner.Runner) e
 			if !more {
 				return <-fault
 			}
-			if d.answer(request); request.GetRequest().Command == "disconnect" {
+			d.answer(request)
+			if request.GetRequest().Command == "disconnect" {
 				return nil
 			}
 		case <-interrupted:
-			if interrupted = nil; !d.client.leaving() {
+			interrupted = nil
+			if !d.client.leaving() {
 				return nil
 			}
 		}
@@ -66,7 +69,8 @@ func (d *debugger) answer(request dap.RequestMessage) {
 	case *dap.DisconnectRequest:
 		d.running.Wait()
 	case *dap.TerminateRequest:
-		if d.running.Wait(); !d.started {
+		d.running.Wait()
+		if !d.started {
 			then = func() { d.client.event("terminated", nil) }
 		}
 	case *dap.ContinueRequest, *dap.NextRequest, *dap.StepInRequest, *dap.StepOutRequest, *dap.RestartFrameRequest,
@@ -81,7 +85,7 @@ func (d *debugger) answer(request dap.RequestMessage) {
 	default:
 		err = fmt.Errorf("`%s` is not supported", request.GetRequest().Command)
 	}
-	d.client.reply(request.GetRequest(), body, err)
+	d.client.reply(request.GetRequest(), d.mask(body), d.masked(err))
 	if err == nil && then != nil {
 		then()
 	}

@@ -10,14 +10,14 @@ import (
 
 	"github.com/google/go-dap"
 
-	"maestro-tools/cmd/maestro-run/internal/runner"
+	"maestro-tools/engine/runner"
 )
 
 func TestOddRequestsAreAnsweredAndEndNothing(t *testing.T) {
 	requests, toServer := io.Pipe()
 	fromServer, replies := io.Pipe()
 	ended := make(chan error)
-	go func() { ended <- Serve(t.Context(), requests, replies, new(runner.Runner)) }()
+	go func() { ended <- Serve(t.Context(), requests, replies, runner.New("", nil)) }()
 	in := bufio.NewReader(fromServer)
 	next := func() (m struct{ Message, Event string }) {
 		text, err := dap.ReadBaseMessage(in)

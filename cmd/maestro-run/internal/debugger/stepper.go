@@ -8,7 +8,7 @@ import (
 	"maestro-tools/engine"
 )
 
-// stepper is the engine's hook: it decides where the run stops, and where it goes on.
+// stepper decides where the run stops, and where it goes on.
 type stepper struct {
 	*debugger
 	edits *edits

@@ -1,0 +1,91 @@
+package report
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/natefinch/atomic"
+
+	"maestro-tools/analysis/workspace"
+	"maestro-tools/engine/session"
+)
+
+// Output is what the user wants made of a run's events, by `test` or by `report`.
+type Output session.Report
+
+// format gives the default file and the writer. Both are zero if no report is wanted.
+func (o Output) format() (file string, write func(io.Writer, *Run) error, err error) {
+	switch strings.ToLower(o.Format) {
+	case "", "noop":
+		return "", nil, nil
+	case "junit":
+		return cmp.Or(o.Output, "report.xml"), JUnit, nil
+	case "html", "html-detailed":
+		return cmp.Or(o.Output, "report.html"), HTML, nil
+	}
+	return "", nil, fmt.Errorf("`--format` takes junit, html, html-detailed or noop, not `%s`", o.Format)
+}
+
+// Validate gives errors of usage.
+func (o Output) Validate() error {
+	if workspace.IsYAML(o.Output) || filepath.Ext(o.Output) == ".jsonl" {
+		return WouldOverwrite("output", o.Output)
+	}
+	_, _, err := o.format()
+	return err
+}
+
+// WouldOverwrite is for a flag whose value was forgotten, so that it took the next word.
+func WouldOverwrite(flag, path string) error {
+	return fmt.Errorf("`--%s` names a file to write, and `%s` looks like one to read; give the flag a file of its own", flag, path)
+}
+
+// Summarise prints the end of a run.
+func (o Output) Summarise(w io.Writer, run *Run) {
+	if o.Metrics {
+		Metrics(w, run)
+	}
+	Summary(w, run, OptionsFor(w, o.NoColour).Colour)
+}
+
+// Save writes the report that was asked for, if any: whole, or not at all. It says so to w.
+func (o Output) Save(w io.Writer, run *Run) error {
+	path, write, err := o.format()
+	if write == nil {
+		if o.Output != "" && o.Format == "" {
+			fmt.Fprintf(w, "warning: `%s` was not written, since `--output` needs `--format`\n", o.Output)
+		}
+		return err
+	}
+	run.Name = cmp.Or(o.SuiteName, run.Name)
+	var content bytes.Buffer
+	err = write(&content, run)
+	if err == nil {
+		err = writeWhole(path, content.Bytes())
+	}
+	if err != nil {
+		return fmt.Errorf("the report `%s` could not be written: %w", path, err)
+	}
+	fmt.Fprintf(w, "Report: %s\n", path)
+	return nil
+}
+
+func writeWhole(path string, content []byte) error {
+	info, err := os.Lstat(path)
+	if err == nil && !info.Mode().IsRegular() {
+		// A rename would put a file in the place of a link, a pipe or a device.
+		return os.WriteFile(path, content, 0o644)
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	if err := atomic.WriteFile(path, bytes.NewReader(content)); err != nil || info != nil {
+		return err
+	}
+	return os.Chmod(path, 0o644) // a temporary file starts out private
+}

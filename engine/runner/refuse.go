@@ -1,0 +1,75 @@
+package runner
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/source"
+	"maestro-tools/engine"
+	"maestro-tools/engine/event"
+	"maestro-tools/engine/report"
+	"maestro-tools/engine/suite"
+)
+
+// refuse reports a run that could not start. Each flow that holds or reaches an error fails there.
+func (t *test) refuse(cause error, emit event.Observer) {
+	plan, message := cmp.Or(t.plan, &suite.Plan{}), cause.Error()
+	emit(t.runStart(len(plan.Entries)))
+	firstIn := map[*source.File]*source.Diagnostic{}
+	if invalid, ok := errors.AsType[*suite.InvalidError](cause); ok {
+		for _, fault := range slices.Backward(invalid.Diagnostics) {
+			firstIn[fault.Span.File] = t.masked(fault)
+		}
+		message = fmt.Sprintf("%s: %s", invalid.Diagnostics[0].Span, t.masked(invalid.Diagnostics[0]).Message)
+	}
+	emit(event.Event{Kind: event.Log, Level: event.Error, Message: message})
+	for i, entry := range plan.Entries {
+		end := event.Event{Status: event.Skipped, Message: "the run could not start"}
+		reached := t.Workspace.Reach(entry.Flow)
+		if at := slices.IndexFunc(reached, func(f *flow.Flow) bool { return firstIn[f.File] != nil }); at >= 0 {
+			fault := firstIn[reached[at].File]
+			end.Status, end.Message, end.Position = event.Failed, fault.Message, engine.Position(fault.Span)
+		}
+		suite.ReportNotRun(emit, i+1, entry.Flow, end)
+	}
+}
+
+// complain says why a run could not start or its report be written.
+func (t *test) complain(err error) {
+	for _, cause := range causes(err) {
+		invalid, ok := errors.AsType[*suite.InvalidError](cause)
+		if !ok {
+			fmt.Fprintf(t.Err, "maestro-run: %s\n", t.runner.Secrets.Mask(cause.Error()))
+			continue
+		}
+		for _, fault := range invalid.Diagnostics {
+			t.masked(fault).Print(t.Err, report.OptionsFor(t.Err, t.Report.NoColour).Colour)
+		}
+		noun := "errors"
+		if len(invalid.Diagnostics) == 1 {
+			noun = "error"
+		}
+		fmt.Fprintf(t.Err, "Nothing was run: fix the %s above first.\n", noun)
+	}
+}
+
+// masked is for a diagnostic, whose file may be one that no flow of the plan has reached.
+func (t *test) masked(d *source.Diagnostic) *source.Diagnostic {
+	t.Workspace.AddSecrets(t.runner.Secrets, d.Span.File.Path)
+	return t.runner.Secrets.Diagnostic(d)
+}
+
+// causes takes joined errors apart.
+func causes(err error) (all []error) {
+	joined, ok := err.(interface{ Unwrap() []error })
+	if !ok {
+		return []error{err}
+	}
+	for _, part := range joined.Unwrap() {
+		all = append(all, causes(part)...)
+	}
+	return all
+}

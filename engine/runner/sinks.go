@@ -1,0 +1,86 @@
+package runner
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"maestro-tools/engine/event"
+	"maestro-tools/engine/report"
+)
+
+// sinks are where a run's events go: the console, the event log, the reports and the caller.
+type sinks struct {
+	emitter *event.Emitter
+	// lockstep keeps the observers level with the run, so that a debugger has shown a step when it stops after it.
+	lockstep  bool
+	began     time.Time
+	console   io.Writer
+	collector report.Collector
+	log       io.Closer
+	logFault  error
+}
+
+func (t *test) openSinks(showSteps bool) (*sinks, error) {
+	s := &sinks{console: t.Out, began: time.Now(), lockstep: t.Stepper != nil}
+	observers := []event.Observer{s.collector.Observe}
+	switch t.Events {
+	case "":
+	case "-":
+		s.console, observers = t.Err, append(observers, s.logTo(t.Out))
+	default:
+		_ = os.MkdirAll(filepath.Dir(t.Events), 0o755) // Create says if this mattered
+		file, err := os.Create(t.Events)
+		if err != nil {
+			return nil, fmt.Errorf("the event log cannot be written: %w", err)
+		}
+		s.log, observers = file, append(observers, s.logTo(file))
+	}
+	if t.Observer != nil {
+		observers = append(observers, t.Observer)
+	}
+	if showSteps {
+		observers = append(observers, report.NewConsole(s.console, report.OptionsFor(s.console, t.Report.NoColour)).Observe)
+	}
+	s.emitter = t.runner.Emitter(observers...)
+	return s, nil
+}
+
+// logTo writes each line at once, so that a run that is killed leaves a log.
+func (s *sinks) logTo(w io.Writer) event.Observer {
+	lines := json.NewEncoder(w)
+	lines.SetEscapeHTML(false)
+	return func(e event.Event) {
+		if s.logFault == nil {
+			s.logFault = lines.Encode(e)
+		}
+	}
+}
+
+func (s *sinks) emit(e event.Event) {
+	s.emitter.Emit(e)
+	if s.lockstep {
+		s.emitter.Flush()
+	}
+}
+
+// end sends runEnd. An event log that was asked for and is not whole is an error.
+func (s *sinks) end(passed, interrupted bool) (*report.Run, error) {
+	end := event.Event{Kind: event.RunEnd, Status: event.Failed, Interrupted: interrupted, DurationMs: new(event.Milliseconds(time.Since(s.began)))}
+	if passed {
+		end.Status = event.Passed
+	}
+	s.emitter.Emit(end)
+	s.emitter.Close()
+	if s.log != nil {
+		s.logFault = errors.Join(s.logFault, s.log.Close())
+	}
+	if s.logFault != nil {
+		return s.collector.Run(), fmt.Errorf("the event log is not whole: %w", s.logFault)
+	}
+	return s.collector.Run(), nil
+}

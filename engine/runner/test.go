@@ -1,0 +1,118 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"maestro-tools/analysis/source"
+	"maestro-tools/engine/event"
+	"maestro-tools/engine/report"
+	"maestro-tools/engine/session"
+	"maestro-tools/engine/suite"
+)
+
+// test is one run of a Runner.
+type test struct {
+	session.Request
+	Caller
+	runner *Runner
+	plan   *suite.Plan
+}
+
+func (t *test) run(ctx context.Context) (passed bool, err error) {
+	err = t.choose()
+	var lanes []*suite.Lane
+	if err == nil {
+		lanes, err = t.prepare(ctx)
+	}
+	out, logErr := t.openSinks(err == nil)
+	if logErr != nil {
+		return false, errors.Join(err, logErr)
+	}
+	if err == nil {
+		passed = t.execute(ctx, lanes, out.emit)
+	} else {
+		// The reports say why nothing ran, so that those of an earlier run are not taken for this one's.
+		t.refuse(err, out.emit)
+	}
+	run, logErr := out.end(passed, ctx.Err() != nil)
+	if err == nil {
+		report.Output(t.Report).Summarise(out.console, run)
+	}
+	if !t.Step {
+		rememberFailures(run)
+	}
+	return passed, errors.Join(err, logErr, report.Output(t.Report).Save(out.console, run))
+}
+
+func (t *test) execute(ctx context.Context, lanes []*suite.Lane, emit event.Observer) (passed bool) {
+	options := suite.Options{
+		Lanes: lanes, EveryLane: t.All > 0, Retries: t.Retries, FailFast: t.FailFast, OutputDir: t.artifactFolder(), Observer: emit,
+	}
+	emit(t.runStart(suite.Total(t.plan, options)))
+	if t.plan.Warning != "" {
+		emit(event.Event{Kind: event.Log, Level: event.Warning, Message: t.plan.Warning})
+	}
+	if len(t.plan.Entries) == 0 {
+		emit(event.Event{Kind: event.Log, Level: event.Info, Message: "No flow is left to run."})
+	}
+	result := suite.Run(ctx, t.plan, options)
+	t.runner.Variables = cmp.Or(result.Variables, t.runner.Variables)
+	if !t.Flatten {
+		_ = os.Remove(options.OutputDir) // only an empty one goes
+	}
+	return result.Passed
+}
+
+func (t *test) runStart(total int) event.Event {
+	start := event.Event{Kind: event.RunStart, Version: t.runner.version, Total: total, Name: t.Report.SuiteName}
+	start.Dir, _ = os.Getwd()
+	if t.Shards > 0 {
+		start.Shard = fmt.Sprintf("%d/%d", t.Shard, t.Shards)
+	}
+	return start
+}
+
+func (t *test) list(context.Context) (passed bool, err error) {
+	if err := t.choose(); err != nil {
+		return false, err
+	}
+	if t.plan.Warning != "" {
+		fmt.Fprintf(t.Err, "warning: %s\n", t.plan.Warning)
+	}
+	for _, entry := range t.plan.Entries {
+		fmt.Fprintln(t.Out, source.DisplayPath(entry.Flow.File.Path))
+	}
+	return true, nil
+}
+
+// artifactFolder is where Maestro would put them. A dated one is created at once,
+// so that no other run takes it.
+func (t *test) artifactFolder() string {
+	home, _ := os.UserHomeDir()
+	parent := cmp.Or(t.OutputDir, t.plan.Config.TestOutputDir.Value)
+	if t.Flatten {
+		return cmp.Or(parent, t.DebugOutput, home)
+	}
+	if state := os.Getenv("XDG_STATE_HOME"); parent == "" && t.DebugOutput == "" && state != "" {
+		parent = filepath.Join(state, "maestro", "tests")
+	} else if parent == "" {
+		parent = filepath.Join(cmp.Or(t.DebugOutput, home), ".maestro", "tests")
+	}
+	name := time.Now().Format("2006-01-02_150405")
+	if t.Shards > 0 {
+		name += fmt.Sprintf("-shard-%d", t.Shard)
+	}
+	folder := filepath.Join(parent, name)
+	_ = os.MkdirAll(parent, 0o755) // the first artifact says if this mattered
+	for n := 2; errors.Is(os.Mkdir(folder, 0o755), fs.ErrExist); n++ {
+		folder = filepath.Join(parent, fmt.Sprintf("%s-%d", name, n))
+	}
+	return folder
+}

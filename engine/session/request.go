@@ -1,0 +1,85 @@
+package session
+
+import "maestro-tools/analysis/flow"
+
+// Request is one run, whoever asks for it. A zero field is as a flag of
+// `maestro-run test` that is not given. Paths may start from the runner's folder.
+type Request struct {
+	Selection
+	// Step runs only the step at the target's line, with no hooks, on the screen as
+	// it is and with the `output` of the run before.
+	Step bool
+	// Buffers holds, by absolute path, an editor's text of files, saved or not.
+	Buffers map[string]string
+	// Callers are flows that include a target, which takes their settings if it has none.
+	Callers []string
+
+	Env         map[string]string
+	Profile     string
+	Expressions flow.Mode
+	Serve       string
+
+	Devices Devices
+	// Split shares the flows between so many devices, and All runs every flow on each.
+	Split, All int
+	Retries    int
+	FailFast   bool
+	// The timeouts are in milliseconds.
+	Timeout, OptionalTimeout, ScriptTimeout *int
+
+	Report Report
+	// Events is the event log's file, or "-".
+	Events                 string
+	OutputDir, DebugOutput string
+	Flatten                bool
+}
+
+// Selection says which flows to run.
+type Selection struct {
+	Targets                  []Target
+	Config                   string
+	IncludeTags, ExcludeTags []string
+	LastFailed               bool
+	// Shard, from 1, is this machine's share out of Shards.
+	Shard, Shards int
+}
+
+// Target is a flow or a folder.
+type Target struct {
+	Path string
+	// Line, from 1, is where to start in a flow. Zero runs it all.
+	Line int
+}
+
+// Devices is all that decides which devices a run gets. Runs with equal values can share them.
+type Devices struct {
+	Platform string
+	IDs      string // with commas between
+	App      string // a build to install first
+
+	Browser       string
+	Headless      bool
+	Width, Height int
+
+	WDAURL, WebDriverURL, Capabilities string
+}
+
+// Report says what to make of a run's events.
+type Report struct {
+	Format, Output, SuiteName string
+	Metrics, NoColour         bool
+}
+
+// Result is how a run ended.
+type Result struct {
+	Exit int
+	// Output is what `maestro-run test` prints beside the steps, such as why it could not start.
+	Output string
+}
+
+// The exit statuses of a run that has not passed.
+const (
+	ExitFailed      = 1
+	ExitUsage       = 2
+	ExitInterrupted = 130
+)
