@@ -35,7 +35,7 @@ lint-go:
 ESLINT = editors/vscode/node_modules/.bin/eslint --config editors/vscode/eslint.plain.mjs
 WEB_HOOKS = runtime/web/agent/hooks.js
 lint-js: editors/vscode/node_modules/.package-lock.json
-	$(ESLINT) engine examples/shop/scripts conformance/bench/run/*.mjs $(WEB_HOOKS)
+	$(ESLINT) engine examples/shop/scripts conformance/bench/run/*.mjs conformance/bench/run/twins $(WEB_HOOKS)
 	cat $(filter-out $(WEB_HOOKS),$(wildcard runtime/web/agent/*.js)) | $(ESLINT) --stdin --stdin-filename runtime/web/agent/all.js
 	cat examples/shop/app/*.js | $(ESLINT) --stdin --stdin-filename examples/shop/app/all.js
 

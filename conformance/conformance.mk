@@ -12,7 +12,7 @@ $(HARNESS): $(MAESTRO_CACHE)/verified $(wildcard conformance/harness/*.java)
 	javac -proc:none --release 17 -cp '$(MAESTRO_CACHE)/jars/*' -d $(@D) conformance/harness/*.java
 	cp conformance/harness/log4j2.properties $(@D)
 
-.PHONY: conformance-fixtures conformance-parser conformance-behaviour conformance-docs bench-run bench-counts
+.PHONY: conformance-fixtures conformance-parser conformance-behaviour conformance-docs bench-run bench-playwright bench-counts
 
 conformance-fixtures: $(HARNESS) ## Capture the conformance fixtures again from Maestro's jars (Java 17, Maven)
 	$(ORACLE) capture
@@ -33,5 +33,18 @@ conformance/bench/run/node_modules: conformance/bench/run/package-lock.json
 	cd $(@D) && npm ci --no-audit --no-fund
 	touch $@
 
-bench-run: $(HARNESS) conformance/bench/run/node_modules build ## Time maestro-run, Maestro and Playwright on the example shop (Linux, about 3 minutes)
+# An app is built in a copy, which keeps its packages out of the source tree.
+.SECONDEXPANSION:
+bin/apps/%/dist/app.js: $$(wildcard conformance/apps/%/*.*)
+	mkdir -p bin/apps/$*
+	cmp -s conformance/apps/$*/package-lock.json bin/apps/$*/package-lock.json || rm -rf bin/apps/$*/node_modules
+	cp $^ bin/apps/$*
+	sh bin/apps/$*/build.sh
+
+BENCH_NEEDS := conformance/bench/run/node_modules bin/apps/mui/dist/app.js bin/apps/rnw/dist/app.js build
+
+bench-run: $(HARNESS) $(BENCH_NEEDS) ## Time maestro-run, Playwright and Maestro on three web apps (Linux, about 6 minutes)
 	@go run ./conformance/bench/run $(BENCHFLAGS)
+
+bench-playwright: $(BENCH_NEEDS) ## The same without Maestro or Java, and step by step; ONLY=regexp picks cases
+	@go run ./conformance/bench/run -maestro-runs 0 -steps -only "$(ONLY)" $(BENCHFLAGS)

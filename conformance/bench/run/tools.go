@@ -2,8 +2,10 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"os/exec"
 	"path/filepath"
+	"slices"
 
 	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/workspace"
@@ -11,44 +13,58 @@ import (
 	"maestro-tools/conformance/ours"
 )
 
-const width, height = 1280, 900
+// job is one case, served and ready for a tool.
+type job struct {
+	benchCase
+	url, browser string
+}
+
+func (j job) question() maestro.Flow {
+	return maestro.Flow{
+		Path: j.flow, Env: map[string]string{"MAESTRO_SERVE_URL": j.url}, Output: ".cache/bench", ScreenSize: fmt.Sprintf("%dx%d", j.app.width, j.app.height),
+	}
+}
 
 // tool is one runner: how to start it on a flow, and how to read what it prints.
 type tool struct {
 	name    string
-	command func(f maestro.Flow, browser string) (*exec.Cmd, error)
+	command func(j job) (*exec.Cmd, error)
 	read    func(out []byte) (result maestro.Result, captures int, err error)
 }
 
 var maestroRun = tool{
 	"maestro-run",
-	func(f maestro.Flow, browser string) (*exec.Cmd, error) {
-		cmd := ours.Command(f)
-		cmd.Args = append(cmd.Args, "--browser", browser)
+	func(j job) (*exec.Cmd, error) {
+		cmd := ours.Command(j.question())
+		cmd.Args = append(cmd.Args, "--browser", j.browser)
 		return cmd, nil
 	},
 	func(out []byte) (maestro.Result, int, error) {
 		result, metrics, err := ours.Read(out)
+		// A repeat's time is that of its steps, which are listed too.
+		result.Steps = slices.DeleteFunc(result.Steps, func(step maestro.Step) bool { return step.Command == "repeat" })
 		return result, metrics.HierarchyCaptures, err
 	},
 }
 
 var realMaestro = tool{
 	"Maestro " + maestro.Version,
-	func(f maestro.Flow, _ string) (*exec.Cmd, error) { return maestro.Command("run", []maestro.Flow{f}) },
+	func(j job) (*exec.Cmd, error) { return maestro.Command("run", []maestro.Flow{j.question()}) },
 	readResult,
 }
 
 var playwright = tool{
 	"Playwright",
-	func(f maestro.Flow, browser string) (*exec.Cmd, error) {
-		path, _ := filepath.Abs(f.Path)
+	func(j job) (*exec.Cmd, error) {
+		path, _ := filepath.Abs(j.flow)
 		parsed, err := workspace.New("").Flow(path)
 		if err != nil {
 			return nil, err
 		}
-		job, err := json.Marshal(map[string]any{"browser": browser, "url": f.Env["SHOP"], "width": width, "height": height, "steps": translate(parsed.Steps)})
-		return exec.Command("node", filepath.Join(here, "playwright.mjs"), string(job)), err
+		argument, err := json.Marshal(map[string]any{
+			"browser": j.browser, "app": j.app.name, "url": j.url, "width": j.app.width, "height": j.app.height, "steps": translate(parsed.Steps),
+		})
+		return exec.Command("node", filepath.Join(here, "playwright.mjs"), string(argument)), err
 	},
 	readResult,
 }

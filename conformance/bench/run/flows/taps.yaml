@@ -1,4 +1,4 @@
-url: ${SHOP}
+url: ${MAESTRO_SERVE_URL}
 ---
 - launchApp
 - tapOn: {id: email}
