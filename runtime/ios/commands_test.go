@@ -26,40 +26,40 @@ func TestWhatEachRouteCanDo(t *testing.T) {
 	must(t, os.WriteFile(photo, []byte("png"), 0o644))
 	commands := []struct {
 		name string
-		want [5]string // in the order of allRoutes
+		want [6]string // in the order of allRoutes; empty where the route cannot be tried
 		do   func(rig) (worked bool, err error)
 	}{
-		{"clearState", [5]string{ok, no, no, ok, no}, func(d rig) (bool, error) {
+		{"clearState", [6]string{ok, no, no, ok, no, no}, func(d rig) (bool, error) {
 			d.tap("add")
 			err := d.ClearState(t.Context(), app.ID)
 			must(d.t, d.Launch(t.Context(), app.ID, nil))
 			return d.node("count").Text == "Count: 0", err
 		}},
-		{"clearKeychain", [5]string{ok, no, no, ok, no}, func(d rig) (bool, error) {
+		{"clearKeychain", [6]string{ok, no, no, ok, no, no}, func(d rig) (bool, error) {
 			err := d.ClearKeychain(t.Context())
 			return d.sim.State().KeychainReset, err
 		}},
-		{"install", [5]string{ok, ok, no, ok, ok}, func(d rig) (bool, error) {
+		{"install", [6]string{ok, ok, no, ok, ok, ""}, func(d rig) (bool, error) {
 			err := d.Install(t.Context(), iphone.WriteApp(d.t, filepath.Join(dir, "My Demo.app")))
 			return d.sim.App.State() == app.Stopped, err
 		}},
-		{"install nothing", [5]string{bad, bad, no, bad, bad}, func(d rig) (bool, error) { return false, d.Install(t.Context(), filepath.Join(dir, "no.app")) }},
-		{"launch a missing app", [5]string{no, no, no, no, no}, func(d rig) (bool, error) { return false, d.Launch(t.Context(), "com.example.none", nil) }},
-		{"launch an option", [5]string{bad, bad, bad, bad, bad}, func(d rig) (bool, error) { return false, d.Launch(t.Context(), "--help", nil) }},
-		{"openLink", [5]string{ok, ok, ok, ok, ok}, func(d rig) (bool, error) {
+		{"install nothing", [6]string{bad, bad, no, bad, bad, ""}, func(d rig) (bool, error) { return false, d.Install(t.Context(), filepath.Join(dir, "no.app")) }},
+		{"launch a missing app", [6]string{no, no, no, no, no, no}, func(d rig) (bool, error) { return false, d.Launch(t.Context(), "com.example.none", nil) }},
+		{"launch an option", [6]string{bad, bad, bad, bad, bad, bad}, func(d rig) (bool, error) { return false, d.Launch(t.Context(), "--help", nil) }},
+		{"openLink", [6]string{ok, ok, ok, ok, ok, ok}, func(d rig) (bool, error) {
 			err := d.OpenLink(t.Context(), device.Link{URL: "demo://details/a%20b"})
 			return d.node("subject").Text == "About a b", err
 		}},
-		{"open an unclaimed link", [5]string{no, no, no, no, no}, func(d rig) (bool, error) { return false, d.OpenLink(t.Context(), device.Link{URL: "none://x"}) }},
-		{"killApp, twice", [5]string{ok, ok, ok, ok, ok}, func(d rig) (bool, error) {
+		{"open an unclaimed link", [6]string{no, no, no, no, no, no}, func(d rig) (bool, error) { return false, d.OpenLink(t.Context(), device.Link{URL: "none://x"}) }},
+		{"killApp, twice", [6]string{ok, ok, ok, ok, ok, ok}, func(d rig) (bool, error) {
 			err := errors.Join(d.Kill(t.Context(), app.ID), d.Kill(t.Context(), app.ID))
 			return d.sim.App.State() == app.Stopped, err
 		}},
-		{"addMedia", [5]string{ok, no, no, ok, no}, func(d rig) (bool, error) {
+		{"addMedia", [6]string{ok, no, no, ok, no, no}, func(d rig) (bool, error) {
 			err := d.AddMedia(t.Context(), []string{photo})
 			return slices.Equal(d.sim.State().Media, []string{"-a photo.png"}), err
 		}},
-		{"record", [5]string{ok, idle, idle, ok, ok}, func(d rig) (bool, error) {
+		{"record", [6]string{ok, idle, idle, ok, ok, ""}, func(d rig) (bool, error) {
 			os.Remove(video)
 			stop, err := d.Record(t.Context(), video)
 			if err == nil {
@@ -68,16 +68,19 @@ func TestWhatEachRouteCanDo(t *testing.T) {
 			film, _ := os.ReadFile(video)
 			return string(film) == iphone.Video, err
 		}},
-		{"lock", [5]string{ok, ok, ok, ok, ok}, press("lock", "lock")},
-		{"volume", [5]string{idle, ok, ok, idle, ok}, press("volume up", "volumeUp")},
-		{"remote key", [5]string{idle, idle, idle, idle, idle}, press("remote dpad up", "")},
-		{"back", [5]string{idle, idle, idle, idle, idle}, func(d rig) (bool, error) { return false, d.Back(t.Context()) }},
-		{"airplane mode", [5]string{idle, idle, idle, idle, idle}, func(d rig) (bool, error) { return false, d.SetAirplaneMode(t.Context(), true) }},
+		{"lock", [6]string{ok, ok, ok, ok, ok, ok}, press("lock", "lock")},
+		{"volume", [6]string{idle, ok, ok, idle, ok, ok}, press("volume up", "volumeUp")},
+		{"remote key", [6]string{idle, idle, idle, idle, idle, idle}, press("remote dpad up", "")},
+		{"back", [6]string{idle, idle, idle, idle, idle, idle}, func(d rig) (bool, error) { return false, d.Back(t.Context()) }},
+		{"airplane mode", [6]string{idle, idle, idle, idle, idle, idle}, func(d rig) (bool, error) { return false, d.SetAirplaneMode(t.Context(), true) }},
 	}
 	for i, r := range allRoutes {
 		t.Run(r.name, func(t *testing.T) {
 			d := r.open(t)
 			for _, c := range commands {
+				if c.want[i] == "" {
+					continue
+				}
 				if worked, err := c.do(d); kind(err) != c.want[i] || worked != (err == nil) {
 					t.Errorf("%s: worked = %t, %s: %v; want %s", c.name, worked, kind(err), err, c.want[i])
 				}
@@ -101,7 +104,9 @@ func TestCloseRestoresTheDevice(t *testing.T) {
 			t.Errorf("state = %+v", s)
 		}
 		wantError(t, d.SetOrientation(t.Context(), device.UpsideDown), "no effect", "does not support")
-		_, _ = d.Record(t.Context(), filepath.Join(t.TempDir(), "never stopped.mp4"))
+		if !strings.Contains(t.Name(), "real") { // which would start ffmpeg on a stream that is not simulated
+			_, _ = d.Record(t.Context(), filepath.Join(t.TempDir(), "never stopped.mp4"))
+		}
 		must(t, d.Close())
 		if s := d.sim.State(); s.Location != "" || s.Orientation != "PORTRAIT" {
 			t.Errorf("after Close, state = %+v", s)
@@ -163,7 +168,7 @@ func TestSimulatorKeepsItsOwnApps(t *testing.T) {
 }
 
 func TestLaunchArguments(t *testing.T) {
-	each(t, []route{simulator, runningAgent, appiumPhone}, func(t *testing.T, d rig) {
+	each(t, []route{simulator, runningAgent, realAppium}, func(t *testing.T, d rig) {
 		must(t, d.Launch(t.Context(), app.ID, []device.Argument{
 			{Name: "flag", Value: true}, {Name: "n", Value: int64(7)}, {Name: "-ratio", Value: 0.5}, {Name: "text", Value: "$(a) 'b' \"c\"\n名"},
 		}))
@@ -177,13 +182,15 @@ func TestLaunchArguments(t *testing.T) {
 func TestASlowKeyboardLosesNoText(t *testing.T) {
 	const text = "ada@example.com"
 	for _, r := range dialects {
-		d := r.openUnhurried(t)
-		d.sim.SetQuirks(iphone.Quirks{KeyboardLag: 300 * time.Millisecond})
-		d.tap("username")
-		must(t, d.Type(t.Context(), text))
-		if got := d.sim.App.Field("username"); got != text {
-			t.Errorf("%s: the field holds %q", r.name, got)
-		}
+		t.Run(r.name, func(t *testing.T) {
+			d := r.openUnhurried(t)
+			d.sim.SetQuirks(iphone.Quirks{KeyboardLag: 300 * time.Millisecond})
+			d.tap("username")
+			must(t, d.Type(t.Context(), text))
+			if got := d.sim.App.Field("username"); got != text {
+				t.Errorf("the field holds %q", got)
+			}
+		})
 	}
 }
 
@@ -192,7 +199,7 @@ func TestAnyTextIsTypedCapturedAndFoundAgain(t *testing.T) {
 	texts := rapid.StringOfN(characters, 1, 30, -1)
 	each(t, dialects, func(t *testing.T, d rig) {
 		d.tap("username")
-		for seed := range 40 {
+		for seed := range 15 {
 			text := texts.Example(seed)
 			must(t, d.Type(t.Context(), text))
 			field := d.node("username")

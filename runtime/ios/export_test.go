@@ -5,9 +5,14 @@ import (
 	"time"
 )
 
-// Hurry spares a test the rest after a first key, and shortens the patience with failing snapshots.
-func Hurry(t *testing.T) {
-	rest, patience := firstKeyRest, snapshotPatience
-	firstKeyRest, snapshotPatience = 0, 200*time.Millisecond
-	t.Cleanup(func() { firstKeyRest, snapshotPatience = rest, patience })
+// Hurry spares a test the rest after a first key.
+func Hurry(t *testing.T) { drop(t, &firstKeyRest) }
+
+// LosePatience makes the first snapshot that fails the last.
+func LosePatience(t *testing.T) { drop(t, &snapshotPatience) }
+
+func drop(t *testing.T, wait *time.Duration) {
+	usual := *wait
+	*wait = 0
+	t.Cleanup(func() { *wait = usual })
 }

@@ -13,22 +13,19 @@ import (
 )
 
 func TestAFailedSnapshotIsRepeated(t *testing.T) {
-	for _, r := range dialects {
-		t.Run(r.name, func(t *testing.T) {
-			d := r.openUnhurried(t)
-			d.sim.App.FailCaptures(3)
-			d.node("title")
+	each(t, dialects, func(t *testing.T, d rig) {
+		d.sim.App.FailCaptures(3)
+		d.node("title")
 
-			ios.Hurry(t)
-			d.sim.App.FailCaptures(1000)
-			_, err := d.Capture(t.Context(), device.Want{})
-			wantError(t, err, "fault", "cannot read the screen after trying")
+		ios.LosePatience(t)
+		d.sim.App.FailCaptures(1000)
+		_, err := d.Capture(t.Context(), device.Want{})
+		wantError(t, err, "fault", "cannot read the screen after trying")
 
-			d.sim.App.Crash()
-			_, err = d.Capture(t.Context(), device.Want{})
-			wantError(t, err, "crash", "has crashed")
-		})
-	}
+		d.sim.App.Crash()
+		_, err = d.Capture(t.Context(), device.Want{})
+		wantError(t, err, "crash", "has crashed")
+	})
 }
 
 func TestLaunchReturnsOnceTheAppIsInFront(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 
 	"maestro-tools/runtime/device"
 	"maestro-tools/runtime/devicetest/app"
+	"maestro-tools/runtime/devicetest/appium"
 	"maestro-tools/runtime/devicetest/iphone"
 	"maestro-tools/runtime/helper"
 	"maestro-tools/runtime/ios"
@@ -39,6 +40,15 @@ var (
 		return d, ios.Options{WebDriverURL: iphone.StartAppium(t, d)}
 	}}
 
+	// realAppium is the real server in front of a simulated agent. It has no Mac and no cable, so it
+	// cannot install, record or log. The other routes through Appium stand in for it there.
+	realAppium = route{"real Appium", func(t *testing.T) (*iphone.Device, ios.Options) {
+		address, d := appium.URL(t), iphone.NewPhone(t)
+		return d, ios.Options{WebDriverURL: address, Capabilities: map[string]any{
+			"appium:webDriverAgentUrl": d.StartAgent(), "appium:udid": d.UDID, "appium:platformVersion": "26.1",
+			"appium:skipLogCapture": true, "appium:mjpegServerPort": appium.FreePort(t),
+		}}
+	}}
 	// cloud is an iPhone whose session starts with a build of the app.
 	cloud = route{"cloud", func(t *testing.T) (*iphone.Device, ios.Options) {
 		d, options := appiumPhone.setup(t)
@@ -46,9 +56,9 @@ var (
 		return d, options
 	}}
 
-	allRoutes = []route{simulator, phone, runningAgent, appiumSimulator, appiumPhone}
-	// dialects are the two ways of speaking to the agent.
-	dialects = []route{runningAgent, appiumSimulator}
+	allRoutes = []route{simulator, phone, runningAgent, appiumSimulator, appiumPhone, realAppium}
+	// dialects are the ways of speaking to the agent.
+	dialects = []route{runningAgent, appiumSimulator, realAppium}
 )
 
 // rig is an open device, with the app in front, and its simulation.

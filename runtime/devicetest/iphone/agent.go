@@ -110,10 +110,9 @@ func (a *agent) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		case session == "" && route == "GET /status":
 			value = a.status()
 		case session == "" && route == "POST /session":
-			capabilities := take[fields](body, "capabilities")
-			exhausted(take[fields](capabilities, "alwaysMatch"))
-			exhausted(capabilities)
-			value = fields{"sessionId": a.newSession(), "capabilities": fields{"device": "iphone"}}
+			value = a.startSession(take[fields](body, "capabilities"))
+		case route == "GET /wda/device/info":
+			value = fields{"isSimulator": a.simulated, "model": "iPhone"}
 		case session == "":
 			panic(violation("unknown route"))
 		case session != a.session:
@@ -136,6 +135,24 @@ func (a *agent) status() fields {
 		system["ip"] = "127.0.0.1"
 	}
 	return fields{"ready": true, "os": fields{"version": "26.1"}, "ios": system, "build": fields{"version": ios.Helper.Version}}
+}
+
+// startSession takes no capabilities from us, and whichever Appium sends.
+func (a *agent) startSession(capabilities fields) fields {
+	exhausted(take[fields](capabilities, "alwaysMatch"))
+	id := a.newSession()
+	if capabilities["firstMatch"] != nil {
+		if as[fields](take[[]any](capabilities, "firstMatch")[0])["bundleId"] != nil {
+			a.startWithApp()
+		}
+	}
+	exhausted(capabilities)
+	return fields{"sessionId": id, "capabilities": fields{"device": "iphone"}}
+}
+
+func (a *agent) startWithApp() {
+	a.launch(nil)
+	a.sessionApp, a.expected = a.App.ID(), a.App.ID()
 }
 
 // newSession ends any earlier one.
@@ -161,6 +178,8 @@ func (a *agent) command(route string, body fields) any {
 		}
 	case "GET /source?format=xml&excluded_attributes=visible,accessible":
 		return a.source("")
+	case "GET /source?format=xml&scope=AppiumAUT&excluded_attributes=visible%2Caccessible":
+		return a.source("AppiumAUT")
 	case "GET /screenshot":
 		return a.App.Screenshot(2)
 	case "GET /window/rect":

@@ -11,13 +11,11 @@ import (
 	"testing"
 )
 
-// AppiumVersion is what the simulated server reports.
-const AppiumVersion = "3.1.0"
-
 // CloudBuild is the server's own name for a build of the app.
 const CloudBuild = "cloud://demo"
 
-// appium is a server with the XCUITest driver. Each session takes a free device.
+// appium stands in for a server with the XCUITest driver where the real one
+// needs a Mac or a cable: simulators, installs, recordings and logs. Each session takes a free device.
 type appium struct {
 	t        testing.TB
 	mu       sync.Mutex
@@ -44,7 +42,7 @@ func (s *appium) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	respond(s.t, w, r, func(body fields) any {
 		switch a := s.sessions[session]; {
 		case session == "" && route == "GET /status":
-			return fields{"ready": true, "build": fields{"version": AppiumVersion}}
+			return fields{"ready": true, "build": fields{"version": "3.9.0"}}
 		case session == "" && route == "POST /session":
 			return s.newSession(take[fields](body, "capabilities"))
 		case session == "":
@@ -81,8 +79,7 @@ func (s *appium) newSession(capabilities fields) fields {
 	a := d.newAgent()
 	s.sessions[a.newSession()] = a
 	if wanted["appium:app"] != nil {
-		d.launch(nil)
-		a.sessionApp, a.expected = d.App.ID(), d.App.ID()
+		a.startWithApp()
 	}
 	return fields{"sessionId": a.session, "capabilities": fields{"platformName": "iOS", "platformVersion": "26.1", "udid": d.UDID, "deviceName": "iPhone 17"}}
 }

@@ -80,7 +80,7 @@ func respond(t testing.TB, w http.ResponseWriter, r *http.Request, handle func(b
 		panic(http.ErrAbortHandler)
 	}
 	var body fields
-	if r.Method == http.MethodPost {
+	if r.Method == http.MethodPost && len(data) > 0 {
 		require(json.Unmarshal(data, &body) == nil && body != nil, "the body %q is no JSON object", data)
 	}
 	value = handle(body)
