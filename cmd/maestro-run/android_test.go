@@ -3,9 +3,16 @@
 package main_test
 
 import (
+	"bytes"
+	"encoding/json"
 	"flag"
 	"fmt"
+	"io"
+	"maps"
 	"math/rand/v2"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,6 +25,7 @@ import (
 	"maestro-tools/runtime/android"
 	"maestro-tools/runtime/devicetest/androidsim"
 	"maestro-tools/runtime/devicetest/app"
+	"maestro-tools/runtime/devicetest/appium"
 )
 
 var androidFaults = flag.Int("android-faults", 2, "how often to kill the Android helper, and the adb server")
@@ -143,15 +151,39 @@ func TestAndroidNeedsNoFlagForOneDevice(t *testing.T) {
 	}
 }
 
+// startCloud puts the real Appium server behind a front that gives each session a phone of its own, as a cloud does.
+func startCloud(t *testing.T, size int) (address string, phones []*androidsim.Phone) {
+	target, _ := url.Parse(appium.URL(t))
+	adb, free := startAdb(t), make(chan map[string]any, size)
+	for range size {
+		phone := adb.Attach(t, androidsim.Options{APILevel: 33})
+		phones = append(phones, phone)
+		free <- adb.Capabilities(t, phone)
+	}
+	close(free)
+	front := httptest.NewServer(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
+		if r.SetURL(target); r.In.URL.Path == "/session" {
+			var body map[string]map[string]map[string]any
+			json.NewDecoder(r.In.Body).Decode(&body)
+			maps.Copy(body["capabilities"]["alwaysMatch"], <-free)
+			text, _ := json.Marshal(body)
+			r.Out.Body, r.Out.ContentLength = io.NopCloser(bytes.NewReader(text)), int64(len(text))
+		}
+	}})
+	t.Cleanup(front.Close)
+	return front.URL, phones
+}
+
 func TestAndroidThroughAppium(t *testing.T) {
-	t.Parallel()
-	server := androidsim.StartAppium(t, androidsim.Options{})
+	address, phones := startCloud(t, 3)
 	capabilities := filepath.Join(t.TempDir(), "capabilities.json")
-	os.WriteFile(capabilities, fmt.Appendf(nil, `{"platformName": "Android", "appium:appPackage": %q, "appium:appActivity": %q}`, app.ID, androidsim.Activity), 0o644)
+	os.WriteFile(capabilities, []byte(`{"platformName": "Android"}`), 0o644)
 	r := passPortableFlows(t, app.ID, "demo://",
-		"--webdriver-url", strings.Replace(server.URL, "//", "//ann:hunter2@", 1), "--capabilities", capabilities, "--shard-split", "4")
-	if phones, open := server.Phones(); len(phones) != 4 || open != 0 {
-		t.Errorf("%d sessions, %d left open", len(phones), open)
+		"--webdriver-url", strings.Replace(address, "//", "//ann:hunter2@", 1), "--capabilities", capabilities, "--shard-split", "3")
+	for _, phone := range phones {
+		if phone.Count("am instrument") != 1 || phone.HelperRunning() {
+			t.Errorf("%s had %d sessions; one is left open: %t", phone.Serial, phone.Count("am instrument"), phone.HelperRunning())
+		}
 	}
 	if slices.ContainsFunc(r.events(event.FlowStart), func(e event.Event) bool { return strings.Contains(fmt.Sprint(e.Device), "hunter2") }) ||
 		strings.Contains(r.console.String(), "hunter2") {

@@ -3,9 +3,7 @@ package android
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"maps"
 	"regexp"
 	"strings"
 	"time"
@@ -15,19 +13,8 @@ import (
 	"maestro-tools/runtime/webdriver"
 )
 
-const (
-	// sessionTimeout is long because a cloud may queue a session, then install the app.
-	sessionTimeout = 10 * time.Minute
-	// maxUnread limits the log that waits for a call of Log.
-	maxUnread = 4 << 20
-)
-
-// appiumDefaults are asked for unless the user's capabilities name them.
-var appiumDefaults = object{
-	"platformName":             "Android",
-	"appium:automationName":    "UiAutomator2",
-	"appium:newCommandTimeout": 900, // a flow may sit at a breakpoint, or in a script
-}
+// maxUnread limits the log that waits for a call of Log.
+const maxUnread = 4 << 20
 
 // helperLine matches the log lines that repeat our requests, and so every key that we type.
 var helperLine = regexp.MustCompile(`^(\S+ +){4}[A-Z] (appium|adbd) *:|\b[A-Z]/(appium|adbd) *\(`)
@@ -35,7 +22,10 @@ var helperLine = regexp.MustCompile(`^(\S+ +){4}[A-Z] (appium|adbd) *:|\b[A-Z]/(
 // remote is a device behind an Appium server.
 type remote struct {
 	*automator
+	server  *webdriver.Appium
 	info    device.Info
+	level   int // of the API
+	removal removal
 	changes undo.List
 	closed  bool
 	watched string // the app that we started
@@ -75,35 +65,25 @@ func (p *Provider) openAppium(ctx context.Context) (device.Device, error) {
 	if err != nil {
 		return nil, err
 	}
-	session, err := client.Within(sessionTimeout).NewSession(ctx, withDefaults(p.options.Capabilities))
+	server, err := client.StartAppium(ctx, webdriver.UiAutomator2, p.options.Capabilities)
 	if err != nil {
-		return nil, fmt.Errorf("no Android session at %s: %w", client.Address(), err)
+		return nil, err
 	}
-	session = session.Within(commandTimeout)
-	r := &remote{automator: &automator{session: session}}
-	r.routes, r.explain = appiumRoutes{session}, r.diagnose
-	if err := r.configure(ctx); err != nil {
+	session := server.Session
+	r := &remote{server: server, level: taskTimerLevel}
+	if level, ok := session.Capabilities["deviceApiLevel"].(float64); ok {
+		r.level = int(level)
+	}
+	// A request to a cloud takes too long to spend one on each key.
+	r.automator = &automator{session: session, routes: appiumRoutes{session}, explain: server.Explain, typedAtOnce: keysPerCall}
+	if err := r.configure(ctx, helperSettings); err != nil {
 		r.Close()
 		return nil, fmt.Errorf("the session at %s does not work as UiAutomator2's does: %w", client.Address(), err)
 	}
-	var status struct{ Build struct{ Version string } }
-	_ = client.Within(probeTimeout).Get(ctx, "/status", &status) // a cloud need not tell
 	info.Name = cmp.Or(session.Capability("deviceModel"), session.Capability("deviceName"), info.Name)
-	info.Helper, info.HelperVersion, info.Startup = "appium", status.Build.Version, time.Since(began)
+	info.Helper, info.HelperVersion, info.Startup = "appium", server.Version, time.Since(began)
 	r.info = info
 	return r, nil
-}
-
-func withDefaults(capabilities object) object {
-	all := object{}
-	grouped, _ := capabilities["appium:options"].(object)
-	for name, value := range appiumDefaults {
-		if bare := strings.TrimPrefix(name, "appium:"); grouped[bare] == nil && capabilities[bare] == nil {
-			all[name] = value
-		}
-	}
-	maps.Copy(all, capabilities)
-	return all
 }
 
 func (r *remote) Info() device.Info { return r.info }
@@ -114,40 +94,25 @@ func (r *remote) Close() error {
 	}
 	r.closed = true
 	err := r.changes.Run()
-	// The session may be paid for by the minute, so it ends however the restoring went.
-	if endErr := r.session.Within(undo.Timeout).Close(context.Background()); !webdriver.Is(endErr, webdriver.InvalidSession) {
-		return cmp.Or(err, endErr)
-	}
-	return err
-}
-
-// diagnose tells a lost session from a call that failed. It never repeats the call.
-func (r *remote) diagnose(ctx context.Context, err error) error {
-	if err == nil || ctx.Err() != nil {
-		return err
-	}
-	// This goes through the server and the helper to the device.
-	if r.session.Within(2*probeTimeout).Get(ctx, "/window/rect", nil) != nil {
-		return cmp.Or(ctx.Err(), device.Lost("lost the Android session at %s: %w", r.session.Address(), err))
-	}
-	if _, silent := errors.AsType[*webdriver.NoReplyError](err); silent {
-		return webdriver.NotRepeated(err)
-	}
-	return err
-}
-
-// refusal is diagnose for a command that a healthy device may turn down.
-func (r *remote) refusal(ctx context.Context, what string, err error) error {
-	err = r.diagnose(ctx, err)
-	if _, answered := errors.AsType[*webdriver.Error](err); answered && !isLoss(err) {
-		return device.Refused("Appium refused %s: %v", what, err)
-	}
-	return err
+	ctx, cancel := context.WithTimeout(context.Background(), commandTimeout)
+	defer cancel()
+	return cmp.Or(err, r.server.Close(ctx))
 }
 
 // mobile runs one of Appium's `mobile:` commands.
 func (r *remote) mobile(ctx context.Context, name string, argument object, value any) error {
-	return r.refusal(ctx, name, r.session.Execute(ctx, "mobile: "+name, argument, value))
+	return failed(name, r.server.Mobile(ctx, name, argument, value))
+}
+
+// failed names the command that a server reported an error for.
+func failed(command string, err error) error {
+	switch {
+	case !answered(err):
+		return err
+	case webdriver.Is(err, "unknown method") || webdriver.Is(err, webdriver.UnknownCommand):
+		return fmt.Errorf("the Appium server lacks %s; choose Appium 3 with version 8 of its UiAutomator2 driver: %w", command, err)
+	}
+	return fmt.Errorf("%s failed in Appium: %w", command, err)
 }
 
 func (r *remote) Capture(ctx context.Context, _ device.Want) (*device.Screen, error) {
@@ -155,7 +120,7 @@ func (r *remote) Capture(ctx context.Context, _ device.Want) (*device.Screen, er
 	if err != nil {
 		return nil, err
 	}
-	if app := r.watched; app != "" && !source.packages[app] {
+	if app := r.watched; app != "" && !source.shows(app) {
 		log, err := r.fetchLog(ctx)
 		if err != nil {
 			return nil, err
@@ -177,15 +142,11 @@ func (r *remote) watch(ctx context.Context, app string) error {
 
 // fetchLog returns what is new in the log, which the server gives only once, and keeps it for Log.
 func (r *remote) fetchLog(ctx context.Context) (string, error) {
-	var entries []struct{ Message string }
-	err := r.refusal(ctx, "the log", r.session.Post(ctx, "/se/log", object{"type": "logcat"}, &entries))
-	if isRefusal(err) {
-		return "", nil // not every server collects it
-	}
+	lines, err := r.server.Log(ctx)
 	var log strings.Builder
-	for _, entry := range entries {
-		if !helperLine.MatchString(entry.Message) {
-			log.WriteString(entry.Message + "\n")
+	for _, line := range lines {
+		if !helperLine.MatchString(line) {
+			log.WriteString(line + "\n")
 		}
 	}
 	r.unread += log.String()
@@ -213,4 +174,8 @@ func (r appiumRoutes) setClipboard(ctx context.Context, clip object) error {
 
 func (r appiumRoutes) deviceInfo(ctx context.Context, info any) error {
 	return r.session.Execute(ctx, "mobile: deviceInfo", nil, info)
+}
+
+func (r appiumRoutes) windowSize(ctx context.Context, size any) error {
+	return r.session.Get(ctx, "/window/rect", size)
 }

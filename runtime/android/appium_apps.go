@@ -3,9 +3,12 @@ package android
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
+	"time"
 
 	"maestro-tools/runtime/adb"
 	"maestro-tools/runtime/device"
@@ -20,9 +23,9 @@ func (r *remote) Install(ctx context.Context, file string) error {
 	if err != nil {
 		return err
 	}
-	err = r.session.Within(transferTimeout).Execute(ctx, "mobile: installApp", object{"appPath": path, "allowTestPackages": true}, nil)
-	if err = r.refusal(ctx, "installApp", err); isRefusal(err) {
-		return device.Refused(`%v; for a server on another machine, name the build in the capability "appium:app"`, err)
+	err = r.server.Transfer(ctx, "installApp", object{"appPath": path, "allowTestPackages": true}, nil)
+	if answered(err) {
+		return fmt.Errorf(`%w; for a server on another machine, name the build in the capability "appium:app"`, failed("installApp", err))
 	}
 	return err
 }
@@ -42,11 +45,18 @@ func (r *remote) Launch(ctx context.Context, app string, arguments []device.Argu
 	if err := r.watch(ctx, app); err != nil {
 		return err
 	}
-	if len(arguments) == 0 {
-		return r.mobile(ctx, "activateApp", object{"appId": app}, nil)
+	if err := r.awaitRemoval(ctx); err != nil {
+		return err
 	}
-	activity := r.session.Capability("appActivity")
-	if activity == "" || r.session.Capability("appPackage") != app {
+	var activity string
+	if r.session.Capability("appPackage") == app {
+		activity = r.session.Capability("appActivity")
+	}
+	// activateApp lets the shell expand a $, which the name of a nested class has.
+	if len(arguments) == 0 && !strings.Contains(activity, "$") {
+		return r.activate(ctx, app)
+	}
+	if activity == "" {
 		return device.Refused(`launch arguments through Appium need the capabilities "appium:appPackage" (%s) and "appium:appActivity"`, app)
 	}
 	var extras [][]string
@@ -59,6 +69,19 @@ func (r *remote) Launch(ctx context.Context, app string, arguments []device.Argu
 	})
 }
 
+func (r *remote) activate(ctx context.Context, app string) error {
+	err := r.mobile(ctx, "activateApp", object{"appId": app}, nil)
+	if answered(err) && strings.Contains(err.Error(), "does not exist") {
+		return fmt.Errorf(`%w; if the activity's name has a $, give it in the capabilities "appium:appPackage" and "appium:appActivity"`, err)
+	}
+	return err
+}
+
+// awaitRemoval waits out the timer on a removed task, as Appium cannot list tasks.
+func (r *remote) awaitRemoval(ctx context.Context) error {
+	return sleep(ctx, time.Until(r.removal.over))
+}
+
 // startActivity takes values that are quoted: Appium joins them into a shell
 // command as they are. It returns that command's output unread, too.
 func (r *remote) startActivity(ctx context.Context, intent object) error {
@@ -66,9 +89,9 @@ func (r *remote) startActivity(ctx context.Context, intent object) error {
 	var output string
 	err := r.mobile(ctx, "startActivity", intent, &output)
 	if err == nil && complaint.MatchString(output) {
-		return device.Refused("`am start` failed: %s", gist(output))
+		err = complained("`am start` failed: %s", gist(output))
 	}
-	return err
+	return refusedStart(err)
 }
 
 func (r *remote) OpenLink(ctx context.Context, link device.Link) error {
@@ -76,6 +99,9 @@ func (r *remote) OpenLink(ctx context.Context, link device.Link) error {
 		if err := r.watch(ctx, link.App); err != nil {
 			return err
 		}
+	}
+	if err := r.awaitRemoval(ctx); err != nil {
+		return err
 	}
 	return r.openLink(ctx, r, link)
 }
@@ -96,7 +122,15 @@ func (r *remote) Stop(ctx context.Context, app string) error {
 	if err := checkPackage(app); err != nil {
 		return err
 	}
-	return r.mobile(ctx, "terminateApp", object{"appId": app, "timeout": probeTimeout.Milliseconds()}, nil)
+	if r.watched == app {
+		r.watched = ""
+	}
+	var ran bool
+	err := r.mobile(ctx, "terminateApp", object{"appId": app, "timeout": probeTimeout.Milliseconds()}, &ran)
+	if ran {
+		r.removal = removed(app, r.level)
+	}
+	return err
 }
 
 // Kill needs a server that allows its adb_shell feature; one that does not says so.
@@ -111,7 +145,15 @@ func (r *remote) ClearState(ctx context.Context, app string) error {
 	if installed, err := r.installed(ctx, app); !installed {
 		return cmp.Or(err, device.NoEffect("the app %s is not installed", app))
 	}
-	return r.mobile(ctx, "clearApp", object{"appId": app}, nil)
+	if err := r.Stop(ctx, app); err != nil {
+		return err
+	}
+	closing := r.removal.app == app && time.Now().Before(r.removal.over)
+	err := r.mobile(ctx, "clearApp", object{"appId": app}, nil)
+	if closing {
+		r.removal = removed(app, r.level)
+	}
+	return err
 }
 
 func (r *remote) ClearKeychain(context.Context) error { return errNoKeychain }
@@ -127,6 +169,7 @@ func (r *remote) SetPermissions(ctx context.Context, app string, permissions map
 	if err := r.mobile(ctx, "getPermissions", object{"type": "granted", "appPackage": app}, &granted); err != nil {
 		return err
 	}
+	var warned warnings
 	for _, w := range wishes(permissions, requested) {
 		change := object{"appPackage": app, "permissions": []string{w.permission}, "action": "revoke"}
 		switch allow := w.value == "allow"; {
@@ -137,9 +180,10 @@ func (r *remote) SetPermissions(ctx context.Context, app string, permissions map
 		case allow:
 			change["action"] = "grant"
 		}
-		if err := r.mobile(ctx, "changePermissions", change, nil); err != nil && !w.excuses(err) {
+		err := r.mobile(ctx, "changePermissions", change, nil)
+		if err := warned.fatal(w.outcome(err)); err != nil {
 			return err
 		}
 	}
-	return nil
+	return warned.first
 }

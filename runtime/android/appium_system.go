@@ -3,12 +3,12 @@ package android
 import (
 	"context"
 	"os"
+	"regexp"
 
 	"maestro-tools/runtime/device"
 )
 
-// longestRecording is the most seconds that Appium records.
-const longestRecording = 1800
+var shellSpecial = regexp.MustCompile(`[^\pL\pN/._-]`)
 
 func (r *remote) HideKeyboard(ctx context.Context) error {
 	var shown bool
@@ -20,10 +20,10 @@ func (r *remote) HideKeyboard(ctx context.Context) error {
 
 func (r *remote) SetLocation(ctx context.Context, latitude, longitude float64) error {
 	err := r.mobile(ctx, "setGeolocation", object{"latitude": latitude, "longitude": longitude}, nil)
-	if !isRefusal(err) {
+	if !answered(err) {
 		r.changes.Add("the location", func(ctx context.Context) error {
 			// An emulator has no true location to go back to, and refuses.
-			if err := r.mobile(ctx, "resetGeolocation", object{}, nil); !isRefusal(err) {
+			if err := r.mobile(ctx, "resetGeolocation", object{}, nil); !answered(err) {
 				return err
 			}
 			return nil
@@ -38,11 +38,11 @@ func (r *remote) SetOrientation(ctx context.Context, orientation device.Orientat
 		return device.Refused("Android has no orientation %q", orientation)
 	}
 	turn := func(ctx context.Context, degrees int) error {
-		return r.refusal(ctx, "the rotation", r.session.Post(ctx, "/rotation", object{"x": 0, "y": 0, "z": degrees}, nil))
+		return failed("the rotation", r.explain(ctx, r.session.Post(ctx, "/rotation", object{"x": 0, "y": 0, "z": degrees}, nil)))
 	}
 	if !r.changes.Has("the rotation") {
 		var before struct{ Z int }
-		if err := r.refusal(ctx, "the rotation", r.session.Get(ctx, "/rotation", &before)); err != nil {
+		if err := r.explain(ctx, r.session.Get(ctx, "/rotation", &before)); err != nil {
 			return err
 		}
 		r.changes.Add("the rotation", func(ctx context.Context) error { return turn(ctx, before.Z) })
@@ -64,7 +64,7 @@ func (r *remote) SetAirplaneMode(ctx context.Context, on bool) error {
 	set := func(ctx context.Context, on bool) error {
 		return r.mobile(ctx, "setConnectivity", object{"airplaneMode": on}, nil)
 	}
-	if err = set(ctx, on); !isRefusal(err) {
+	if err = set(ctx, on); !answered(err) {
 		r.changes.Add("airplane mode", func(ctx context.Context) error { return set(ctx, before) })
 	}
 	return err
@@ -77,28 +77,20 @@ func (r *remote) AddMedia(ctx context.Context, files []string) error {
 		if err != nil {
 			return err
 		}
+		// Appium hands the path to the device's shell unquoted.
+		path = shellSpecial.ReplaceAllString(path, "_")
 		content, err := os.ReadFile(file)
 		if err != nil {
-			return device.Refused("%v", err)
+			return err
 		}
-		err = r.session.Within(transferTimeout).Execute(ctx, "mobile: pushFile", object{"remotePath": path, "payload": content}, nil)
+		err = r.server.Transfer(ctx, "pushFile", object{"remotePath": path, "payload": content}, nil)
 		if err != nil {
-			return r.refusal(ctx, "pushFile", err)
+			return failed("pushFile", err)
 		}
 	}
 	return nil
 }
 
 func (r *remote) Record(ctx context.Context, file string) (func(context.Context) error, error) {
-	options := object{"timeLimit": longestRecording, "bitRate": bitRate, "forceRestart": true}
-	if err := r.session.Post(ctx, "/appium/start_recording_screen", object{"options": options}, nil); err != nil {
-		return nil, r.refusal(ctx, "to record", err)
-	}
-	return func(ctx context.Context) error {
-		var video []byte
-		if err := r.session.Within(transferTimeout).Post(ctx, "/appium/stop_recording_screen", nil, &video); err != nil {
-			return r.refusal(ctx, "the recording", err)
-		}
-		return os.WriteFile(file, video, 0o644)
-	}, nil
+	return r.server.Record(ctx, file, object{"bitRate": bitRate})
 }

@@ -2,24 +2,13 @@ package android
 
 import (
 	"context"
-	"fmt"
-	"math"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"maestro-tools/runtime/device"
-)
-
-const (
-	mainAction = "android.intent.action.MAIN"
-	launcher   = "android.intent.category.LAUNCHER"
-	tvLauncher = "android.intent.category.LEANBACK_LAUNCHER"
-	// launchFlags are NEW_TASK and RESET_TASK_IF_NEEDED, which a launcher sets.
-	launchFlags = "0x10200000"
 )
 
 var packageName = regexp.MustCompile(`^[A-Za-z][\w.]*$`)
@@ -75,71 +64,6 @@ func (s shell) install(ctx context.Context, file string) error {
 
 func (p *phone) Install(ctx context.Context, file string) error { return p.install(ctx, file) }
 
-func (p *phone) Launch(ctx context.Context, app string, arguments []device.Argument) error {
-	category, activity, err := p.entry(ctx, app)
-	if err != nil {
-		return err
-	}
-	if err := p.watch(ctx, app); err != nil {
-		return err
-	}
-	start := func(decimal string) error {
-		command := []string{"am", "start", "-W", "-a", mainAction, "-c", category, "-f", launchFlags, "-n", activity}
-		for _, argument := range arguments {
-			kind, value := extra(argument.Value, decimal)
-			command = append(command, "--e"+kind, argument.Name, value)
-		}
-		return p.do(ctx, command...)
-	}
-	// Older releases have floats but no doubles, and start nothing when they meet one.
-	if err = start("d"); isRefusal(err) && strings.Contains(err.Error(), "Unknown option: --ed") {
-		return start("f")
-	}
-	return err
-}
-
-// entry finds the activity that a launcher would start: the first, if there are several.
-func (p *phone) entry(ctx context.Context, app string) (category, activity string, err error) {
-	if err := checkPackage(app); err != nil {
-		return "", "", err
-	}
-	for _, category := range []string{launcher, tvLauncher} {
-		output, err := p.read(ctx, "cmd", "package", "query-activities", "--brief", "-a", mainAction, "-c", category, app)
-		if err != nil {
-			return "", "", err
-		}
-		for field := range strings.FieldsSeq(output) {
-			if strings.HasPrefix(field, app+"/") {
-				return category, field, nil
-			}
-		}
-	}
-	installed, err := p.installed(ctx, app)
-	switch {
-	case err != nil:
-		return "", "", err
-	case installed:
-		return "", "", device.Refused("the app %s has no launcher activity; open it with openLink", app)
-	}
-	return "", "", notInstalled(app)
-}
-
-// extra returns the letter that `am` has for a value's type, and its text.
-func extra(value any, decimal string) (kind, text string) {
-	switch value := value.(type) {
-	case bool:
-		return "z", strconv.FormatBool(value)
-	case float64:
-		return decimal, strconv.FormatFloat(value, 'g', -1, 64)
-	case int64:
-		if value < math.MinInt32 || value > math.MaxInt32 {
-			return "l", strconv.FormatInt(value, 10)
-		}
-		return "i", strconv.FormatInt(value, 10)
-	}
-	return "s", fmt.Sprint(value)
-}
-
 func (p *phone) Stop(ctx context.Context, app string) error { return p.end(ctx, "force-stop", app) }
 
 func (p *phone) Kill(ctx context.Context, app string) error { return p.end(ctx, "kill", app) }
@@ -149,16 +73,18 @@ func (p *phone) end(ctx context.Context, how, app string) error {
 		return err
 	}
 	p.unwatch(app)
-	return p.do(ctx, "am", how, app)
+	err := p.do(ctx, "am", how, app)
+	p.removal = removed(app, p.level)
+	return err
 }
 
 func (p *phone) ClearState(ctx context.Context, app string) error {
-	if err := checkPackage(app); err != nil {
+	// Clearing an app that still runs is what starts the timer on its task.
+	if err := p.Stop(ctx, app); err != nil {
 		return err
 	}
-	p.unwatch(app)
 	err := p.do(ctx, "pm", "clear", app)
-	if isRefusal(err) {
+	if p.removal = removed(app, p.level); answered(err) {
 		if installed, listErr := p.installed(ctx, app); listErr == nil && !installed {
 			return device.NoEffect("the app %s is not installed", app)
 		}

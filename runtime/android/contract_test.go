@@ -8,8 +8,7 @@ import (
 	"maestro-tools/runtime/devicetest/contract"
 )
 
-func TestContract(t *testing.T) {
-	bothWays(t, func(t *testing.T, open opener) {
-		contract.Run(t, contract.Subject{Device: open(t, androidsim.Options{}).Device, App: app.ID})
-	})
+func theContract(t *testing.T, open opener) {
+	// From Android 14 on, each clause would wait for the last one's task through Appium.
+	contract.Run(t, contract.Subject{Device: open(t, androidsim.Options{APILevel: 33}).Device, App: app.ID})
 }

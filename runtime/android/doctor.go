@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"maestro-tools/runtime/adb"
 	"maestro-tools/runtime/device"
@@ -16,10 +17,10 @@ func (p *Provider) Doctor(ctx context.Context) []device.Check {
 	if p.options.WebDriverURL != "" {
 		return []device.Check{p.checkAppium(ctx)}
 	}
-	return append(checkAdb(ctx), Helper.Check())
+	return append(p.checkAdb(ctx), Helper.Check())
 }
 
-func checkAdb(ctx context.Context) []device.Check {
+func (p *Provider) checkAdb(ctx context.Context) []device.Check {
 	client, entries, err := attached(ctx)
 	if errors.Is(err, adb.ErrNoProgram) {
 		return []device.Check{{Name: "adb", Detail: err.Error(), Fix: installAdb}}
@@ -34,20 +35,25 @@ func checkAdb(ctx context.Context) []device.Check {
 			Fix: "Start an emulator, or plug in a phone with USB debugging turned on."})
 	}
 	for _, entry := range entries {
-		checks = append(checks, checkDevice(ctx, client, entry))
+		checks = append(checks, p.checkDevice(ctx, client, entry))
 	}
 	return checks
 }
 
-func checkDevice(ctx context.Context, client *adb.Client, entry adb.Entry) device.Check {
+func (p *Provider) checkDevice(ctx context.Context, client *adb.Client, entry adb.Entry) device.Check {
 	check := device.Check{Name: "Android device " + entry.Serial}
 	if check.Detail, check.Fix = trouble(entry); check.Detail != "" {
 		check.Fix = "To use it, " + check.Fix + "."
 		return check
 	}
-	level, err := newShell(client, entry.Serial).apiLevel(ctx)
+	s := newShell(client, entry.Serial)
+	level, err := s.apiLevel(ctx)
 	if err != nil {
 		check.Detail, check.Fix = err.Error(), "Use a device that has finished starting and runs Android 8 or later."
+		return check
+	}
+	if _, err := s.checkExposure(ctx, p.options.ExposeHelper); err != nil {
+		check.Detail, check.Fix = strings.TrimSuffix(err.Error(), "; "+waysOn), "To use it, "+waysOn+"."
 		return check
 	}
 	check.OK, check.Detail = true, fmt.Sprintf("%s, API level %d", describe(entry).Name, level)

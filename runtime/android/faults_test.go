@@ -16,15 +16,13 @@ import (
 	"maestro-tools/runtime/devicetest/app"
 )
 
-func TestATapIsNeverSentTwice(t *testing.T) {
-	bothWays(t, func(t *testing.T, open opener) {
-		r := open(t, androidsim.Options{}).launched()
-		r.phone.DropReply("POST /actions")
-		wantError(t, r.Tap(t.Context(), r.aim("add")), "fault", "not sent again")
-		if got := r.node("count").Text; got != "Count: 1" || r.phone.Count("POST /actions") != 1 {
-			t.Errorf("%s after %d taps", got, r.phone.Count("POST /actions"))
-		}
-	})
+func aTapIsNeverSentTwice(t *testing.T, open opener) {
+	r := open(t, androidsim.Options{}).launched()
+	r.phone.DropReply("POST /actions")
+	wantError(t, r.Tap(t.Context(), r.aim("add")), "fault", "not sent again")
+	if got := r.node("count").Text; got != "Count: 1" || r.phone.Count("POST /actions") != 1 {
+		t.Errorf("%s after %d taps", got, r.phone.Count("POST /actions"))
+	}
 }
 
 // tour opens a phone and uses each way of talking to it, up to the first error.
@@ -93,26 +91,42 @@ func TestInterruptingAtEachRequestLeavesNoHelper(t *testing.T) {
 			if !errors.Is(err, context.Canceled) {
 				t.Errorf("got %v", err)
 			}
-			if clip := phone.Settings()["clipboard"]; clip != "" || phone.Count("am force-stop") == 1 && phone.Count("am instrument") > 0 {
-				t.Errorf("the helper was not stopped, or the clipboard holds %q", clip)
+			eventually(t, "the helper to end", func() bool { return !phone.HelperRunning() })
+			if clip := phone.Settings()["clipboard"]; clip != "" {
+				t.Errorf("the clipboard holds %q", clip)
 			}
 		})
 }
 
 func TestEachLossHasItsOwnMessage(t *testing.T) {
 	l := newLab(t)
-	dead, orphan, cloud := l.open(t, androidsim.Options{}), l.open(t, androidsim.Options{}), openAppium(t, androidsim.Options{})
+	dead, orphan := l.open(t, androidsim.Options{}), l.open(t, androidsim.Options{})
 	capture := func(r rig) error { _, err := r.Capture(t.Context(), device.Want{}); return err }
 	dead.phone.KillHelper()
 	wantError(t, capture(dead), "lost", "the UiAutomator2 helper on device "+dead.phone.Serial+" has stopped")
 	l.Kill()
 	wantError(t, capture(orphan), "lost", "the adb server at")
-	cloud.phone.Unplug()
-	wantError(t, capture(cloud), "lost", "lost the Android session at")
-	wantError(t, cloud.Stop(t.Context(), app.ID), "lost", "lost the Android session at")
-	must(t, errors.Join(dead.Close(), orphan.Close(), cloud.Close()))
+	must(t, errors.Join(dead.Close(), orphan.Close()))
 }
 
-func TestACaptureBetweenWindowsIsTakenAgain(t *testing.T) {
-	openAppium(t, androidsim.Options{Blinks: true}).launched().node("title")
+func inputThatAndroidTurnsDown(t *testing.T, open opener) {
+	r, ctx := open(t, androidsim.Options{}).launched(), t.Context()
+	r.phone.RefuseInputs(1)
+	wantError(t, r.Tap(ctx, r.aim("add")), "fault", "USB debugging (Security settings)")
+	r.tap("username")
+	r.phone.RefuseInputs(3)
+	wantError(t, r.Tap(ctx, r.aim("username")), "warning", "turned down a part")
+	wantError(t, r.Press(ctx, "volume up"), "warning", "turned down a part")
+	if wantError(t, r.Type(ctx, "abc"), "warning", "turned down a part"); r.phone.App.Field("username") != "abc" {
+		t.Errorf("the typing ended at %q", r.phone.App.Field("username"))
+	}
+}
+
+func aDoubleTapIsOneRequest(t *testing.T, open opener) {
+	r := open(t, androidsim.Options{}).launched()
+	tap := r.aim("add")
+	tap.Repeats, tap.Gap = 1, 100*time.Millisecond
+	if must(t, r.Tap(t.Context(), tap)); r.node("count").Text != "Count: 2" || r.phone.Count("POST /actions") != 1 {
+		t.Errorf("%s after %d requests", r.node("count").Text, r.phone.Count("POST /actions"))
+	}
 }

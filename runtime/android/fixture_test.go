@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"maestro-tools/runtime/android"
 	"maestro-tools/runtime/device"
@@ -37,15 +38,6 @@ func (l lab) open(t *testing.T, options androidsim.Options) rig {
 	return rig{open(t, android.Options{}, phone.Serial), t, phone}
 }
 
-func openAppium(t *testing.T, options androidsim.Options) rig {
-	t.Helper()
-	server := androidsim.StartAppium(t, options)
-	capabilities := map[string]any{"appium:appPackage": app.ID, "appium:appActivity": androidsim.Activity}
-	d := open(t, android.Options{WebDriverURL: server.URL, Capabilities: capabilities}, "")
-	phones, _ := server.Phones()
-	return rig{d, t, phones[0]}
-}
-
 func open(t *testing.T, options android.Options, id string) device.Device {
 	t.Helper()
 	d, err := android.New(options).Open(t.Context(), id)
@@ -54,11 +46,17 @@ func open(t *testing.T, options android.Options, id string) device.Device {
 	return d
 }
 
-// bothWays runs a test through adb and through Appium.
-func bothWays(t *testing.T, test func(*testing.T, opener)) {
-	t.Run("adb", func(t *testing.T) { test(t, newLab(t).open) })
-	t.Run("appium", func(t *testing.T) { test(t, openAppium) })
+// eventually waits for what a device does in its own time. Only a failure takes long.
+func eventually(t *testing.T, what string, done func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(20 * time.Second); !done(); time.Sleep(2 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("still waiting for ", what)
+		}
+	}
 }
+
+func (r rig) throughAppium() bool { return r.Info().Helper == "appium" }
 
 // launched starts the app.
 func (r rig) launched() rig {
@@ -98,7 +96,7 @@ func must(t *testing.T, err error) {
 	}
 }
 
-// wantError checks an error's kind ("refused", "no effect", "lost" or "fault") and a part of its text.
+// wantError checks an error's kind ("refused", "no effect", "warning", "crash", "lost" or "fault") and a part of its text.
 func wantError(t *testing.T, err error, kind, text string) {
 	t.Helper()
 	got := "fault"
@@ -109,6 +107,10 @@ func wantError(t *testing.T, err error, kind, text string) {
 		got = "refused"
 	case errors.As(err, new(*device.NoEffectError)):
 		got = "no effect"
+	case errors.As(err, new(*device.WarningError)):
+		got = "warning"
+	case errors.As(err, new(*device.CrashError)):
+		got = "crash"
 	}
 	if err == nil || got != kind || !strings.Contains(err.Error(), text) {
 		t.Errorf("got %s: %v\nwant %s: ...%s...", got, err, kind, text)

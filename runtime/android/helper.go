@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"maestro-tools/runtime/adb"
@@ -28,6 +29,8 @@ const (
 	serverPackage = "io.appium.uiautomator2.server"
 	testPackage   = serverPackage + ".test"
 	helperPort    = 6790
+	// heldByAnother is in Android's refusal of a second automation client.
+	heldByAnother = "already registered"
 
 	startTimeout = time.Minute
 	callTimeout  = 30 * time.Second
@@ -38,6 +41,8 @@ type server struct {
 	shell   shell
 	process *adb.Process
 	client  *webdriver.Client
+	// exposed is why the helper was stopped in mid-run, once it was.
+	exposed atomic.Pointer[error]
 }
 
 // installHelper puts the pinned helper on the device, unless it is there.
@@ -64,8 +69,14 @@ func installHelper(ctx context.Context, s shell) error {
 			}
 		}
 	}
+	limited, cancel := context.WithTimeout(ctx, limits.helperInstall)
+	defer cancel()
 	for _, apk := range []string{"-v" + Helper.Version + ".apk", "-debug-androidTest.apk"} {
-		if err := s.install(ctx, filepath.Join(dir, "apks", Helper.Name+apk)); err != nil {
+		err := s.install(limited, filepath.Join(dir, "apks", Helper.Name+apk))
+		if ctx.Err() == nil && errors.Is(err, context.DeadlineExceeded) {
+			return fmt.Errorf("it took over %s; look at the device's screen, where Play Protect or the maker's installer may be asking for consent", limits.helperInstall)
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -85,12 +96,23 @@ func startHelper(ctx context.Context, s shell, apiLevel int) (*server, error) {
 	if err := s.do(ctx, "am", "force-stop", serverPackage); err != nil {
 		return nil, err
 	}
-	command := []string{"am", "instrument", "-w"}
-	if apiLevel >= 28 {
-		command = append(command, "--no-hidden-api-checks")
+	// Doze would cut off the helper's socket on a phone without a cable. Not every device has Doze.
+	if _, err := s.read(ctx, "dumpsys", "deviceidle", "whitelist", "+"+serverPackage); err != nil && !answered(err) {
+		return nil, err
 	}
-	command = append(command, testPackage+"/androidx.test.runner.AndroidJUnitRunner")
-	return &server{s, s.adb.Start(command...), client}, nil
+	return &server{shell: s, process: s.adb.Start("exec", "sh", "-c", helperScript(apiLevel)), client: client}, nil
+}
+
+// helperScript runs the helper for as long as our connection lasts. If we are
+// killed or the cable is pulled, adbd hangs the shell up; but the end of `am
+// instrument` does not end the helper, which is a process of its own.
+func helperScript(apiLevel int) string {
+	options := "-w -e disableAnalytics true"
+	if apiLevel >= 28 {
+		options += " --no-hidden-api-checks"
+	}
+	return "trap 'am force-stop " + serverPackage + " >/dev/null 2>&1; exit' HUP; " +
+		"am instrument " + options + " " + testPackage + "/androidx.test.runner.AndroidJUnitRunner & wait $!"
 }
 
 // connect waits for the helper, has it prove its version, and opens a session.
@@ -131,8 +153,10 @@ func (h *server) ended(ctx context.Context) error {
 }
 
 func (h *server) stopped(output string) error {
-	// Android admits one automation client at a time.
-	if strings.Contains(output, "already registered") {
+	if reason := h.exposed.Load(); reason != nil {
+		return device.Lost("stopped the UiAutomator2 helper: %w", *reason)
+	}
+	if strings.Contains(output, heldByAnother) {
 		return device.Lost("device %s is held by another automation tool; stop Maestro, Appium or uiautomator on it", h.shell.serial)
 	}
 	detail := ""
@@ -153,8 +177,9 @@ func (h *server) explain(ctx context.Context, err error) error {
 	if webdriver.Is(err, webdriver.InvalidSession) {
 		return device.Lost("another program has taken over the UiAutomator2 helper on device %s", h.shell.serial)
 	}
-	if strings.Contains(err.Error(), "already registered") {
-		return h.stopped(err.Error())
+	// The helper asks by reflection, which leaves the cause in the stack trace alone.
+	if failure, ok := errors.AsType[*webdriver.Error](err); ok && strings.Contains(failure.Message+failure.Trace, heldByAnother) {
+		return h.stopped(heldByAnother)
 	}
 	if _, silent := errors.AsType[*webdriver.NoReplyError](err); !silent {
 		return err
@@ -175,7 +200,14 @@ func (h *server) stop() error {
 	ctx, cancel := context.WithTimeout(context.Background(), 2*probeTimeout)
 	defer cancel()
 	switch err := h.shell.do(ctx, "am", "force-stop", serverPackage); {
-	case err == nil || isLoss(err):
+	case err == nil:
+		// A hang-up before the script has ended would stop the helper again, perhaps the next run's.
+		select {
+		case <-h.process.Done():
+		case <-time.After(time.Second):
+		}
+		return nil
+	case isLoss(err):
 		return nil
 	case ctx.Err() != nil:
 		return fmt.Errorf("could not stop the UiAutomator2 helper: device %s does not answer", h.shell.serial)

@@ -15,16 +15,23 @@ import (
 )
 
 const (
-	// maxDepth is past the deepest tree that the helper can be set to give.
-	maxDepth   = 512
-	toastClass = "android.widget.Toast"
+	// snapshotDepth is how many levels the helper is set to read, and maxDepth is safely past that.
+	snapshotDepth = 200
+	maxDepth      = 512
+
+	toastClass   = "android.widget.Toast"
+	webViewClass = "android.webkit.WebView"
 )
 
 // source is a parsed page source, with what the port's tree has no room for.
 type source struct {
-	screen   *device.Screen
-	display  display
-	packages map[string]bool // those that have a window
+	screen  *device.Screen
+	display display
+	windows []window
+	// hasApp says that there is more than the system bars, the keyboard and toasts.
+	hasApp bool
+	// webViews are the outermost ones: a page's own root has the same class.
+	webViews []*device.Node
 }
 
 // display is what a source says of the screen it was taken on.
@@ -40,11 +47,7 @@ func ParseHierarchy(data []byte) (*device.Screen, error) {
 	if err != nil {
 		return nil, err
 	}
-	viewport := image.Rectangle{Max: s.display.size}
-	for _, window := range s.screen.Root.Children {
-		viewport.Max = image.Pt(max(viewport.Max.X, window.Bounds.Max.X), max(viewport.Max.Y, window.Bounds.Max.Y))
-	}
-	s.place(viewport)
+	s.place(s.extent())
 	return s.screen, nil
 }
 
@@ -52,17 +55,19 @@ func parseSource(data []byte) (*source, error) {
 	if len(data) > device.MaxCaptureBytes {
 		return nil, fmt.Errorf("the Android hierarchy is over the limit of %d MiB", device.MaxCaptureBytes>>20)
 	}
-	s := &source{screen: &device.Screen{Platform: device.Android, Bytes: len(data)}, packages: map[string]bool{}}
+	s := &source{screen: &device.Screen{Platform: device.Android, Bytes: len(data)}}
 	decoder := xml.NewDecoder(bytes.NewReader(data))
 	if err := s.read(decoder); err != nil {
 		line, column := decoder.InputPos()
 		return nil, fmt.Errorf("the Android hierarchy is not understood at line %d, column %d: %w", line, column, err)
 	}
+	s.arrange()
 	return s, nil
 }
 
 func (s *source) read(decoder *xml.Decoder) error {
 	var open []*device.Node
+	var webView *device.Node // the one that is open
 	for {
 		token, err := decoder.Token()
 		if err == io.EOF {
@@ -73,13 +78,26 @@ func (s *source) read(decoder *xml.Decoder) error {
 		}
 		switch token := token.(type) {
 		case xml.EndElement:
+			if open[len(open)-1] == webView {
+				webView = nil
+			}
 			if open = open[:len(open)-1]; len(open) == 0 {
 				return nil
 			}
 		case xml.StartElement:
+			// As in Maestro, an invisible node counts only as a window or within a WebView.
+			if len(open) > 1 && webView == nil && element(token).flag("displayed") == device.False {
+				if err := decoder.Skip(); err != nil {
+					return err
+				}
+				continue
+			}
 			node, err := s.add(open, element(token))
 			if err != nil {
 				return err
+			}
+			if webView == nil && node.Type == webViewClass {
+				webView, s.webViews = node, append(s.webViews, node)
 			}
 			open = append(open, node)
 		}
@@ -105,8 +123,12 @@ func (s *source) add(ancestors []*device.Node, e element) (*device.Node, error) 
 	if err != nil {
 		return nil, err
 	}
-	if len(ancestors) == 1 && node.Type != toastClass {
-		s.packages[e.get("package")] = true
+	if len(ancestors) == 1 {
+		s.windows = append(s.windows, window{node, e.get("package")})
+		return node, nil
+	}
+	if len(ancestors) > snapshotDepth {
+		s.screen.Incomplete = fmt.Sprintf("the helper reads no deeper than %d levels, and this screen reaches that", snapshotDepth)
 	}
 	parent := ancestors[len(ancestors)-1]
 	parent.Children = append(parent.Children, node)

@@ -14,8 +14,8 @@ const (
 	backspace = '\uE003'
 	// keysPerCall keeps a request under the helper's limit of 64 KiB.
 	keysPerCall = 200
-	// keyPause lets an app that rewrites its field after each key keep up.
-	keyPause = 40 * time.Millisecond
+	// keyPause is Maestro's. It lets an app that rewrites its field after each key keep up.
+	keyPause = 75 * time.Millisecond
 )
 
 var keyCodes = map[device.Key]int{
@@ -41,29 +41,17 @@ func (a *automator) Press(ctx context.Context, key device.Key) error {
 func (a *automator) Back(ctx context.Context) error { return a.Press(ctx, "back") }
 
 func (a *automator) Erase(ctx context.Context, characters int) error {
+	var warned warnings
 	for ; characters > 0; characters -= keysPerCall {
-		if err := a.strike(ctx, slices.Repeat([]rune{backspace}, min(characters, keysPerCall)), 0); err != nil {
+		err := a.strike(ctx, slices.Repeat([]rune{backspace}, min(characters, keysPerCall)), 0)
+		if err := warned.fatal(err); err != nil {
 			return err
 		}
 	}
-	return nil
+	return warned.first
 }
 
-// strike sends real key events, with a pause after each key.
+// strike sends real key events in one request, with a pause after each key.
 func (a *automator) strike(ctx context.Context, keys []rune, pause time.Duration) error {
-	for batch := range slices.Chunk(keys, keysPerCall) {
-		var actions []object
-		for _, key := range batch {
-			actions = append(actions, object{"type": "keyDown", "value": string(key)}, object{"type": "keyUp", "value": string(key)})
-			if pause > 0 {
-				actions = append(actions, object{"type": "pause", "duration": pause.Milliseconds()})
-			}
-		}
-		body := object{"actions": []object{{"type": "key", "id": "keyboard", "actions": actions}}}
-		session := a.session.Within(callTimeout + time.Duration(len(batch))*pause)
-		if err := session.Post(ctx, "/actions", body, nil); err != nil {
-			return a.injected(ctx, err)
-		}
-	}
-	return nil
+	return a.injected(ctx, a.session.Strike(ctx, keys, pause))
 }

@@ -58,21 +58,21 @@ func (a *automator) openLink(ctx context.Context, v viewer, link device.Link) er
 }
 
 func unclaimed(err error) bool {
-	return isRefusal(err) && strings.Contains(err.Error(), "unable to resolve Intent")
+	return err != nil && strings.Contains(err.Error(), "unable to resolve Intent")
 }
 
 // skipWelcome taps through Chrome's first-run pages, each button at most once.
 func (a *automator) skipWelcome(ctx context.Context) error {
 	left := slices.Clone(welcomeButtons)
-	_, err := poll(ctx, patience, func() (bool, error) {
+	_, err := poll(ctx, limits.effect, func() (bool, error) {
 		source, err := a.source(ctx)
-		if err != nil || !source.packages[chrome] {
+		if err != nil || !source.shows(chrome) {
 			return true, err
 		}
 		for node := range source.screen.Root.All() {
 			if i := slices.IndexFunc(left, func(id string) bool { return slices.Contains(node.IDs, id) }); i >= 0 {
 				left = slices.Delete(left, i, i+1)
-				return false, a.Tap(ctx, device.Tap{At: node.Shown.Min.Add(node.Shown.Size().Div(2))})
+				return false, a.Tap(ctx, device.Tap{At: device.Centre(node.Shown)})
 			}
 		}
 		return false, nil
@@ -90,9 +90,9 @@ func (p *phone) OpenLink(ctx context.Context, link device.Link) error {
 }
 
 func (p *phone) view(ctx context.Context, link, app string) error {
-	command := []string{"am", "start", "-W", "-a", viewAction, "-d", link}
+	intent := []string{"-a", viewAction, "-d", link}
 	if app != "" {
-		command = append(command, "-p", app)
+		intent = append(intent, "-p", app)
 	}
-	return p.do(ctx, command...)
+	return p.startActivity(ctx, app, intent)
 }

@@ -2,8 +2,9 @@ package android
 
 import (
 	"context"
-	"fmt"
 	"strings"
+
+	"maestro-tools/runtime/device"
 )
 
 // logMark is where the last reading of the log ended.
@@ -56,7 +57,9 @@ type crash struct {
 	cause string
 }
 
-func (c crash) failure(app string) error { return fmt.Errorf("the app %s crashed: %s", app, c.cause) }
+func (c crash) failure(app string) error {
+	return device.Crashed("the app %s crashed: %s", app, c.cause)
+}
 
 func (p *phone) watch(ctx context.Context, app string) error {
 	known, err := p.lastCrash(ctx, app)
@@ -72,11 +75,10 @@ func (p *phone) unwatch(app string) {
 	}
 }
 
-// checkCrash reports, once, that the app we started has crashed. It asks only
-// while that app has no window, so a capture of the app costs nothing more.
-func (p *phone) checkCrash(ctx context.Context, source *source) error {
+// newCrash reports, once, that the app we started has crashed.
+func (p *phone) newCrash(ctx context.Context) error {
 	app := p.watched.app
-	if app == "" || source.packages[app] {
+	if app == "" {
 		return nil
 	}
 	latest, err := p.lastCrash(ctx, app)
@@ -89,7 +91,7 @@ func (p *phone) checkCrash(ctx context.Context, source *source) error {
 
 func (p *phone) lastCrash(ctx context.Context, app string) (crash, error) {
 	log, err := p.read(ctx, "logcat", "-d", "-b", "crash", "-v", "threadtime")
-	if isRefusal(err) {
+	if answered(err) {
 		return crash{}, nil // some devices keep no log
 	}
 	return findCrash(log, app), err

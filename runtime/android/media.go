@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -19,6 +20,9 @@ const (
 	// recorderTimeout is how long screenrecord may take to start, and to finish its file.
 	recorderTimeout = 10 * time.Second
 	bitRate         = "1000000"
+	// scanVolumeLevel is Android 11. Android 10 has scan_volume too, but wants
+	// an extra that the `content` command cannot give.
+	scanVolumeLevel = 30
 )
 
 var mediaFolders = map[string]string{".png": "Pictures", ".jpg": "Pictures", ".jpeg": "Pictures", ".gif": "Pictures", ".mp4": "Movies"}
@@ -41,14 +45,14 @@ func (p *phone) AddMedia(ctx context.Context, files []string) error {
 		if err := p.push(ctx, file, path); err != nil {
 			return err
 		}
-		if p.level < 29 {
+		if p.level < scanVolumeLevel {
 			address := url.URL{Scheme: "file", Path: path}
 			if err := p.do(ctx, "am", "broadcast", "-a", "android.intent.action.MEDIA_SCANNER_SCAN_FILE", "-d", address.String()); err != nil {
 				return err
 			}
 		}
 	}
-	if p.level < 29 {
+	if p.level < scanVolumeLevel {
 		return nil
 	}
 	return p.do(ctx, "content", "call", "--uri", "content://media", "--method", "scan_volume", "--arg", "external_primary")
@@ -57,7 +61,7 @@ func (p *phone) AddMedia(ctx context.Context, files []string) error {
 func (p *phone) push(ctx context.Context, file, path string) error {
 	content, err := os.Open(file)
 	if err != nil {
-		return device.Refused("%v", err)
+		return err
 	}
 	defer content.Close()
 	return p.within(ctx, transferTimeout, "copying "+filepath.Base(file), func(ctx context.Context) error {
@@ -86,13 +90,13 @@ func (p *phone) Record(ctx context.Context, file string) (func(context.Context) 
 			return false, err
 		}
 		_, err := p.read(ctx, "ls", r.path)
-		if isRefusal(err) {
+		if answered(err) {
 			return false, nil
 		}
 		return true, err
 	})
 	if err == nil && !started {
-		err = device.Refused("the screen recorder did not start within %s", recorderTimeout)
+		err = fmt.Errorf("the screen recorder did not start within %s", recorderTimeout)
 	}
 	if err != nil {
 		return nil, cmp.Or(err, r.discard(ctx))
@@ -119,7 +123,7 @@ func (r *recording) failure(ctx context.Context) error {
 
 func (r *recording) save(ctx context.Context, file string) error {
 	// An interrupt makes it finish the file. None is left to find if its time ran out.
-	if _, err := r.read(ctx, "pkill", "-2", "-f", "^screenrecord .*"+r.path); err != nil && !isRefusal(err) {
+	if _, err := r.read(ctx, "pkill", "-2", "-f", "^screenrecord .*"+r.path); err != nil && !answered(err) {
 		return err
 	}
 	select {

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"maestro-tools/runtime/device"
 )
 
 const (
@@ -67,9 +69,16 @@ func (w wish) mode() string {
 	return "default"
 }
 
-// excuses reports whether a flow goes on although the device refused the wish.
-func (w wish) excuses(err error) bool {
-	return isRefusal(err) && (!w.named || notSwitchable.MatchString(err.Error()))
+// outcome is what a failure to switch the permission means to the flow. Maestro
+// goes on whatever the device says. So do we, with a warning if the flow named it.
+func (w wish) outcome(err error) error {
+	switch {
+	case !answered(err):
+		return err
+	case !w.named || notSwitchable.MatchString(err.Error()):
+		return nil
+	}
+	return device.Warning("the device did not set %s to %s: %v", w.permission, w.value, err)
 }
 
 // SetPermissions changes only what differs, as it runs before every launch.
@@ -82,6 +91,7 @@ func (p *phone) SetPermissions(ctx context.Context, app string, permissions map[
 		return err
 	}
 	requested, fixed, granted := parsePermissions(dump)
+	var warned warnings
 	for _, w := range wishes(permissions, requested) {
 		var err error
 		switch allow := w.value == "allow"; {
@@ -95,11 +105,11 @@ func (p *phone) SetPermissions(ctx context.Context, app string, permissions map[
 		default:
 			err = p.do(ctx, "pm", "revoke", app, w.permission)
 		}
-		if err != nil && !w.excuses(err) {
+		if err := warned.fatal(w.outcome(err)); err != nil {
 			return err
 		}
 	}
-	return nil
+	return warned.first
 }
 
 var permissionLine = regexp.MustCompile(`^\s+([A-Za-z][\w.]*)(?:[:,] .*)?$`)

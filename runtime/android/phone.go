@@ -25,9 +25,12 @@ type phone struct {
 	release func()
 	watched watch
 	logged  logMark
+	removal removal
+	// stopFixes and stopGuard end what runs in the background.
+	stopFixes, stopGuard func()
 }
 
-func openPhone(ctx context.Context, client *adb.Client, info device.Info) (device.Device, error) {
+func openPhone(ctx context.Context, client *adb.Client, info device.Info, expose bool) (device.Device, error) {
 	if info.Problem != "" {
 		return nil, fmt.Errorf("device %s is %s", info.ID, info.Problem)
 	}
@@ -36,8 +39,8 @@ func openPhone(ctx context.Context, client *adb.Client, info device.Info) (devic
 	if err != nil {
 		return nil, err
 	}
-	p := &phone{shell: newShell(client, info.ID), info: info, release: release}
-	if err := p.start(ctx); err != nil {
+	p := &phone{shell: newShell(client, info.ID), info: info, release: release, stopFixes: func() {}, stopGuard: func() {}}
+	if err := p.start(ctx, expose); err != nil {
 		p.Close()
 		return nil, err
 	}
@@ -45,8 +48,12 @@ func openPhone(ctx context.Context, client *adb.Client, info device.Info) (devic
 	return p, nil
 }
 
-func (p *phone) start(ctx context.Context) (err error) {
+func (p *phone) start(ctx context.Context, expose bool) (err error) {
 	if p.level, err = p.apiLevel(ctx); err != nil {
+		return err
+	}
+	guarded, err := p.checkExposure(ctx, expose)
+	if err != nil {
 		return err
 	}
 	if err := installHelper(ctx, p.shell); err != nil {
@@ -62,8 +69,13 @@ func (p *phone) start(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	p.automator = &automator{session: session, routes: helperRoutes{session}, explain: p.helper.explain}
-	return p.configure(ctx)
+	if guarded {
+		p.stopGuard = repeat(p.helper.stopIfExposed)
+	}
+	// The helper keeps to a timetable within a request, so after the app has
+	// stalled it would send the keys that are due with no pause between them.
+	p.automator = &automator{session: session, routes: helperRoutes{session}, explain: p.helper.explain, typedAtOnce: 1}
+	return p.configure(ctx, helperSettings)
 }
 
 func (p *phone) Info() device.Info { return p.info }
@@ -74,11 +86,13 @@ func (p *phone) Close() error {
 	}
 	defer p.release()
 	p.release = nil
-	err := p.changes.Run()
-	if p.helper == nil {
-		return err
+	p.stopFixes()
+	p.stopGuard()
+	var stopErr error
+	if p.helper != nil {
+		stopErr = p.helper.stop()
 	}
-	return cmp.Or(err, p.helper.stop())
+	return cmp.Or(p.changes.Run(), stopErr)
 }
 
 func (p *phone) Capture(ctx context.Context, _ device.Want) (*device.Screen, error) {
@@ -86,8 +100,11 @@ func (p *phone) Capture(ctx context.Context, _ device.Want) (*device.Screen, err
 	if err != nil {
 		return nil, err
 	}
-	if err := p.checkCrash(ctx, source); err != nil {
-		return nil, err
+	// Only an app with no window can have crashed, so a capture of the app costs nothing more.
+	if !source.shows(p.watched.app) {
+		if err := p.newCrash(ctx); err != nil {
+			return nil, err
+		}
 	}
 	return source.screen, nil
 }
@@ -114,4 +131,8 @@ func (r helperRoutes) setClipboard(ctx context.Context, clip object) error {
 
 func (r helperRoutes) deviceInfo(ctx context.Context, info any) error {
 	return r.session.Get(ctx, "/appium/device/info", info)
+}
+
+func (r helperRoutes) windowSize(ctx context.Context, size any) error {
+	return r.session.Get(ctx, "/window/current/size", size)
 }

@@ -20,6 +20,8 @@ type Options struct {
 	WebDriverURL string
 	// Capabilities are asked of that server.
 	Capabilities map[string]any
+	// ExposeHelper allows a phone that is on a network, from which anyone can then reach the helper.
+	ExposeHelper bool
 }
 
 // Provider finds and opens Android devices.
@@ -56,7 +58,7 @@ func (p *Provider) Open(ctx context.Context, id string) (device.Device, error) {
 	}
 	for _, entry := range entries {
 		if entry.Serial == id {
-			return openPhone(ctx, client, describe(entry))
+			return openPhone(ctx, client, describe(entry), p.options.ExposeHelper)
 		}
 	}
 	return nil, fmt.Errorf("no Android device %s is attached; `maestro-run devices` lists those that are", id)

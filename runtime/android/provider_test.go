@@ -85,29 +85,9 @@ func TestAHeldDevice(t *testing.T) {
 	wantError(t, err, "lost", "held by another automation tool")
 }
 
-func TestAppiumSessions(t *testing.T) {
-	server := androidsim.StartAppium(t, androidsim.Options{})
-	options := android.Options{WebDriverURL: strings.Replace(server.URL, "//", "//ann:hunter2@", 1)}
-	provider := android.New(options)
-	infos, err := provider.List(t.Context())
-	if err != nil || len(infos) != 1 || infos[0].Name != "Android at "+server.URL || !provider.Doctor(t.Context())[0].OK {
-		t.Fatalf("got %+v, %v", infos, err)
-	}
-	first, second := open(t, options, infos[0].ID), open(t, options, infos[0].ID)
-	if info := second.Info(); info.Name != androidsim.Model || info.HelperVersion != androidsim.AppiumVersion {
-		t.Errorf("got %+v", info)
-	}
-	must(t, first.Close())
-	if phones, open := server.Phones(); len(phones) != 2 || open != 1 {
-		t.Errorf("%d sessions, %d open", len(phones), open)
-	}
-	must(t, second.Install(t.Context(), tempFile(t, "app.apk", androidsim.APK("org.example", "1"))))
-	must(t, second.ClearState(t.Context(), "org.example"))
-	wantError(t, second.Install(t.Context(), "app.apk"), "refused", "appium:app")
-	wantError(t, second.Launch(t.Context(), "com.example.demo", []device.Argument{{Name: "a", Value: "b"}}), "refused", "appium:appActivity")
-	wantError(t, second.Kill(t.Context(), "com.example.demo"), "refused", "adb_shell")
-
-	options.Capabilities = map[string]any{"udid": "x"}
-	_, err = android.New(options).Open(t.Context(), infos[0].ID)
-	wantError(t, err, "fault", "no Android session at "+server.URL+": All non-standard capabilities")
+func TestAnInstallPromptIsNamed(t *testing.T) {
+	android.Hurry(t)
+	phone := newLab(t).Attach(t, androidsim.Options{AsksToInstall: true})
+	_, err := android.New(android.Options{}).Open(t.Context(), phone.Serial)
+	wantError(t, err, "fault", "Play Protect")
 }

@@ -12,21 +12,22 @@ import (
 
 	"maestro-tools/runtime/adb"
 	"maestro-tools/runtime/device"
+	"maestro-tools/runtime/webdriver"
 )
 
-const (
-	commandTimeout  = time.Minute
-	transferTimeout = 10 * time.Minute
-	// probeTimeout is how long a device may take to show that it is still there.
-	probeTimeout = 5 * time.Second
-	pollInterval = 50 * time.Millisecond
-	// leastAPILevel is Android 8, the oldest that the helper runs on.
-	leastAPILevel = 26
-)
+// leastAPILevel is Android 8, the oldest that the helper runs on.
+const leastAPILevel = 26
 
 // complaint matches the line with which Android's tools report a failure,
 // whatever their exit code.
 var complaint = regexp.MustCompile(`(?m)^(Error\b|Failure\b|Failed\b|Exception\b|Security ?[eE]xception\b|java\.[\w.]+Exception\b|Unknown command|No shell command implementation).*`)
+
+// commandError is a failure that a command on the device reported.
+type commandError string
+
+func (e commandError) Error() string { return string(e) }
+
+func complained(format string, args ...any) error { return commandError(fmt.Sprintf(format, args...)) }
 
 // shell runs commands on one device and turns their failures into the port's errors.
 type shell struct {
@@ -39,7 +40,7 @@ func newShell(server *adb.Client, serial string) shell {
 	return shell{server, server.Device(serial), serial}
 }
 
-// read returns a command's output. A nonzero exit is a RefusedError.
+// read returns a command's output. A nonzero exit is a commandError.
 func (s shell) read(ctx context.Context, command ...string) (string, error) {
 	var result adb.Result
 	name := "`" + strings.Join(command[:min(2, len(command))], " ") + "`"
@@ -48,16 +49,16 @@ func (s shell) read(ctx context.Context, command ...string) (string, error) {
 		return err
 	})
 	if err == nil && result.ExitCode != 0 {
-		err = device.Refused("%s failed with status %d: %s", name, result.ExitCode, gist(result.Output()))
+		err = complained("%s failed with status %d: %s", name, result.ExitCode, gist(result.Output()))
 	}
 	return result.Output(), err
 }
 
-// do runs a command for its effect. A complaint is a RefusedError even if it exits with 0.
+// do runs a command for its effect. A complaint is a commandError even if it exits with 0.
 func (s shell) do(ctx context.Context, command ...string) error {
 	output, err := s.read(ctx, command...)
 	if err == nil && complaint.MatchString(output) {
-		return device.Refused("`%s %s` failed: %s", command[0], command[1], gist(output))
+		return complained("`%s %s` failed: %s", command[0], command[1], gist(output))
 	}
 	return err
 }
@@ -82,13 +83,13 @@ func (s shell) within(ctx context.Context, limit time.Duration, what string, cal
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case errors.Is(err, adb.ErrUnsendable):
-		return device.Refused("%v", err)
+		return err
 	}
 	if lost := s.probe(ctx); lost != nil {
 		return lost
 	}
 	if _, ok := errors.AsType[*adb.FailError](err); ok {
-		return device.Refused("%s failed: %s", what, gist(err.Error()))
+		return complained("%s failed: %s", what, gist(err.Error()))
 	}
 	if limited.Err() != nil {
 		return fmt.Errorf("%s did not finish within %s", what, limit)
@@ -142,23 +143,11 @@ func (s shell) apiLevel(ctx context.Context) (int, error) {
 	return level, err
 }
 
-// poll calls try until it reports done or fails, and returns false once limit has passed.
-func poll(ctx context.Context, limit time.Duration, try func() (done bool, err error)) (bool, error) {
-	for deadline := time.Now().Add(limit); ; {
-		if done, err := try(); done || err != nil || time.Now().After(deadline) {
-			return done, err
-		}
-		select {
-		case <-ctx.Done():
-			return false, ctx.Err()
-		case <-time.After(pollInterval):
-		}
-	}
-}
-
-func isRefusal(err error) bool {
-	_, ok := errors.AsType[*device.RefusedError](err)
-	return ok
+// answered reports whether a call failed on a device that works: a command complained,
+// or a server replied with an error. Only the caller knows if that is the app's refusal.
+func answered(err error) bool {
+	_, complained := errors.AsType[commandError](err)
+	return (complained || webdriver.Reported(err)) && !isLoss(err)
 }
 
 func isLoss(err error) bool {

@@ -3,77 +3,13 @@ package android
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"maestro-tools/runtime/device"
 )
 
-const (
-	// shellUser is the user id that adb's commands run as.
-	shellUser    = "2000"
-	mockLocation = "android:mock_location"
-)
-
-var (
-	locationProviders = []string{"gps", "network", "fused"}
-	rotations         = map[device.Orientation]int{device.Portrait: 0, device.LandscapeLeft: 1, device.UpsideDown: 2, device.LandscapeRight: 3}
-	operationMode     = regexp.MustCompile(`MOCK_LOCATION: (\w+)`)
-)
-
-func (p *phone) SetLocation(ctx context.Context, latitude, longitude float64) error {
-	lat, lon := strconv.FormatFloat(latitude, 'f', -1, 64), strconv.FormatFloat(longitude, 'f', -1, 64)
-	if p.level < 31 {
-		if !strings.HasPrefix(p.serial, "emulator-") {
-			return device.Refused("setting the location needs an emulator, or Android 12 or later; this device has API level %d", p.level)
-		}
-		return p.within(ctx, commandTimeout, "setting the emulator's location", func(ctx context.Context) error {
-			return p.adb.Console(ctx, "geo", "fix", lon, lat)
-		})
-	}
-	if err := p.allowMockLocation(ctx); err != nil {
-		return err
-	}
-	for _, provider := range locationProviders {
-		command := func(ctx context.Context, verb string, rest ...string) error {
-			return p.do(ctx, append([]string{"cmd", "location", "providers", verb, provider}, rest...)...)
-		}
-		if what := "the " + provider + " location provider"; !p.changes.Has(what) {
-			if err := command(ctx, "add-test-provider"); err != nil {
-				return err
-			}
-			p.changes.Add(what, func(ctx context.Context) error { return command(ctx, "remove-test-provider") })
-			if err := command(ctx, "set-test-provider-enabled", "true"); err != nil {
-				return err
-			}
-		}
-		if err := command(ctx, "set-test-provider-location", "--location", lat+","+lon, "--accuracy", "1"); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (p *phone) allowMockLocation(ctx context.Context) error {
-	const what = "the right to mock locations"
-	if p.changes.Has(what) {
-		return nil
-	}
-	output, err := p.read(ctx, "appops", "get", shellUser, mockLocation)
-	if err != nil {
-		return err
-	}
-	before := "deny"
-	if match := operationMode.FindStringSubmatch(output); match != nil {
-		before = match[1]
-	}
-	if err := p.do(ctx, "appops", "set", shellUser, mockLocation, "allow"); err != nil {
-		return err
-	}
-	p.changes.Add(what, func(ctx context.Context) error { return p.do(ctx, "appops", "set", shellUser, mockLocation, before) })
-	return nil
-}
+var rotations = map[device.Orientation]int{device.Portrait: 0, device.LandscapeLeft: 1, device.UpsideDown: 2, device.LandscapeRight: 3}
 
 func (p *phone) SetOrientation(ctx context.Context, orientation device.Orientation) error {
 	rotation, ok := rotations[orientation]
@@ -86,7 +22,7 @@ func (p *phone) SetOrientation(ctx context.Context, orientation device.Orientati
 	if err := p.putSetting(ctx, "user_rotation", strconv.Itoa(rotation)); err != nil {
 		return err
 	}
-	turned, err := poll(ctx, patience, func() (bool, error) {
+	turned, err := poll(ctx, limits.effect, func() (bool, error) {
 		source, err := p.source(ctx)
 		return err == nil && source.display.rotation == strconv.Itoa(rotation), err
 	})
@@ -134,7 +70,7 @@ func (p *phone) SetAirplaneMode(ctx context.Context, on bool) error {
 	set := func(ctx context.Context, on bool) error {
 		return p.do(ctx, "cmd", "connectivity", "airplane-mode", map[bool]string{true: "enable", false: "disable"}[on])
 	}
-	if err = set(ctx, on); !isRefusal(err) {
+	if err = set(ctx, on); !answered(err) {
 		p.changes.Add("airplane mode", func(ctx context.Context) error { return set(ctx, before) })
 	}
 	return err

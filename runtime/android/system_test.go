@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"maestro-tools/runtime/android"
 	"maestro-tools/runtime/device"
 	"maestro-tools/runtime/devicetest/androidsim"
 	"maestro-tools/runtime/devicetest/app"
@@ -22,24 +23,23 @@ func (r rig) unsettle() {
 	}
 }
 
-func TestSettingsTakeEffect(t *testing.T) {
-	bothWays(t, func(t *testing.T, open opener) {
-		r := open(t, androidsim.Options{}).launched()
-		r.node("title")
-		r.unsettle()
-		screen, err := r.Capture(t.Context(), device.Want{})
-		must(t, err)
-		on, err := r.AirplaneMode(t.Context())
-		must(t, err)
-		settings := r.phone.Settings()
-		if !on || settings["user_rotation"] != "3" || settings["provider gps"][:9] != "52.3702,-" || screen.Viewport != image.Rect(0, 0, app.Height, app.Width) {
-			t.Errorf("airplane mode %t, viewport %v, %v", on, screen.Viewport, settings)
-		}
-		must(t, r.Close())
-		if settings = r.phone.Settings(); settings["airplane_mode_on"] != "0" || settings["user_rotation"] == "3" || settings["provider gps"] != "" {
-			t.Errorf("left %v", settings)
-		}
-	})
+func settingsTakeEffect(t *testing.T, open opener) {
+	r := open(t, androidsim.Options{}).launched()
+	r.node("title")
+	r.unsettle()
+	screen, err := r.Capture(t.Context(), device.Want{})
+	must(t, err)
+	on, err := r.AirplaneMode(t.Context())
+	must(t, err)
+	settings := r.phone.Settings()
+	if !on || settings["user_rotation"] != "3" || settings["provider gps"][:9] != "52.3702,-" || screen.Viewport != image.Rect(0, 0, app.Height, app.Width) {
+		t.Errorf("airplane mode %t, viewport %v, %v", on, screen.Viewport, settings)
+	}
+	must(t, r.Close())
+	// Appium accepts resetGeolocation and does nothing.
+	if settings = r.phone.Settings(); settings["airplane_mode_on"] != "0" || settings["user_rotation"] == "3" || settings["provider gps"] != "" && !r.throughAppium() {
+		t.Errorf("left %v", settings)
+	}
 }
 
 func TestCloseRestoresEverythingEvenWithoutTheHelper(t *testing.T) {
@@ -71,24 +71,38 @@ func TestWhatADeviceCannotDo(t *testing.T) {
 	wantError(t, err, "refused", "unable to create video/avc codec")
 }
 
-func TestMediaAndRecording(t *testing.T) {
-	l, ctx := newLab(t), t.Context()
-	for scan, r := range map[string]rig{
-		"content call": l.open(t, androidsim.Options{}),
-		"am broadcast": l.open(t, androidsim.Options{APILevel: 28}),
-		"POST /execu":  openAppium(t, androidsim.Options{}),
-	} {
+func TestTheLocationIsSentAgainUntilTheEnd(t *testing.T) {
+	r := newLab(t).open(t, androidsim.Options{})
+	android.Hurry(t)
+	must(t, r.SetLocation(t.Context(), 1, 2))
+	must(t, r.SetLocation(t.Context(), 3, 4))
+	eventually(t, "more fixes", func() bool {
+		return r.phone.Count("cmd location providers set-test-provider-location gps --location 3,4") > 2
+	})
+	if got := r.phone.Settings()["provider gps"]; got != "3,4" {
+		t.Errorf("the phone is at %s", got)
+	}
+	must(t, r.Close())
+}
+
+func mediaAndRecording(t *testing.T, open opener) {
+	for level, scan := range map[int]string{28: "am broadcast", 29: "am broadcast", 35: "content call"} {
+		r, ctx := open(t, androidsim.Options{APILevel: level}), t.Context()
+		picture := "it's ü.PNG"
+		if r.throughAppium() {
+			scan, picture = "am broadcast", "it_s_ü.PNG"
+		}
 		before := r.phone.Settings()
 		must(t, r.AddMedia(ctx, []string{tempFile(t, "it's ü.PNG", []byte("picture")), tempFile(t, "b.mp4", []byte("film"))}))
-		if string(r.phone.File("/sdcard/Pictures/it's ü.PNG")) != "picture" || string(r.phone.File("/sdcard/Movies/b.mp4")) != "film" || r.phone.Count(scan) == 0 {
-			t.Errorf("%s: the files did not arrive, or were not scanned", scan)
+		if string(r.phone.File("/sdcard/Pictures/"+picture)) != "picture" || string(r.phone.File("/sdcard/Movies/b.mp4")) != "film" || r.phone.Count(scan) == 0 {
+			t.Errorf("API level %d: the files did not arrive, or were not scanned", level)
 		}
 		file := filepath.Join(t.TempDir(), "v.mp4")
 		stop, err := r.Record(ctx, file)
 		must(t, err)
 		must(t, stop(ctx))
 		if video, _ := os.ReadFile(file); string(video) != androidsim.Video || !maps.Equal(r.phone.Settings(), before) {
-			t.Errorf("%s: recorded %q and left %v", scan, video, r.phone.Settings())
+			t.Errorf("API level %d: recorded %q and left %v", level, video, r.phone.Settings())
 		}
 	}
 }

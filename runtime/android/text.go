@@ -16,24 +16,29 @@ const runesPerCall = 8000
 // Type sends key events for ASCII. Android has no keys for other text, so a
 // line that holds any is put into the field whole.
 func (a *automator) Type(ctx context.Context, text string) error {
-	text = strings.ReplaceAll(text, "\r\n", "\n")
-	if !strings.ContainsFunc(text, lacksKey) {
-		return a.strike(ctx, []rune(text), keyPause)
-	}
-	for line := range strings.Lines(text) {
-		body, entered := strings.CutSuffix(line, "\n")
-		for part := range slices.Chunk([]rune(body), runesPerCall) {
-			if err := a.insert(ctx, string(part)); err != nil {
+	var warned warnings
+	strike := func(ctx context.Context, keys []rune) error { return a.strike(ctx, keys, keyPause) }
+	send := func(text string, size int, part func(context.Context, []rune) error) error {
+		for runes := range slices.Chunk([]rune(text), size) {
+			if err := warned.fatal(part(ctx, runes)); err != nil {
 				return err
 			}
 		}
-		if entered {
-			if err := a.strike(ctx, []rune{'\n'}, keyPause); err != nil {
+		return nil
+	}
+	for line := range strings.Lines(strings.ReplaceAll(text, "\r\n", "\n")) {
+		if strings.ContainsFunc(line, lacksKey) {
+			body := strings.TrimSuffix(line, "\n")
+			if err := send(body, runesPerCall, a.insert); err != nil {
 				return err
 			}
+			line = line[len(body):]
+		}
+		if err := send(line, a.typedAtOnce, strike); err != nil {
+			return err
 		}
 	}
-	return nil
+	return warned.first
 }
 
 func lacksKey(r rune) bool { return (r < ' ' || r > '~') && r != '\n' && r != '\t' }
@@ -41,7 +46,8 @@ func lacksKey(r rune) bool { return (r < ' ' || r > '~') && r != '\n' && r != '\
 // insert adds text to the focused field. The helper appends by reading the
 // field and writing it back, which would put mask dots into a password; so a
 // password is pasted, and so is any text while the focus is in doubt.
-func (a *automator) insert(ctx context.Context, text string) error {
+func (a *automator) insert(ctx context.Context, runes []rune) error {
+	text := string(runes)
 	focused, err := a.focused(ctx)
 	if err != nil {
 		return err
@@ -74,10 +80,11 @@ func (a *automator) paste(ctx context.Context, text string, before []*device.Nod
 	if err := a.copy(ctx, text); err != nil {
 		return err
 	}
-	if err := a.injected(ctx, a.routes.pressKey(ctx, pasteCode)); err != nil {
+	// The look at the field settles what a warning would leave open.
+	if err := new(warnings).fatal(a.injected(ctx, a.routes.pressKey(ctx, pasteCode))); err != nil {
 		return err
 	}
-	arrived, err := poll(ctx, patience, func() (bool, error) {
+	arrived, err := poll(ctx, limits.effect, func() (bool, error) {
 		now, err := a.focused(ctx)
 		return !slices.EqualFunc(now, before, func(a, b *device.Node) bool { return a.Text == b.Text }), err
 	})

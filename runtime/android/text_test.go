@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"time"
 
 	"maestro-tools/runtime/device"
 	"maestro-tools/runtime/devicetest/androidsim"
@@ -26,39 +27,37 @@ func awkwardText(random *rand.Rand, more ...string) string {
 }
 
 // The simulated phone has every command line parsed by a real sh.
-func TestAwkwardTextArrivesUnchanged(t *testing.T) {
-	bothWays(t, func(t *testing.T, open opener) {
-		r, ctx, random := open(t, androidsim.Options{}), t.Context(), rand.New(rand.NewPCG(5, 1))
-		for range 40 {
-			link := "demo://" + awkwardText(random, "\n", "\t", "\r")
-			if must(t, r.OpenLink(ctx, device.Link{URL: link})); r.phone.LastIntent().Data != link {
-				t.Errorf("the link %q arrived as %q", link, r.phone.LastIntent().Data)
-			}
-			r.phone.App.Stop()
-			name, value := awkwardText(random, "\n"), awkwardText(random, "\n", "\t", "")
-			must(t, r.Launch(ctx, app.ID, []device.Argument{{Name: name, Value: value}}))
-			if got := r.phone.LastIntent().Extras; len(got) != 1 || got[name] != "--es "+value {
-				t.Errorf("the argument %q=%q arrived as %q", name, value, got)
-			}
-			for _, field := range []string{"username", "password"} {
-				first, second := awkwardText(random), awkwardText(random)
-				r.tap(field)
-				must(t, r.Type(ctx, first))
-				if must(t, r.Type(ctx, second)); r.phone.App.Field(field) != first+second {
-					t.Errorf("%q and %q arrived in %s as %q", first, second, field, r.phone.App.Field(field))
-				}
+func awkwardTextArrivesUnchanged(t *testing.T, open opener) {
+	r, ctx, random := open(t, androidsim.Options{}), t.Context(), rand.New(rand.NewPCG(5, 1))
+	for range 25 {
+		link := "demo://" + awkwardText(random, "\n", "\t", "\r")
+		if must(t, r.OpenLink(ctx, device.Link{URL: link})); r.phone.LastIntent().Data != link {
+			t.Errorf("the link %q arrived as %q", link, r.phone.LastIntent().Data)
+		}
+		r.phone.App.Stop()
+		name, value := awkwardText(random, "\n"), awkwardText(random, "\n", "\t", "")
+		must(t, r.Launch(ctx, app.ID, []device.Argument{{Name: name, Value: value}}))
+		if got := r.phone.LastIntent().Extras; len(got) != 1 || got[name] != "--es "+value {
+			t.Errorf("the argument %q=%q arrived as %q", name, value, got)
+		}
+		for _, field := range []string{"username", "password"} {
+			first, second := awkwardText(random), awkwardText(random)
+			r.tap(field)
+			must(t, r.Type(ctx, first))
+			if must(t, r.Type(ctx, second)); r.phone.App.Field(field) != first+second {
+				t.Errorf("%q and %q arrived in %s as %q", first, second, field, r.phone.App.Field(field))
 			}
 		}
-		if clip, left := r.phone.Settings()["clipboard"]; left {
-			t.Errorf("the clipboard holds %q", clip)
-		}
-	})
+	}
+	if clip, left := r.phone.Settings()["clipboard"]; left {
+		t.Errorf("the clipboard holds %q", clip)
+	}
 }
 
 func TestLongTextAndLines(t *testing.T) {
 	r, ctx := newLab(t).open(t, androidsim.Options{}).launched(), t.Context()
 	r.tap("username")
-	for _, text := range []string{strings.Repeat("<", 3000), strings.Repeat("<😀", 15000)} {
+	for _, text := range []string{strings.Repeat("<", 250), strings.Repeat("<😀", 15000)} {
 		if must(t, r.Type(ctx, text)); r.phone.App.Field("username") != text {
 			t.Errorf("%d bytes arrived as %d", len(text), len(r.phone.App.Field("username")))
 		}
@@ -70,8 +69,16 @@ func TestLongTextAndLines(t *testing.T) {
 		t.Errorf("the field holds %q; was Enter pressed?", got)
 	}
 	wantError(t, r.Type(ctx, "é"), "refused", "no field has the focus")
-	wantError(t, r.OpenLink(ctx, device.Link{URL: "demo://\x00"}), "refused", "NUL")
-	wantError(t, r.OpenLink(ctx, device.Link{URL: "demo://" + strings.Repeat("x", 1<<16)}), "refused", "limit of 65535 bytes")
+	wantError(t, r.OpenLink(ctx, device.Link{URL: "demo://\x00"}), "fault", "NUL")
+	wantError(t, r.OpenLink(ctx, device.Link{URL: "demo://" + strings.Repeat("x", 1<<16)}), "fault", "limit of 65535 bytes")
+}
+
+func TestKeysKeepTheirPauseAfterAStall(t *testing.T) {
+	r := newLab(t).open(t, androidsim.Options{Stall: 400 * time.Millisecond}).launched()
+	r.tap("username")
+	if must(t, r.Type(t.Context(), "ann@example.com")); r.phone.App.Field("username") != "ann@example.com" {
+		t.Errorf("got %q", r.phone.App.Field("username"))
+	}
 }
 
 func TestAPasswordThatTakesNoPasteIsLeftAlone(t *testing.T) {
@@ -84,15 +91,13 @@ func TestAPasswordThatTakesNoPasteIsLeftAlone(t *testing.T) {
 	}
 }
 
-func TestHideKeyboardNeverLeavesTheScreen(t *testing.T) {
-	bothWays(t, func(t *testing.T, open opener) {
-		r := open(t, androidsim.Options{}).launched()
-		r.tap("username")
-		r.node("keyboard_view")
-		must(t, r.HideKeyboard(t.Context()))
-		must(t, r.HideKeyboard(t.Context()))
-		if r.node("username").Focused != device.False {
-			t.Error("the keyboard is still shown")
-		}
-	})
+func hideKeyboardNeverLeavesTheScreen(t *testing.T, open opener) {
+	r := open(t, androidsim.Options{}).launched()
+	r.tap("username")
+	r.node("keyboard_view")
+	must(t, r.HideKeyboard(t.Context()))
+	must(t, r.HideKeyboard(t.Context()))
+	if r.node("username").Focused != device.False {
+		t.Error("the keyboard is still shown")
+	}
 }

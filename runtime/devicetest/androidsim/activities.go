@@ -23,43 +23,45 @@ var activityCommands = []command{
 	{"am start -W ...", 0, (*Phone).start},
 	{"am force-stop _", 0, func(p *Phone, w []string) output {
 		switch w[0] {
-		case app.ID:
-			p.App.Stop()
+		case p.App.ID():
+			p.stopApp()
 		case helperPackage:
 			p.endHelper()
 		}
 		return output{}
 	}},
 	{"am kill _", 0, func(p *Phone, w []string) output {
-		if w[0] == app.ID && p.App.State() == app.Background {
+		if w[0] == p.App.ID() && p.App.State() == app.Background {
 			p.App.Stop()
 		}
 		return output{}
 	}},
-	{"am instrument -w --no-hidden-api-checks " + runner, 28, (*Phone).instrument},
-	{"am instrument -w " + runner, 0, func(p *Phone, w []string) output {
-		if p.options.APILevel >= 28 {
+	{"am instrument -w -e disableAnalytics true --no-hidden-api-checks " + runner, 28, (*Phone).instrument},
+	{"am instrument -w -e disableAnalytics true " + runner, 0, func(p *Phone, w []string) output {
+		// Appium allows them for the whole device.
+		if p.options.APILevel >= 28 && !p.underAppium {
 			return p.refuse("a helper that may not use hidden APIs")
 		}
 		return p.instrument(w)
 	}},
+	{"dumpsys activity activities", 0, (*Phone).dumpActivities},
+	{"dumpsys deviceidle whitelist +" + helperPackage, 0, func(*Phone, []string) output { return prints("Added: %s", helperPackage) }},
+	{"pidof _", 0, func(p *Phone, w []string) output {
+		if w[0] != p.App.ID() || !p.running() {
+			return output{status: 1}
+		}
+		return prints("4321")
+	}},
 }
 
+// instrument starts the helper, which is a process of its own and outlives a hang-up of `am`.
 func (p *Phone) instrument([]string) output {
-	switch {
-	case p.packages[helperPackage] == "" || p.packages[testPackage] == "":
+	if p.packages[helperPackage] == "" || p.packages[testPackage] == "" {
 		return fails(1, "android.util.AndroidException: INSTRUMENTATION_FAILED: %s", runner)
-	case p.options.Automated || p.helper != nil:
-		return prints("java.lang.IllegalStateException: UiAutomationService android.accessibilityservice.IAccessibilityServiceClient$Stub$Proxy@f18df39already registered!")
 	}
-	var started *process
-	started = newProcess("am instrument", func() {
-		if p.helper == started {
-			p.endHelper()
-		}
-	})
-	p.helper = started
-	return output{process: started}
+	p.endHelper()
+	p.helper = newProcess("am instrument", func() {})
+	return output{process: p.helper}
 }
 
 func (p *Phone) endHelper() {
@@ -81,6 +83,8 @@ func (p *Phone) start(words []string) output {
 		case len(words) >= 3 && validExtra(option, words[2]):
 			intent.Extras[words[1]], values[words[1]] = option+" "+words[2], words[2]
 			words = words[3:]
+		case len(words) == 1 && p.packages[option] != "":
+			intent.Package, words = option, nil
 		default:
 			return p.refuse("am start with %q", words)
 		}
@@ -88,11 +92,15 @@ func (p *Phone) start(words []string) output {
 	p.intent = intent
 	web := strings.HasPrefix(intent.Data, "https://") || strings.HasPrefix(intent.Data, "http://")
 	switch view := intent.Action == "android.intent.action.VIEW"; {
-	case !view && intent.Component == app.ID+"/"+Activity && p.packages[app.ID] != "":
+	case !view && (intent.Component != p.App.ID()+"/"+Activity || p.packages[p.App.ID()] == ""):
+		return prints("Starting: Intent { }\nError type 3\nError: Activity class {%s} does not exist.", intent.Component)
+	case (!view || strings.HasPrefix(intent.Data, "demo://")) && !p.running() && p.killsNewProcess():
+		return output{process: newProcess("am start", func() {})}
+	case !view:
 		p.App.Launch(values)
 		p.browsing = ""
 		p.logf("ActivityTaskManager", "START u0 {cmp=%s}", intent.Component)
-	case view && (intent.Package == "" || intent.Package == app.ID) && p.App.Open(intent.Data):
+	case view && (intent.Package == "" || intent.Package == p.App.ID()) && p.App.Open(intent.Data):
 		p.browsing = ""
 	case view && (intent.Package == "" || intent.Package == chrome) && web:
 		p.App.Home()
@@ -100,8 +108,8 @@ func (p *Phone) start(words []string) output {
 			p.browsing = welcomePage
 		}
 	default:
-		// Like many releases, this one fails with status 0.
-		return output{stdout: "Starting: Intent { }\n", stderr: "Error: Activity not started, unable to resolve Intent { act=" + intent.Action + " }\n"}
+		// Like many releases, this one fails with status 0. With -W it says so on stdout.
+		return prints("Starting: Intent { }\nError: Activity not started, unable to resolve Intent { act=%s }", intent.Action)
 	}
 	return prints("Starting: Intent { act=%s }\nStatus: ok\nComplete", intent.Action)
 }

@@ -29,15 +29,20 @@ type failure struct {
 	status  int
 	Code    string `json:"error"`
 	Message string `json:"message"`
+	Trace   string `json:"stacktrace"`
 }
 
-var noSession = failure{http.StatusNotFound, "invalid session id", "A session is either terminated or not started"}
+func failed(status int, code, message string) failure {
+	return failure{status: status, Code: code, Message: message}
+}
+
+var noSession = failed(http.StatusNotFound, "invalid session id", "A session is either terminated or not started")
 
 func newSession() *session {
 	return &session{rand.Text(), object{
 		"waitForIdleTimeout": 10000.0, "waitForSelectorTimeout": 10000.0, "actionAcknowledgmentTimeout": 3000.0,
 		"enableMultiWindows": false, "snapshotMaxDepth": 70.0, "alwaysTraversableViewClasses": "", "shutdownOnPowerDisconnect": true,
-		"normalizeTagNames": false,
+		"normalizeTagNames": false, "allowInvisibleElements": false, "simpleBoundsCalculation": false,
 	}}
 }
 
@@ -64,7 +69,7 @@ func decode(body []byte, value any) error {
 // invalid fails the test and the request.
 func (p *Phone) invalid(format string, args ...any) failure {
 	p.reject(format, args...)
-	return failure{http.StatusBadRequest, "invalid argument", "not simulated"}
+	return failed(http.StatusBadRequest, "invalid argument", "not simulated")
 }
 
 // sessionRoutes lie below /session/ID.
@@ -86,8 +91,14 @@ var sessionRoutes = map[string]route{
 	},
 	"GET /screenshot": func(p *Phone, _ []byte) any { return p.App.Screenshot(1) },
 	"GET /appium/device/info": func(p *Phone, _ []byte) any {
+		if p.options.NoDeviceInfo {
+			return failed(http.StatusInternalServerError, "unknown error", "java.lang.SecurityException: Need android.permission.BLUETOOTH_CONNECT")
+		}
 		size := p.display().Max
 		return object{"apiVersion": strconv.Itoa(p.options.APILevel), "realDisplaySize": fmt.Sprint(size.X, "x", size.Y), "model": Model}
+	},
+	"GET /window/current/size": func(p *Phone, _ []byte) any {
+		return object{"width": p.display().Dx(), "height": p.display().Dy() - navigationBar}
 	},
 	"POST /actions":                     takes((*Phone).perform),
 	"POST /appium/device/press_keycode": takes((*Phone).pressKey),
@@ -116,7 +127,7 @@ func (p *Phone) serveHelper(conn net.Conn) {
 	}
 	status, reply := encode(p.answer(id, name, body))
 	if !p.dropped(name) {
-		fmt.Fprintf(conn, "HTTP/1.1 %d %s\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s", status, http.StatusText(status), len(reply), reply)
+		fmt.Fprintf(conn, "HTTP/1.1 %d %s\r\nContent-Type: application/json\r\nConnection: close\r\nContent-Length: %d\r\n\r\n%s", status, http.StatusText(status), len(reply), reply)
 	}
 }
 
@@ -157,11 +168,18 @@ func (p *Phone) answer(id, name string, body []byte) any {
 		return p.invalid("a body of %d bytes", len(body))
 	case id == "" && name == "GET /status":
 		return object{"ready": true, "build": object{"version": p.packages[helperPackage], "versionCode": 1}}
+	case id == "" && name == "POST /session" && p.options.Automated:
+		return failure{
+			http.StatusInternalServerError, "unknown error", "Cannot invoke method getUiAutomation on object UiDevice with parameters []",
+			"Caused by: java.lang.IllegalStateException: UiAutomationService android.accessibilityservice.IAccessibilityServiceClient$Stub$Proxy@f18df39already registered!",
+		}
 	case id == "" && name == "POST /session":
 		return takes(func(p *Phone, _ newSessionBody) any {
 			p.session = newSession()
 			return object{"sessionId": p.session.id}
 		})(p, body)
+	case p.underAppium && appiumRoutes[name] != nil:
+		return appiumRoutes[name](p, body)
 	case id == "" || sessionRoutes[name] == nil:
 		return p.invalid("the route %s", name)
 	case p.session == nil || p.session.id != id:

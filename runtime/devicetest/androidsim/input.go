@@ -30,12 +30,35 @@ func (p *Phone) perform(body actionsBody) any {
 	if len(body.Actions) == 1 && body.Actions[0].ID != "" && len(body.Actions[0].Actions) > 0 {
 		switch source := body.Actions[0]; {
 		case source.Type == "key":
-			return p.strike(source.Actions)
+			return p.injected(p.strike(source.Actions))
 		case source.Type == "pointer" && source.Parameters.PointerType == "touch":
-			return p.touch(source.Actions)
+			return p.injected(p.touches(source.Actions))
 		}
 	}
 	return p.invalid("the actions %v", body)
+}
+
+// injected is the reply to an input that has taken effect.
+func (p *Phone) injected(reply any) any {
+	if p.refusedInputs == 0 {
+		return reply
+	}
+	p.refusedInputs--
+	return failed(http.StatusBadRequest, "invalid element state", "Unable to perform W3C actions. Check the logcat output for possible error reports")
+}
+
+// touches takes one contact after another. A later one without a move lands where the first did.
+func (p *Phone) touches(actions []action) any {
+	for first := actions[0]; len(actions) > 0; {
+		end := slices.IndexFunc(actions, func(a action) bool { return a.Type == "pointerUp" }) + 1
+		if failure := p.touch(actions[:end]); failure != nil {
+			return failure
+		}
+		if actions = actions[end:]; len(actions) > 1 && actions[0].Type == "pause" {
+			actions[0] = first
+		}
+	}
+	return nil
 }
 
 func (p *Phone) touch(actions []action) any {
@@ -68,8 +91,18 @@ func (p *Phone) touch(actions []action) any {
 }
 
 func (p *Phone) strike(actions []action) any {
-	actions = slices.DeleteFunc(actions, func(a action) bool { return a.Type == "pause" })
-	for pair := range slices.Chunk(actions, 2) {
+	// The helper keeps to a timetable: keys that fall due during a stall go back to back.
+	var due, free time.Duration
+	for first := true; len(actions) > 0; first = false {
+		pair, rushed := actions[:min(2, len(actions))], !first && due < free
+		if actions = actions[len(pair):]; first {
+			free = p.options.Stall
+		}
+		if len(actions) > 0 && actions[0].Type == "pause" {
+			due, actions = due+time.Duration(actions[0].Duration)*time.Millisecond, actions[1:]
+		} else if p.options.Stall > 0 && pair[0].Value != "\uE003" {
+			return p.invalid("a key with no pause after it")
+		}
 		key := pair[0].Value
 		switch {
 		case len(pair) != 2 || pair[0].Type != "keyDown" || pair[1] != action{Type: "keyUp", Value: key}:
@@ -78,7 +111,7 @@ func (p *Phone) strike(actions []action) any {
 			p.App.Erase(1)
 		case key == "\n":
 			p.App.Enter()
-		case key == "\t":
+		case key == "\t" || rushed:
 		case len(key) == 1 && key >= " " && key <= "~":
 			p.App.Type(key)
 		default:
@@ -111,7 +144,7 @@ func (p *Phone) pressKey(body keyBody) any {
 			p.App.Type(p.clipboard)
 		}
 	}
-	return nil
+	return p.injected(nil)
 }
 
 type clipBody struct {
@@ -134,13 +167,23 @@ func (p *Phone) keyboardShown() bool {
 
 func (p *Phone) activeElement([]byte) any {
 	if !p.keyboardShown() {
-		return failure{http.StatusNotFound, "no such element", "An element could not be located"}
+		return failed(http.StatusNotFound, "no such element", "An element could not be located")
 	}
 	return object{"ELEMENT": "focused", "element-6066-11e4-a52e-4f735466cecf": "focused"}
 }
 
+// keysBody has the fields that Appium adds too.
+type keysBody struct {
+	Text, ElementID string
+	Value           []string
+	Replace         bool
+}
+
 // sendKeys appends as the helper does: to the text that accessibility shows, mask dots and all.
-func (p *Phone) sendKeys(body struct{ Text string }) any {
+func (p *Phone) sendKeys(body keysBody) any {
+	if body.Replace {
+		return p.invalid("text that replaces the field's")
+	}
 	if screen := p.App.Screen(); screen != nil {
 		if i := slices.IndexFunc(screen.Children, func(e *app.Element) bool { return e.Focused }); i >= 0 {
 			p.App.SetText(screen.Children[i].Text + body.Text)
@@ -150,5 +193,5 @@ func (p *Phone) sendKeys(body struct{ Text string }) any {
 			return nil
 		}
 	}
-	return failure{http.StatusNotFound, "stale element reference", "The element does not exist in DOM anymore"}
+	return failed(http.StatusNotFound, "stale element reference", "The element does not exist in DOM anymore")
 }

@@ -17,6 +17,18 @@ type logLine struct{ tag, text string }
 func (p *Phone) logf(tag, format string, args ...any) {
 	prefix := fmt.Sprintf("11-14 22:13:20.000 %5d %5d I %-8s: ", 1000+len(p.log), 1000, tag)
 	p.log = append(p.log, logLine{tag, prefix + fmt.Sprintf(format, args...)})
+	if p.follower != nil {
+		p.follower <- p.log[len(p.log)-1].text + "\n"
+	}
+}
+
+// followLog is a logcat that keeps running.
+func (p *Phone) followLog([]string) output {
+	logcat := newProcess("logcat", func() { p.follower = nil })
+	logcat.printed = make(chan string, 1<<16)
+	logcat.printed <- "--------- beginning of main\n"
+	p.follower = logcat.printed
+	return output{process: logcat}
 }
 
 // noteCrash writes the report of a crash that is not in the log yet.
@@ -24,9 +36,9 @@ func (p *Phone) noteCrash() {
 	crashed := p.App.State() == app.Crashed
 	if crashed && !p.crashSeen {
 		p.logf(crashTag, "FATAL EXCEPTION: main")
-		p.logf(crashTag, "Process: %s, PID: %d", app.ID, 1000+len(p.log))
+		p.logf(crashTag, "Process: %s, PID: %d", p.App.ID(), 1000+len(p.log))
 		p.logf(crashTag, "java.lang.IllegalStateException: asked to crash")
-		p.logf(crashTag, "\tat %s.Main.crash(Main.java:7)", app.ID)
+		p.logf(crashTag, "\tat %s.Main.crash(Main.java:7)", p.App.ID())
 	}
 	p.crashSeen = crashed
 }

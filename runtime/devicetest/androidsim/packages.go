@@ -21,14 +21,7 @@ var (
 )
 
 var packageCommands = []command{
-	{"pm list packages --user 0 _", 0, func(p *Phone, w []string) (out output) {
-		for _, name := range slices.Sorted(maps.Keys(p.packages)) {
-			if strings.Contains(name, w[0]) {
-				out.stdout += "package:" + name + "\n"
-			}
-		}
-		return out
-	}},
+	{"pm list packages --user 0 _", 0, (*Phone).listPackages},
 	{"pm uninstall _", 0, func(p *Phone, w []string) output {
 		if p.packages[w[0]] == "" {
 			return output{stdout: "Failure [DELETE_FAILED_INTERNAL_ERROR]\n", status: 1}
@@ -40,7 +33,8 @@ var packageCommands = []command{
 		if p.packages[w[0]] == "" {
 			return fails(1, "Failed")
 		}
-		if w[0] == app.ID {
+		if w[0] == p.App.ID() {
+			p.removeTask()
 			p.App.ClearState()
 			clear(p.granted)
 		}
@@ -58,13 +52,22 @@ var packageCommands = []command{
 		return output{}
 	}},
 	{"cmd package query-activities --brief -a android.intent.action.MAIN -c _ _", 0, func(p *Phone, w []string) output {
-		if w[0] != "android.intent.category.LAUNCHER" || w[1] != app.ID || p.packages[app.ID] == "" {
+		if w[0] != "android.intent.category.LAUNCHER" || w[1] != p.App.ID() || p.packages[w[1]] == "" {
 			return prints("No activities found")
 		}
-		const entry = "  Activity #%d:\n    priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=false\n    " + app.ID + "/%s"
+		entry := "  Activity #%d:\n    priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=false\n    " + w[1] + "/%s"
 		return prints("2 activities found:\n"+entry+"\n"+entry, 0, Activity, 1, "leakcanary.internal.activity.LeakLauncherActivity")
 	}},
 	{"dumpsys package _", 0, func(p *Phone, w []string) output { return output{stdout: p.dump(w[0])} }},
+}
+
+func (p *Phone) listPackages(w []string) (out output) {
+	for _, name := range slices.Sorted(maps.Keys(p.packages)) {
+		if strings.Contains(name, w[0]) {
+			out.stdout += "package:" + name + "\n"
+		}
+	}
+	return out
 }
 
 func (p *Phone) install(apk string) string {
@@ -87,6 +90,8 @@ func (p *Phone) grant(full string, allow bool) output {
 		return fails(255, exception+"Package %s has not requested permission %s", app.ID, full)
 	case !slices.Contains(runtimePermissions, name):
 		return fails(255, exception+"Permission %s requested by %s is not a changeable permission type", full, app.ID)
+	case name == p.options.Policy:
+		return fails(255, exception+"Cannot change policy fixed permission %s for package %s", full, app.ID)
 	case allow:
 		p.granted[name] = true
 	case p.granted[name]:

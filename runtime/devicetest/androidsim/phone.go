@@ -1,7 +1,7 @@
 // Package androidsim is a simulated Android phone, for tests only. It speaks
 // adbd's protocol to the real adb server, has its command lines parsed by a
-// real sh, and serves the routes of UiAutomator2 and of an Appium server. It
-// hosts the demo app. Whatever it does not know fails the test.
+// real sh, and serves the routes of UiAutomator2. It hosts the demo app.
+// Whatever it does not know fails the test.
 package androidsim
 
 import (
@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"maestro-tools/runtime/devicetest/app"
 	"maestro-tools/runtime/helper"
@@ -30,7 +31,7 @@ const (
 	chrome      = "com.android.chrome"
 )
 
-// Options describe a phone. The zero value is a recent one with the demo app and Chrome.
+// Options describe a phone. The zero value is a recent emulator with the demo app and Chrome.
 type Options struct {
 	APILevel     int
 	Unauthorized bool
@@ -42,8 +43,19 @@ type Options struct {
 	Portrait bool
 	// NoPaste says that the app ignores the paste key.
 	NoPaste bool
-	// Blinks says that every other capture falls between two windows.
-	Blinks bool
+	// Physical says that it is no emulator. It starts with no network.
+	Physical bool
+	// Closing is how long the activity of an app that is stopped in front takes to close.
+	Closing time.Duration
+	// Stall is how long the app takes over the first key of a request. It loses
+	// a key that comes hard on another, as a field does that rewrites itself.
+	Stall time.Duration
+	// NoDeviceInfo says that the helper fails to describe the device, as when it may not read Bluetooth.
+	NoDeviceInfo bool
+	// AsksToInstall says that each install waits behind a prompt that nobody answers.
+	AsksToInstall bool
+	// Policy is a permission that the device's owner has fixed, without its prefix.
+	Policy string
 	// NoRecorder says that screenrecord finds no encoder.
 	NoRecorder bool
 }
@@ -59,31 +71,37 @@ type Phone struct {
 	unplugged chan struct{}
 	unplug    sync.Once
 
-	mu        sync.Mutex
-	requests  []string
-	hook      func(request string)
-	dropReply string
-	packages  map[string]string // name to version
-	granted   map[string]bool
-	settings  map[string]string // all that a run must put back
-	files     map[string][]byte
-	log       []logLine
-	crashSeen bool
-	blinked   bool
-	intent    Intent
-	browsing  string // what Chrome shows: "", its first-run page, or the link
-	welcomed  bool
-	clipboard string
-	helper    *process
-	session   *session
-	recorder  *process
+	mu          sync.Mutex
+	requests    []string
+	hook        func(request string)
+	dropReply   string
+	packages    map[string]string // name to version
+	granted     map[string]bool
+	settings    map[string]string // all that a run must put back
+	files       map[string][]byte
+	log         []logLine
+	follower    chan string // of the log
+	crashSeen   bool
+	shown       []*View
+	task        task
+	address     string // on Wi-Fi
+	underAppium bool
+	intent      Intent
+	browsing    string // what Chrome shows: "", its first-run page, or the link
+	welcomed    bool
+	clipboard   string
+	helper      *process
+	session     *session
+	recorder    *process
+	// What is yet to fail.
+	stale, lostStarts, refusedInputs int
 }
 
 func newPhone(t testing.TB, options Options) *Phone {
 	options.APILevel = cmp.Or(options.APILevel, 35)
 	p := &Phone{
 		App: new(app.App), t: t, options: options, unplugged: make(chan struct{}),
-		packages: map[string]string{app.ID: "1", app.ID + ".other": "1", chrome: "1"},
+		packages: map[string]string{app.ID: "1", app.ID + ".other": "1", app.AndroidSettings.ID: "1", chrome: "1"},
 		granted:  map[string]bool{},
 		settings: map[string]string{"accelerometer_rotation": "1", "airplane_mode_on": "0", "mock_location": "deny"},
 		files:    map[string][]byte{},
@@ -159,6 +177,21 @@ func (p *Phone) isUnplugged() bool {
 
 // DropReply makes the next such HTTP request take effect and get no reply.
 func (p *Phone) DropReply(request string) { p.locked(func() { p.dropReply = request }) }
+
+// GoStale has the tree change under the helper during its next n captures.
+func (p *Phone) GoStale(n int) { p.locked(func() { p.stale = n }) }
+
+// RefuseInputs has Android turn down the last event of each of the next n inputs.
+func (p *Phone) RefuseInputs(n int) { p.locked(func() { p.refusedInputs = n }) }
+
+// JoinNetwork gives the phone an address on Wi-Fi, with its prefix length.
+func (p *Phone) JoinNetwork(address string) { p.locked(func() { p.address = address }) }
+
+// HelperSetting returns one of the session's settings.
+func (p *Phone) HelperSetting(name string) (value any) {
+	p.locked(func() { value = p.session.settings[name] })
+	return value
+}
 
 // KillHelper ends the helper's process as a crash would.
 func (p *Phone) KillHelper() { p.locked(p.endHelper) }

@@ -1,11 +1,13 @@
 package androidsim
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"io"
 	"net"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,11 +15,13 @@ import (
 
 const maxSyncData = 64 << 10
 
+var streamedInstall = regexp.MustCompile(`^cmd package install(?: -[rt])+ -S (\d+)$`)
+
 // service returns the handler of an adb service, or nil to refuse it.
 func (p *Phone) service(name string) func(net.Conn) {
 	kind, rest, _ := strings.Cut(name, ":")
 	switch {
-	case kind == "shell,v2,raw" && p.options.APILevel >= 24:
+	case strings.HasPrefix(kind, "shell,v2") && p.options.APILevel >= 24:
 		return func(conn net.Conn) { p.serveShell(conn, rest) }
 	case kind == "exec":
 		return func(conn net.Conn) { p.serveInstall(conn, rest) }
@@ -38,31 +42,40 @@ func (p *Phone) serveShell(conn net.Conn, line string) {
 		close(hungUp)
 	})
 	out := p.sh(line)
-	if out.process != nil {
+	send := func(id byte, data string) {
+		if data != "" {
+			conn.Write(append(binary.LittleEndian.AppendUint32([]byte{id}, uint32(len(data))), data...))
+		}
+	}
+	for out.process != nil {
 		select {
+		case text := <-out.process.printed:
+			send(1, text)
 		case out = <-out.process.exit:
 		case <-hungUp:
 			p.locked(out.process.hangUp)
 			return
 		}
 	}
-	for id, data := range []string{1: out.stdout, 2: out.stderr, 3: string([]byte{out.status})} {
-		if data != "" {
-			conn.Write(append(binary.LittleEndian.AppendUint32([]byte{byte(id)}, uint32(len(data))), data...))
-		}
-	}
+	send(1, out.stdout)
+	send(2, out.stderr)
+	send(3, string([]byte{out.status}))
 }
 
 func (p *Phone) serveInstall(conn net.Conn, line string) {
 	words := p.split(line)
-	command := []string{"cmd", "package", "install", "-r", "-t", "-S"}
-	if len(words) != len(command)+1 || !slices.Equal(words[:len(command)], command) {
+	command := streamedInstall.FindStringSubmatch(strings.Join(words, " "))
+	if command == nil {
 		p.reject("exec of %q", line)
 		return
 	}
-	size, _ := strconv.Atoi(words[len(command)])
+	size, _ := strconv.Atoi(command[1])
 	apk := make([]byte, size)
 	if _, err := io.ReadFull(conn, apk); err != nil || !p.arrive(strings.Join(words, " ")) {
+		return
+	}
+	if p.options.AsksToInstall {
+		io.Copy(io.Discard, conn)
 		return
 	}
 	var verdict string
@@ -98,7 +111,7 @@ func (p *Phone) serveSync(conn net.Conn) {
 		}
 		switch id {
 		case "SEND":
-			path, content = strings.TrimSuffix(string(data), ",33188"), []byte{}
+			path, content = string(data[:bytes.LastIndexByte(data, ',')]), []byte{} // a mode follows
 			p.arrive("push " + path)
 		case "DATA":
 			content = append(content, data...)
@@ -120,6 +133,15 @@ func (p *Phone) serveSync(conn net.Conn) {
 				reply("DATA", chunk)
 			}
 			reply("DONE", nil)
+		case "STAT": // from adb's own client: mode, size and time, or zeros
+			var stat [3]uint32
+			if file := p.File(string(data)); file != nil {
+				stat = [3]uint32{0o100644, uint32(len(file)), now}
+			}
+			answer, _ := binary.Append([]byte(id), binary.LittleEndian, stat)
+			conn.Write(answer)
+		case "QUIT":
+			return
 		default:
 			p.reject("sync request %q", id)
 			return

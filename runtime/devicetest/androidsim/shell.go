@@ -28,10 +28,12 @@ type process struct {
 	line   string
 	exit   chan output
 	hangUp func()
+	// printed carries what it prints as it runs, if anything.
+	printed chan string
 }
 
 func newProcess(line string, hangUp func()) *process {
-	return &process{line, make(chan output, 1), hangUp}
+	return &process{line: line, exit: make(chan output, 1), hangUp: hangUp}
 }
 
 // command is one form of a program's arguments. In a form, _ is any one word
@@ -73,9 +75,15 @@ func (p *Phone) split(line string) []string {
 
 // sh runs a command line.
 func (p *Phone) sh(line string) output {
+	if out, ok := p.runAppiumLine(line); ok {
+		return out
+	}
 	words := p.split(line)
 	if !p.arrive(strings.Join(words, " ")) {
 		return output{process: newProcess(line, func() {})}
+	}
+	if len(words) == 4 && strings.Join(words[:3], " ") == "exec sh -c" {
+		return p.runScript(words[3:])
 	}
 	return p.exec(words...)
 }
@@ -83,7 +91,11 @@ func (p *Phone) sh(line string) output {
 func (p *Phone) exec(words ...string) output {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for _, c := range slices.Concat(activityCommands, packageCommands, systemCommands) {
+	commands := slices.Concat(activityCommands, packageCommands, systemCommands)
+	if p.underAppium {
+		commands = append(commands, appiumCommands...)
+	}
+	for _, c := range commands {
 		if open, ok := c.match(words); ok && p.options.APILevel >= c.since {
 			return c.run(p, open)
 		}

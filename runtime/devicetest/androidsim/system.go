@@ -2,6 +2,7 @@ package androidsim
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"strings"
 )
@@ -15,6 +16,9 @@ var systemCommands = []command{
 	{"true", 0, func(*Phone, []string) output { return output{} }},
 	{"getprop ro.build.version.sdk", 0, func(p *Phone, _ []string) output { return prints("%d", p.options.APILevel) }},
 	{"getprop sys.boot_completed", 0, func(*Phone, []string) output { return prints("1") }},
+	{"getprop ro.kernel.qemu", 0, func(p *Phone, _ []string) output { return p.emulated(p.options.APILevel < 31) }},
+	{"getprop ro.boot.qemu", 0, func(p *Phone, _ []string) output { return p.emulated(p.options.APILevel >= 31) }},
+	{"ip -o addr show up", 0, (*Phone).addresses},
 	{"date +%s", 0, func(*Phone, []string) output { return prints("%d", now) }},
 	{"logcat -d -v threadtime -T _ ...", 0, (*Phone).readLog},
 	{"logcat -d -b crash -v threadtime", 0, (*Phone).readCrashes},
@@ -23,6 +27,7 @@ var systemCommands = []command{
 	}},
 
 	{"settings get global airplane_mode_on", 0, func(p *Phone, _ []string) output { return prints("%s", p.settings["airplane_mode_on"]) }},
+	{"settings put global airplane_mode_on _", 0, put("airplane_mode_on", "^[01]$")},
 	{"settings get system _", 0, func(p *Phone, w []string) output { return prints("%s", cmp.Or(p.settings[w[0]], "null")) }},
 	{"settings put system accelerometer_rotation _", 0, put("accelerometer_rotation", "^[01]$")},
 	{"settings put system user_rotation _", 0, put("user_rotation", "^[0-3]$")},
@@ -40,7 +45,10 @@ var systemCommands = []command{
 	{"am broadcast -a android.intent.action.MEDIA_SCANNER_SCAN_FILE -d _", 0, func(*Phone, []string) output {
 		return prints("Broadcast completed: result=0")
 	}},
-	{"content call --uri content://media --method scan_volume --arg external_primary", 29, func(*Phone, []string) output {
+	{"content call --uri content://media --method scan_volume --arg external_primary", 29, func(p *Phone, _ []string) output {
+		if p.options.APILevel == 29 {
+			return fails(0, "Error while accessing provider:media\njava.lang.NullPointerException")
+		}
 		return prints("Result: Bundle[{}]")
 	}},
 	{"screenrecord --bit-rate _ --time-limit 0 _", 34, (*Phone).record},
@@ -52,10 +60,32 @@ var systemCommands = []command{
 		}
 		return prints("%s", w[0])
 	}},
-	{"rm -f _", 0, func(p *Phone, w []string) output {
-		delete(p.files, w[0])
-		return output{}
-	}},
+	{"rm -f _", 0, (*Phone).remove},
+}
+
+func (p *Phone) remove(w []string) output {
+	delete(p.files, w[0])
+	return output{}
+}
+
+func (p *Phone) emulated(hasProperty bool) output {
+	if hasProperty && !p.options.Physical {
+		return prints("1")
+	}
+	return prints("")
+}
+
+func (p *Phone) addresses([]string) (out output) {
+	for i, entry := range [][2]string{{"lo", "127.0.0.1/8"}, {"lo", "::1/128"}, {"dummy0", "fe80::1c2f:5aff:fe01:1/64"}, {"rmnet_data0", "fe80::5/64"}, {"wlan0", p.address}} {
+		family := "inet"
+		if strings.Contains(entry[1], ":") {
+			family = "inet6"
+		}
+		if entry[1] != "" {
+			out.stdout += fmt.Sprintf("%d: %s    %s %s scope global \\       valid_lft forever preferred_lft forever\n", i+1, entry[0], family, entry[1])
+		}
+	}
+	return out
 }
 
 func set(name, value string) func(*Phone, []string) output {

@@ -123,7 +123,7 @@ func (s *server) await() error {
 	}
 }
 
-func (s *server) tail() []byte {
+func (s *server) tail() string {
 	log, _ := os.ReadFile(s.log)
-	return log[max(len(log)-logTail, 0):]
+	return string(log[max(len(log)-logTail, 0):])
 }
