@@ -2,6 +2,8 @@ package flow
 
 import (
 	"cmp"
+	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -77,6 +79,16 @@ var AssertScreenshot = define(Spec{
 	opt("thresholdPercentage", decimal, func(a *AssertScreenshotArgs) *Value[float64] { return &a.Threshold }, "The share of pixels that must match.").or("95").notNull(),
 	opt("cropOn", selector.pointer(), func(a *AssertScreenshotArgs) **Selector { return &a.CropOn }, "Compares this element only."),
 ).short(stringsOnly).codec())
+
+var pictureExtensions = []string{".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tiff", ".wbmp", ".heic", ".heif"}
+
+// PictureFile is the file that the path of an `assertScreenshot` stands for.
+func PictureFile(path string) string {
+	if slices.Contains(pictureExtensions, strings.ToLower(filepath.Ext(path))) {
+		return path
+	}
+	return path + ".png"
+}
 
 // aiCommand is optional unless told otherwise, and an empty `optional` counts as false.
 func aiCommand[A any](fields ...field[A]) *object[A] {

@@ -71,7 +71,7 @@ func TestExtractKeepsAFlowsMeaning(t *testing.T) {
 	eachSoundFlow(t, func(ide *IDE, f *flow.Flow) {
 		steps := slices.Collect(f.AllSteps())
 		for _, step := range steps[max(len(steps)-3, 0):] {
-			fix := ide.Extract(step.Span)
+			fix, _ := ide.Extract(step.Span)
 			if fix == nil {
 				continue
 			}

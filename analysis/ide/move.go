@@ -1,9 +1,11 @@
 package ide
 
 import (
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"maestro-tools/analysis/flow"
@@ -11,9 +13,9 @@ import (
 	"maestro-tools/analysis/workspace"
 )
 
-// Move returns the edits that keep every path right when files or folders move,
-// from the keys of moves to their values. They apply before the move.
-func (ide *IDE) Move(moves map[string]string) []source.Edit {
+// Move keeps every path right when files or folders move, from the keys of moves
+// to their values. Its edits apply before the move.
+func (ide *IDE) Move(moves map[string]string) (change Change) {
 	moved := func(path string) string {
 		for from := path; ; from = filepath.Dir(from) {
 			if to, ok := moves[from]; ok {
@@ -23,39 +25,73 @@ func (ide *IDE) Move(moves map[string]string) []source.Edit {
 			}
 		}
 	}
-	flows := append(ide.flows(), ide.ws.Above(slices.Sorted(maps.Keys(moves))...)...)
-	var edits []source.Edit
-	for _, f := range ide.ws.Reach(flows...) {
-		for slot := range f.Refs() {
-			if edit, ok := repoint(slot, filepath.Dir(moved(f.File.Path)), moved(slot.Ref.Path)); ok {
-				edits = append(edits, edit)
+	flows := ide.ws.Reach(append(ide.flows(), ide.ws.Above(slices.Sorted(maps.Keys(moves))...)...)...)
+	for _, f := range flows {
+		edits, stranded := ide.repointAll(f, moved)
+		change.Edits = append(change.Edits, edits...)
+		for _, path := range stranded {
+			change.Notes = append(change.Notes, fmt.Sprintf("The move parts the pictures that `%s` at %s stands for. Mend that path by hand.", source.Short(path.Text()), place(path, f.File)))
+		}
+	}
+	paths := slices.AppendSeq(ide.ws.Files(flows...), ide.files)
+	slices.Sort(paths)
+	for _, path := range slices.Compact(paths) {
+		var links []link
+		switch ide.ws.Kind(path) {
+		case workspace.ConfigFile:
+			change.Edits = append(change.Edits, ide.moveInConfig(path, moved)...)
+		case workspace.SettingsFile:
+			links = ide.settingsLinks(path)
+		case workspace.ScriptFile:
+			links = ide.scriptLinks(path)
+		}
+		for _, l := range links {
+			if edit, changes := l.repoint(moved); changes {
+				change.Edits = append(change.Edits, edit)
 			}
 		}
 	}
-	for _, path := range slices.Sorted(ide.files) {
-		if ide.ws.Kind(path) == workspace.ConfigFile {
-			edits = append(edits, ide.moveInConfig(path, moved)...)
-		}
-	}
-	return edits
+	return change
 }
 
-// repoint makes a path name target from folder, in the style it is written in.
-// It is false if the path does so already.
-func repoint(slot *flow.Slot, folder, target string) (source.Edit, bool) {
-	written, text := slot.Node.Value, relative(folder, target)
-	current := filepath.Join(folder, written)
-	if filepath.IsAbs(written) {
-		current, text = filepath.Clean(written), filepath.ToSlash(target)
-	} else if strings.HasPrefix(written, "./") && !strings.HasPrefix(text, "../") {
-		text = "./" + text
+// settingsLinks leaves out a `browser` that is only a program's name.
+func (ide *IDE) settingsLinks(path string) (links []link) {
+	settings := ide.ws.SettingsIn(filepath.Dir(path))
+	for _, p := range slices.Concat(settings.Listed("serve"), settings.Listed("browser")) {
+		if p.Span.Text() == p.Name && (p.Path[0] == "serve" || strings.Contains(p.Name, "/")) {
+			links = append(links, quotedLink(p.Name, p.Span))
+		}
 	}
-	return slot.Node.Span.Replace(slot.Node.Replace(text)), current != target
+	return links
+}
+
+// scriptLinks returns the files beside a script that it uploads.
+func (ide *IDE) scriptLinks(path string) (links []link) {
+	if script, err := ide.ws.Script(path); err == nil && script.Program != nil {
+		for _, upload := range script.Program.Uploads() {
+			if l := quotedLink(upload.Name, script.Locate(upload.Start, upload.End)); ide.exists(l) {
+				links = append(links, l)
+			}
+		}
+	}
+	return links
+}
+
+// quotedLink is a path between quotes in TOML or JavaScript. Its span takes the
+// quotes in, since a new name may need the other kind.
+func quotedLink(path string, content source.Span) link {
+	span := content.File.Span(content.Start-1, content.End+1)
+	return link{written: path, span: span, from: span.File.Path, quote: func(text string) string {
+		if span.Text()[0] == '\'' && !strings.ContainsAny(text, `'\`) {
+			return "'" + text + "'"
+		}
+		return strconv.QuoteToGraphic(text)
+	}}
 }
 
 // moveInConfig rewrites the fixed start of each glob, and the names in the
 // order that flows take from their files.
-func (ide *IDE) moveInConfig(path string, moved func(string) string) []source.Edit {
+func (ide *IDE) moveInConfig(path string, moved mover) []source.Edit {
 	config, err := ide.ws.Config(path)
 	if err != nil {
 		return nil

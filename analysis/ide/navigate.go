@@ -56,7 +56,7 @@ type Reference struct {
 func (ide *IDE) References(file *source.File, offset int) []Reference {
 	var references []Reference
 	if m := ide.variables.At(file.Path, offset); m != nil {
-		for _, other := range ide.variables.References(m) {
+		for _, other := range ide.variables.Symbol(m).Mentions {
 			references = append(references, Reference{other.Span, other.Kind != variables.Use})
 		}
 		return references

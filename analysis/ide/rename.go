@@ -11,6 +11,7 @@ import (
 	"maestro-tools/analysis/source"
 	"maestro-tools/analysis/syntax"
 	"maestro-tools/analysis/variables"
+	"maestro-tools/analysis/workspace"
 )
 
 // Renamable returns the name that Rename would change, or says why there is none.
@@ -28,9 +29,11 @@ func (ide *IDE) renamable(file *source.File, offset int) (*variables.Mention, er
 		return nil, errors.New("only a variable can be renamed here; to rename a flow, rename its file")
 	case variables.Builtins[m.Name] != "" || strings.HasPrefix(m.Name, "maestro."):
 		return nil, fmt.Errorf("`%s` is Maestro's own", m.Name)
+	case variables.IsGlobal(m.Name) || slices.Contains(inherited, m.Span.Text()):
+		return nil, fmt.Errorf("`%s` is also a name of JavaScript's or Maestro's, so its uses cannot be told apart", m.Span.Text())
 	case strings.Trim(m.Span.Text(), "0123456789") == "":
 		return nil, fmt.Errorf("`%s` is a place in a list, not a name", m.Span.Text())
-	case m.Kind == variables.Local:
+	case m.IsDeclared():
 		return nil, fmt.Errorf("`%s` belongs to this one `${...}`; edit it there", m.Name)
 	case slices.ContainsFunc(ide.variables.Definitions(m), func(d *variables.Mention) bool { return d.Span.Start == d.Span.End }):
 		return nil, fmt.Errorf("`%s` is a step's default name; give the step a name of its own first", m.Name)
@@ -39,64 +42,105 @@ func (ide *IDE) renamable(file *source.File, offset int) (*variables.Mention, er
 	}
 }
 
-// Rename returns the edits that give a variable, or the last name in a path
-// under `output`, a new name in every flow, script and settings file.
-func (ide *IDE) Rename(file *source.File, offset int, name string) ([]source.Edit, error) {
+// Change is some edits, with what is left for the user to do.
+type Change struct {
+	Edits []source.Edit
+	Notes []string
+}
+
+// Rename gives a variable, or the last name in a path under `output`, a new name
+// in every flow, script and settings file. It refuses unless it can see every use.
+func (ide *IDE) Rename(file *source.File, offset int, name string) (Change, error) {
 	m, err := ide.renamable(file, offset)
 	if err != nil {
-		return nil, err
+		return Change{}, err
 	}
-	full := m.Name[:strings.LastIndex(m.Name, ".")+1] + name
+	parents, old := "", m.Name
+	if m.IsOutput() {
+		last := strings.LastIndex(m.Name, ".") + 1
+		parents, old = m.Name[:last], m.Name[last:]
+	}
+	if name == old {
+		return Change{}, nil
+	} else if err := checkName(parents, name); err != nil {
+		return Change{}, err
+	}
+
+	symbol := ide.variables.Symbol(m)
+	switch rival, isTaken := symbol.Rivals[name]; {
+	case isTaken:
+		return Change{}, fmt.Errorf("`%s` is in use already, at %s", parents+name, place(rival, file))
+	case symbol.Computed.File != nil && m.IsOutput():
+		return Change{}, fmt.Errorf("`%s` cannot be renamed safely: at %s its object meets computed keys, or code or data from elsewhere", m.Name, place(symbol.Computed, file))
+	case symbol.Computed.File != nil:
+		return Change{}, fmt.Errorf("`%s` cannot be renamed safely: the code at %s can read a variable without spelling out its name", m.Name, place(symbol.Computed, file))
+	case m.IsOutput() && !symbol.IsAssigned():
+		return Change{}, fmt.Errorf("`%s` cannot be renamed: no script here sets it", m.Name)
+	}
+
+	var change Change
+	for _, other := range symbol.Mentions {
+		if other.Hides(name) {
+			return Change{}, fmt.Errorf("the code at %s has a `%s` of its own, which would hide the variable", place(other.Span, file), name)
+		}
+		change.Edits = append(change.Edits, renameOne(other, name))
+	}
+	for _, path := range symbol.Files {
+		for _, span := range ide.unreadWords(path, old) {
+			if !startsPlaceholder(span, parents) || !isMentionedIn(symbol, path) {
+				return Change{}, fmt.Errorf("`%s` may be used at %s, which cannot be read as it stands; mend that first", m.Name, place(span, file))
+			}
+			change.Edits = append(change.Edits, span.Replace(name))
+		}
+	}
+	masks, err := ide.keepMasked(symbol, parents, old, name)
+	if err != nil {
+		return Change{}, err
+	}
+	change.Edits = append(change.Edits, masks...)
+	if symbol.FromOutside {
+		change.Notes = []string{fmt.Sprintf("`%s` can come from outside the flows. Rename it to `%s` where `-e` or the shell gives it, too.", old, name)}
+	}
+	return change, nil
+}
+
+var (
+	// strictWords are reserved in strict mode, in which Maestro runs all code.
+	strictWords = strings.Fields("await enum implements interface let package private protected public static yield")
+	// inherited holds the names that every object has, the global one too, or that JavaScript calls by itself.
+	inherited = strings.Fields(`__proto__ constructor hasOwnProperty isPrototypeOf propertyIsEnumerable toJSON toLocaleString toString valueOf`)
+)
+
+func checkName(parents, name string) error {
 	program, _ := js.Parse(name)
 	switch {
-	case program == nil || !slices.Equal(program.Path(), []string{name}) || syntax.Scalar(name) != name || strings.Contains(name, "$"):
-		return nil, fmt.Errorf("`%s` cannot be a name; use letters, digits and `_`, and no word that YAML or JavaScript reserves", source.Short(name))
-	case slices.Contains(variables.Reserved, full) || variables.Builtins[full] != "":
-		return nil, fmt.Errorf("`%s` is Maestro's own", full)
-	case full == m.Name:
-		return nil, nil
+	case program == nil || !slices.Equal(program.Path(), []string{name}) || syntax.Scalar(name) != name || strings.Contains(name, "$") || slices.Contains(strictWords, name):
+		return fmt.Errorf("`%s` cannot be a name; use letters, digits and `_`, and no word that YAML or JavaScript reserves", source.Short(name))
+	case slices.Contains(variables.Reserved, parents+name) || variables.Builtins[parents+name] != "":
+		return fmt.Errorf("`%s` is Maestro's own", name)
+	case variables.IsGlobal(parents+name) || slices.Contains(inherited, name):
+		return fmt.Errorf("`%s` is JavaScript's own", name)
 	}
-
-	var edits []source.Edit
-	var paths []string
-	for _, other := range ide.variables.References(m) {
-		edits, paths = append(edits, renameOne(other, name)), append(paths, other.Span.File.Path)
-	}
-	for _, path := range slices.Compact(paths) {
-		for _, span := range ide.inBrokenSteps(path, m.Name) {
-			edits = append(edits, span.Replace(name))
-		}
-		for _, other := range slices.Concat(ide.variables.In(path), ide.variables.Visible(path, nil), ide.variables.Outputs(path)) {
-			if other.Name == full {
-				return nil, fmt.Errorf("`%s` is in use already, at %s", full, place(other.Span, file))
-			}
-		}
-	}
-	return edits, nil
+	return nil
 }
 
-// inBrokenSteps finds the last part of each `${name` on a line whose error hid it from the parser.
-func (ide *IDE) inBrokenSteps(path, name string) (spans []source.Span) {
-	f := ide.flow(path)
-	if f == nil {
-		return nil
-	}
-	last := strings.LastIndex(name, ".") + 1
-	lookup := regexp.MustCompile(`[^\\]\$\{\s*` + regexp.QuoteMeta(name[:last]) + `(` + regexp.QuoteMeta(name[last:]) + `)(?:[^\pL\d_]|$)`)
-	for _, m := range lookup.FindAllStringSubmatchIndex(f.File.Text, -1) {
-		line := f.File.Line(f.File.LineAt(m[2]))
-		if ide.variables.At(path, m[2]) == nil && slices.ContainsFunc(f.Diagnostics, func(d *source.Diagnostic) bool {
-			return d.Severity == source.Error && line.Contains(d.Span.Start)
-		}) {
-			spans = append(spans, f.File.Span(m[2], m[3]))
-		}
-	}
-	return spans
+// startsPlaceholder is true for the last name of a path that follows a `${`. That much is clear even in a broken step.
+func startsPlaceholder(name source.Span, parents string) bool {
+	before, ok := strings.CutSuffix(name.File.Text[:name.Start], parents)
+	return ok && workspace.IsYAML(name.File.Path) && strings.HasSuffix(strings.TrimRight(before, " "), "${")
 }
+
+func isMentionedIn(symbol *variables.Symbol, path string) bool {
+	return slices.ContainsFunc(symbol.Mentions, func(m *variables.Mention) bool { return m.Span.File.Path == path })
+}
+
+var bareTOMLKey = regexp.MustCompile(`^\w+$`)
 
 // renameOne keeps the other half of JavaScript's `{name}`, which is both a key and a variable.
 func renameOne(m *variables.Mention, name string) source.Edit {
 	switch {
+	case m.Kind == variables.Setting && !bareTOMLKey.MatchString(name) && strings.IndexAny(m.Span.File.Text[m.Span.End:], `"'`) != 0:
+		name = `"` + name + `"`
 	case !m.Shorthand:
 	case m.IsOutput():
 		name += ": " + m.Span.Text()

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/source"
 	"maestro-tools/analysis/syntax"
 	"maestro-tools/analysis/workspace"
@@ -21,6 +22,19 @@ var (
 	directiveText = regexp.MustCompile(`(?m)(?:^\x{FEFF}?|[ \t])((?:#|//)[ \t]*maestro-ls:[ \t]*ignore(-file)?)\b((?:[ \t,]+\w[\w-]*)*)`)
 	directiveCode = regexp.MustCompile(`[\w-]+`)
 )
+
+// Silencers returns a flow's comments that silence rules: those for one line, and those for the whole file.
+func Silencers(f *flow.Flow) (forLine, forFile []source.Span) {
+	for _, d := range (&pass{file: f.File, yaml: &f.Parsed}).directives() {
+		comment := d.span.To(f.File.Line(f.File.LineAt(d.span.Start)))
+		if d.wholeFile {
+			forFile = append(forFile, comment)
+		} else {
+			forLine = append(forLine, comment)
+		}
+	}
+	return forLine, forFile
+}
 
 func (p *pass) directives() []directive {
 	text := p.file.Text

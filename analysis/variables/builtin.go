@@ -27,6 +27,7 @@ var javaScriptGlobals = strings.Fields(`
 	decodeURI decodeURIComponent encodeURI encodeURIComponent escape eval globalThis isFinite isNaN parseFloat parseInt
 	undefined unescape`)
 
-func isGlobal(name string) bool {
+// IsGlobal is true for a name that JavaScript or the script engine defines.
+func IsGlobal(name string) bool {
 	return slices.Contains(Reserved, name) || slices.Contains(javaScriptGlobals, name)
 }

@@ -20,8 +20,16 @@ type file struct {
 	entries map[*flow.Slot]*Mention
 	// calls holds the slots that name a flow or a script.
 	calls []*flow.Slot
+	code  []*code
 	// opaque is true if the file may assign under `output` where we cannot see.
 	opaque bool
+}
+
+// code is a script, or the content of a `${...}`.
+type code struct {
+	*js.Program
+	slot   *flow.Slot
+	locate func(start, end int) source.Span
 }
 
 // scope holds definitions by name.
@@ -91,14 +99,19 @@ func (f *file) readCode(program *js.Program, slot *flow.Slot, locate func(start,
 		f.opaque = true
 		return
 	}
+	c := &code{program, slot, locate}
+	f.code = append(f.code, c)
 	// Each key of an assigned object comes with the path before it, which is added once.
 	added := map[js.Segment]bool{}
-	add := func(name string, at js.Segment, kind Kind, guarded bool) {
+	add := func(name string, access js.Access, at js.Segment, kind Kind) {
 		if at.Name = name; added[at] {
 			return
 		}
 		added[at] = true
-		f.mentions = append(f.mentions, &Mention{Name: name, Span: locate(at.Start, at.End), Kind: kind, Guarded: guarded, Shorthand: at.Shorthand, Slot: slot})
+		f.mentions = append(f.mentions, &Mention{
+			Name: name, Span: locate(at.Start, at.End), Kind: kind, Guarded: access.Guarded, Shorthand: at.Shorthand, Slot: slot,
+			code: c, access: access, offset: at.Start,
+		})
 	}
 	accesses, declared := program.Names()
 	// One test of a name, as in `A ? A : 'x'`, covers the code's other uses of it.
@@ -117,18 +130,20 @@ func (f *file) readCode(program *js.Program, slot *flow.Slot, locate func(start,
 					kind = Result
 				}
 				name += "." + segment.Name
-				add(name, segment, kind, access.Guarded)
+				add(name, access, segment, kind)
 			}
-		case isGlobal(root.Name):
+		case IsGlobal(root.Name):
 		case access.Assigns && len(access.Path) == 1:
-			add(root.Name, root, Local, false)
+			access.Guarded = false
+			add(root.Name, access, root, Local)
 		default:
-			add(root.Name, root, Use, guarded[root.Name])
+			access.Guarded = guarded[root.Name]
+			add(root.Name, access, root, Use)
 		}
 	}
 	if slot != nil {
 		for _, name := range declared {
-			add(name.Name, name, Local, false)
+			f.mentions = append(f.mentions, &Mention{Name: name.Name, Span: locate(name.Start, name.End), Kind: Local, Slot: slot})
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/js"
 	"maestro-tools/analysis/source"
 )
 
@@ -25,6 +26,11 @@ type Mention struct {
 	// Slot is nil in a script or in the settings. For a Header or an Argument it
 	// is the entry's value.
 	Slot *flow.Slot
+
+	// code and access are set for an outside name in JavaScript. offset is its place in the code.
+	code   *code
+	access js.Access
+	offset int
 }
 
 // Kind says what a mention does.
@@ -44,5 +50,11 @@ func (m *Mention) IsOutput() bool { return strings.HasPrefix(m.Name, "output.") 
 
 // IsEntry is true for an entry of an `env` in a flow.
 func (m *Mention) IsEntry() bool { return m.Kind == Header || m.Kind == Argument }
+
+// IsDeclared is true for a variable of one `${...}`'s own.
+func (m *Mention) IsDeclared() bool { return m.Kind == Local && m.code == nil }
+
+// Hides is true if, where the mention stands, its code has a variable of its own by that name.
+func (m *Mention) Hides(name string) bool { return m.access.Hides(name) }
 
 func (m *Mention) path() string { return m.Span.File.Path }

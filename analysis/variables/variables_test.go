@@ -83,7 +83,7 @@ func TestDefinitionsAndReferences(t *testing.T) {
 		if got := places(x.Definitions(use)); got != c.definitions || x.IsDefined(use) != (got != "") {
 			t.Errorf("%s in %s is defined at %q, want %q", c.name, c.file, got, c.definitions)
 		}
-		if got := places(x.References(use)); got != c.references {
+		if got := places(x.Symbol(use).Mentions); got != c.references {
 			t.Errorf("%s in %s has references %q, want %q", c.name, c.file, got, c.references)
 		}
 	}

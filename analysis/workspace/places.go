@@ -32,6 +32,11 @@ func (s *Settings) Given() []Place {
 	})
 }
 
+// Listed returns the texts that a top-level key is set to, or lists.
+func (s *Settings) Listed(key string) []Place {
+	return slices.DeleteFunc(slices.Clone(s.places), func(p Place) bool { return p.isKey || !slices.Equal(p.Path, []string{key}) })
+}
+
 // Key finds a key by its path, or else the file's start.
 func (s *Settings) Key(path ...string) source.Span { return s.find(path, true) }
 

@@ -20,6 +20,7 @@ type client struct {
 	versionedEdits, createsFiles  bool
 	watchesFiles, refreshesLenses bool
 	showsDocuments, progress      bool
+	disabledActions               bool
 }
 
 var units = map[protocol.PositionEncodingKind]source.Unit{
@@ -40,6 +41,7 @@ func newClient(can protocol.ClientCapabilities) client {
 		markdownHover:      slices.Contains(orZero(text.Hover).ContentFormat, protocol.MarkupKindMarkdown),
 		nestedSymbols:      orZero(orZero(text.DocumentSymbol).HierarchicalDocumentSymbolSupport),
 		codeActions:        orZero(text.CodeAction).CodeActionLiteralSupport.CodeActionKind.ValueSet != nil,
+		disabledActions:    orZero(orZero(text.CodeAction).DisabledSupport),
 		prepareRename:      orZero(orZero(text.Rename).PrepareSupport),
 		versionedEdits:     orZero(edit.DocumentChanges),
 		createsFiles:       slices.Contains(edit.ResourceOperations, protocol.ResourceOperationKindCreate),

@@ -31,7 +31,7 @@ const capable = `{
 		"completion": {"completionItem": {"snippetSupport": true, "documentationFormat": ["markdown"]}},
 		"hover": {"contentFormat": ["markdown"]},
 		"documentSymbol": {"hierarchicalDocumentSymbolSupport": true},
-		"codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": [""]}}},
+		"codeAction": {"disabledSupport": true, "codeActionLiteralSupport": {"codeActionKind": {"valueSet": [""]}}},
 		"rename": {"prepareSupport": true}
 	},
 	"workspace": {

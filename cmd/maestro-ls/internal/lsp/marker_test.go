@@ -141,7 +141,7 @@ var verbs = map[string]func(e *editor, m marker, at object) []string{
 	"actions": func(e *editor, m marker, at object) (lines []string) {
 		at["context"].(object)["only"] = []string{m.argument}
 		for _, action := range ask[[]protocol.CodeAction](e, "textDocument/codeAction", at) {
-			lines = append(append(lines, action.Title), e.showEdit(action.Edit)...)
+			lines = append(append(lines, action.Title, action.Disabled.Reason), e.showEdit(action.Edit)...)
 		}
 		return lines
 	},

@@ -5,6 +5,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"maestro-tools/analysis/ide"
 	"maestro-tools/analysis/source"
 )
 
@@ -32,20 +33,31 @@ func (s *server) rename(_ context.Context, params *protocol.RenameParams) (*prot
 	if file == nil {
 		return nil, nil
 	}
-	edits, err := s.ide.Rename(file, s.client.offset(file, params.Position), params.NewName)
+	change, err := s.ide.Rename(file, s.client.offset(file, params.Position), params.NewName)
 	if err != nil {
 		return nil, refusal(err)
 	}
-	return s.workspaceEdit(edits), nil
+	return s.propose(change), nil
 }
 
 func (s *server) willRenameFiles(_ context.Context, params *protocol.RenameFilesParams) (*protocol.WorkspaceEdit, error) {
-	return s.workspaceEdit(s.ide.Move(moves(params))), nil
+	return s.propose(s.ide.Move(moves(params))), nil
+}
+
+// propose tells the user what a change leaves to do, and returns its edits.
+func (s *server) propose(change ide.Change) *protocol.WorkspaceEdit {
+	for _, note := range change.Notes {
+		s.notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: protocol.MessageTypeWarning, Message: note})
+	}
+	return s.workspaceEdit(change.Edits)
 }
 
 func (s *server) extractions(selection source.Span) []*protocol.CodeAction {
-	if fix := s.ide.Extract(selection); fix != nil {
+	switch fix, err := s.ide.Extract(selection); {
+	case fix != nil:
 		return s.actions(*fix)
+	case err != nil && s.client.disabledActions:
+		return []*protocol.CodeAction{{Title: "Extract to a subflow", Disabled: protocol.CodeActionDisabled{Reason: err.Error()}}}
 	}
 	return nil
 }
