@@ -12,7 +12,7 @@ $(HARNESS): $(MAESTRO_CACHE)/verified $(wildcard conformance/harness/*.java)
 	javac -proc:none --release 17 -cp '$(MAESTRO_CACHE)/jars/*' -d $(@D) conformance/harness/*.java
 	cp conformance/harness/log4j2.properties $(@D)
 
-.PHONY: conformance-fixtures conformance-parser conformance-behaviour conformance-docs bench-run bench-playwright bench-counts
+.PHONY: conformance-fixtures conformance-parser conformance-behaviour conformance-docs test-apps bench-run bench-playwright bench-counts
 
 conformance-fixtures: $(HARNESS) ## Capture the conformance fixtures again from Maestro's jars (Java 17, Maven)
 	$(ORACLE) capture
@@ -40,6 +40,12 @@ bin/apps/%/dist/app.js: $$(wildcard conformance/apps/%/*.*)
 	cmp -s conformance/apps/$*/package-lock.json bin/apps/$*/package-lock.json || rm -rf bin/apps/$*/node_modules
 	cp $^ bin/apps/$*
 	sh bin/apps/$*/build.sh
+
+APPS := $(patsubst conformance/%/build.sh,bin/%/dist/app.js,$(wildcard conformance/apps/*/build.sh))
+
+test-apps: $(APPS) build ## Run flows that must pass and flows that must fail on real component libraries; ONLY=regexp picks some
+	@.ci/need browser
+	@go run ./conformance/apps -only "$(ONLY)"
 
 BENCH_NEEDS := conformance/bench/run/node_modules bin/apps/mui/dist/app.js bin/apps/rnw/dist/app.js build
 

@@ -1,0 +1,7 @@
+url: ${MAESTRO_SERVE_URL}/?alert
+---
+- launchApp
+- tapOn: Dismiss
+- tapOn: Upgrade
+- assertVisible: Upgraded
+- assertNotVisible: Your trial ends soon

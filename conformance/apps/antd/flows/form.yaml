@@ -1,0 +1,14 @@
+url: ${MAESTRO_SERVE_URL}/?form
+---
+- launchApp
+- tapOn: Register
+- assertVisible: Give your email
+- tapOn: Email
+- inputText: ann@example.com
+- assertNotVisible: Give your email
+- tapOn: User name
+- inputText: admin
+- assertVisible: That name is taken
+- inputText: "2"
+- tapOn: Register
+- assertVisible: Welcome, admin2

@@ -1,0 +1,11 @@
+url: ${MAESTRO_SERVE_URL}/?modal
+---
+- launchApp
+- tapOn: Rename
+- tapOn: New name
+- inputText: Apollo
+- tapOn: OK
+- assertVisible: Renamed to Apollo
+- tapOn: Share
+- assertVisible: Shared
+- assertNotVisible: Rename the project

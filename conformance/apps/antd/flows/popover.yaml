@@ -1,0 +1,8 @@
+url: ${MAESTRO_SERVE_URL}/?popover
+---
+- launchApp
+- tapOn: Author
+- tapOn: Follow
+- assertVisible: Following Ann
+- tapOn: Elsewhere
+- assertNotVisible: Ann Example

@@ -1,0 +1,6 @@
+url: ${MAESTRO_SERVE_URL}/?progress
+---
+- launchApp
+- tapOn: Upload
+- tapOn: Send
+- assertVisible: Sent

@@ -1,0 +1,5 @@
+url: ${MAESTRO_SERVE_URL}/?skeleton
+---
+- launchApp
+- tapOn: Settle
+- assertVisible: Settled

@@ -1,0 +1,11 @@
+url: ${MAESTRO_SERVE_URL}/?table
+---
+- launchApp
+- tapOn: "2"
+- tapOn: Open
+- assertVisible: Opened Order 6
+- tapOn: Name
+- assertNotVisible: Order 6
+- tapOn: {id: Next Page}
+- tapOn: Open
+- assertVisible: Opened Order 15

@@ -1,0 +1,5 @@
+url: ${MAESTRO_SERVE_URL}/?carousel
+---
+- launchApp
+- tapOn: Next
+- assertVisible: Spring sale # fails: it slides away

@@ -1,0 +1,5 @@
+url: ${MAESTRO_SERVE_URL}/?dropdown
+---
+- launchApp
+- tapOn: Actions
+- assertNotVisible: Duplicate # fails: the menu opens

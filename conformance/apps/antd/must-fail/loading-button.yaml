@@ -1,0 +1,5 @@
+url: ${MAESTRO_SERVE_URL}/?loading-button
+---
+- launchApp
+- tapOn: Pay
+- assertNotVisible: Card declined # fails: the server declines it

@@ -1,0 +1,6 @@
+url: ${MAESTRO_SERVE_URL}/?notification
+---
+- launchApp
+- tapOn: Archive
+- tapOn: Undo
+- assertVisible: Moved to the archive # fails: the notice closes

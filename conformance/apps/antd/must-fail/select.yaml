@@ -1,0 +1,6 @@
+url: ${MAESTRO_SERVE_URL}/?select
+---
+- launchApp
+- tapOn: Plan
+- tapOn: Pro
+- assertVisible: Team # fails: the list closes

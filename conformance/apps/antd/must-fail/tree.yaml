@@ -1,0 +1,5 @@
+url: ${MAESTRO_SERVE_URL}/?tree
+---
+- launchApp
+- tapOn: Finance
+- assertNotVisible: Salaries # fails: the folder loads it
