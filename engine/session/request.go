@@ -62,6 +62,8 @@ type Devices struct {
 	Width, Height int
 
 	WDAURL, WebDriverURL, Capabilities string
+	// ExposeHelper accepts that the network can reach the helper on a phone.
+	ExposeHelper bool
 }
 
 // Report says what to make of a run's events.

@@ -22,6 +22,7 @@ func Devices(set *pflag.FlagSet, d *session.Devices) (finish func() error) {
 	set.StringVar(&d.WDAURL, "wda-url", "", "use the WebDriverAgent that runs at `URL`")
 	set.StringVar(&d.WebDriverURL, "webdriver-url", "", "get devices from the Selenium Grid or Appium server at `URL`")
 	set.StringVar(&d.Capabilities, "capabilities", "", "ask that server for the capabilities in this JSON `FILE`")
+	set.BoolVar(&d.ExposeHelper, "expose-helper", false, "use a phone although anyone on its network could then control it")
 	return func() error {
 		const largest = 16384
 		d.Platform = strings.ToLower(d.Platform)
