@@ -17,6 +17,8 @@ type Flow struct {
 	Header Header
 	Steps  []*Step
 	Parsed
+	// IsDigest is true for the result of Digest.
+	IsDigest bool
 }
 
 // Parsed is what any file of the grammar keeps beside its typed values.

@@ -36,11 +36,14 @@ func (ide *IDE) flow(path string) *flow.Flow {
 	return f
 }
 
-// flows returns the flows in the editor's folders, in order of path.
+// flows returns the flows in the editor's folders, in order of path. Some may be digests.
 func (ide *IDE) flows() []*flow.Flow {
 	var all []*flow.Flow
 	for _, path := range slices.Sorted(ide.files) {
-		if f := ide.flow(path); f != nil {
+		if ide.ws.Kind(path) != workspace.FlowFile {
+			continue
+		}
+		if f, err := ide.ws.Digest(path); err == nil {
 			all = append(all, f)
 		}
 	}

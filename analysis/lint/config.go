@@ -105,7 +105,7 @@ func (p *pass) flowNames() (runs map[string]bool, byFile map[string]string) {
 		if p.ws.Kind(path) != workspace.FlowFile {
 			continue
 		}
-		if f, err := p.ws.Flow(path); err == nil {
+		if f, err := p.ws.Digest(path); err == nil {
 			runs[f.Name()], byFile[stem(filepath.Base(file))] = runs[f.Name()] || globs.Selects(file), f.Name()
 		}
 	}

@@ -50,7 +50,8 @@ var includeDepth = &Rule{
 
 var brokenInclude = &Rule{
 	Code: "broken-include", Severity: source.Error,
-	Doc:     "A subflow or script has an error, or includes one that has, so this flow cannot run either. The note leads to the first such error.",
+	Doc: "A subflow or script has an error, or includes one that has, so this flow cannot run either. The note leads to the first such error. " +
+		"An expression that `lookup` mode refuses is reported only where it stands.",
 	Example: steps("- runFlow: sign-in.yaml") + "-- sign-in.yaml --\n" + steps("- tapOn"),
 	run: func(p *pass) {
 		for slot, kind := range p.includes() {
@@ -86,9 +87,7 @@ func (p *pass) causeIn(path string, kind workspace.Kind) *source.Diagnostic {
 	}
 	p.causes[key] = nil
 	included := p.open(path, kind, p.settings)
-	own := slices.Concat(included.adjust(included.errors), included.blocking())
-	own.Sort()
-	cause := own.FirstError()
+	cause := included.echoed().FirstError()
 	if cause != nil {
 		cause = included.masked(source.Diagnostics{cause})[0]
 	}
@@ -99,4 +98,12 @@ func (p *pass) causeIn(path string, kind workspace.Kind) *source.Diagnostic {
 	}
 	p.causes[key] = cause
 	return cause
+}
+
+// echoed returns, in order, the file's own errors that a step which includes it repeats.
+// An expression that lookup mode refuses is not among them: one setting clears them all.
+func (p *pass) echoed() source.Diagnostics {
+	own := slices.Concat(p.adjust(p.errors), p.blocking())
+	own.Sort()
+	return slices.DeleteFunc(own, func(d *source.Diagnostic) bool { return d.Code == expressionInLookupMode.Code })
 }

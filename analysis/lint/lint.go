@@ -22,6 +22,8 @@ type Linter struct {
 
 	mu sync.Mutex
 	memo
+	// cited holds, for each file that was checked, the other files that its notes lead to.
+	cited map[string]map[string]bool
 }
 
 // memo is what has been worked out across files, for one version of the workspace.
@@ -41,7 +43,7 @@ type judged struct {
 
 // New returns a linter that follows the workspace's changes.
 func New(ws *workspace.Workspace) *Linter {
-	return &Linter{ws: ws, variables: variables.New(ws), rules: Rules(), memo: memo{version: -1}}
+	return &Linter{ws: ws, variables: variables.New(ws), rules: Rules(), memo: memo{version: -1}, cited: map[string]map[string]bool{}}
 }
 
 // Variables returns the index that the rules use, to share its work.
@@ -63,6 +65,7 @@ func (l *Linter) Check(path string) source.Diagnostics {
 	found := p.adjust(slices.Concat(p.parsed, p.run(func(*Rule) bool { return true })))
 	found = p.masked(trim(found))
 	found.Sort()
+	l.cite(path, found)
 	return found
 }
 
@@ -94,16 +97,43 @@ func trim(list source.Diagnostics) source.Diagnostics {
 	return list
 }
 
-// Blocking returns the errors that stop a run of a flow: its own, its settings'
-// and those of all that it reaches, judged in its mode. The parser's errors
-// block whatever their severity is set to, and no warning does.
-func (l *Linter) Blocking(path string) source.Diagnostics {
+// Blocking returns the errors that stop a run of some flows: their own, their
+// settings' and those of all that they reach, judged in their mode, each once. The
+// parser's errors block whatever their severity is set to, and no warning does.
+func (l *Linter) Blocking(paths ...string) (found source.Diagnostics) {
 	defer l.lock()()
-	settings := l.ws.Settings(path)
-	found := errorsIn(settings.Diagnostics)
-	queue := []*pass{l.open(path, workspace.FlowFile, settings)}
-	includedAt := map[string]*flow.Ref{path: nil}
-	for ; len(queue) > 0; queue = queue[1:] {
+	type finding struct {
+		span source.Span
+		code source.Code
+	}
+	reported := map[finding]bool{}
+	includedAt := map[*workspace.Settings]map[string]*flow.Ref{}
+	for _, path := range paths {
+		settings := l.ws.Settings(path)
+		if includedAt[settings] == nil {
+			includedAt[settings] = map[string]*flow.Ref{}
+			if settings.File != nil {
+				p := l.open(settings.File.Path, workspace.SettingsFile, settings)
+				found = append(found, p.masked(p.errors)...)
+			}
+		}
+		own := l.blockingFrom(path, settings, includedAt[settings])
+		found = append(found, slices.DeleteFunc(slices.Clone(own), func(d *source.Diagnostic) bool { return reported[finding{d.Span, d.Code}] })...)
+		for _, d := range own {
+			reported[finding{d.Span, d.Code}] = true
+		}
+	}
+	return found
+}
+
+// blockingFrom judges a flow and the files below it. includedAt holds the files
+// that have been judged with these settings, with the step that first led to each.
+func (l *Linter) blockingFrom(path string, settings *workspace.Settings, includedAt map[string]*flow.Ref) (found source.Diagnostics) {
+	if _, seen := includedAt[path]; seen {
+		return nil
+	}
+	includedAt[path] = nil
+	for queue := []*pass{l.open(path, workspace.FlowFile, settings)}; len(queue) > 0; queue = queue[1:] {
 		p := queue[0]
 		own := p.masked(trim(slices.Concat(p.errors, p.blocking())))
 		own.Sort()

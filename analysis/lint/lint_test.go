@@ -3,6 +3,7 @@ package lint
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -64,6 +65,83 @@ func TestDoubleIncludesAreJudgedOnce(t *testing.T) {
 	found := New(workspace.New("")).Blocking(absolute(t, "0.yaml"))
 	if len(found) != 1 || len(found[0].Notes) != 40 {
 		t.Errorf("got %s", brief(found))
+	}
+}
+
+// clique has flows that all include each other.
+func clique(t testing.TB, size int) (paths []string) {
+	all := files{}
+	for i := range size {
+		var text strings.Builder
+		for other := range size - 1 {
+			fmt.Fprintf(&text, "- runFlow: %d.yaml\n", (i+1+other)%size)
+		}
+		all[fmt.Sprintf("%d.yaml", i)] = steps(text.String())
+	}
+	folder := all.write(t)
+	for name := range all {
+		paths = append(paths, filepath.Join(folder, name))
+	}
+	return paths
+}
+
+func TestARunOfManyFlowsHasEachErrorOnce(t *testing.T) {
+	if found := New(workspace.New("")).Blocking(clique(t, 10)...); len(found) != 10*9 {
+		t.Errorf("got %d errors for 90 includes", len(found))
+	}
+}
+
+func BenchmarkClique(b *testing.B) {
+	for _, size := range []int{50, 100, 150} {
+		paths := clique(b, size)
+		for name, judge := range map[string]func(*Linter){
+			"test": func(l *Linter) { l.Blocking(paths...) },
+			"check": func(l *Linter) {
+				for _, path := range paths {
+					l.Check(path)
+				}
+			},
+		} {
+			b.Run(fmt.Sprintf("%s/flows=%d", name, size), func(b *testing.B) {
+				for b.Loop() {
+					judge(New(workspace.New("")))
+				}
+				b.ReportMetric(float64(b.Elapsed())/float64(b.N*size*(size-1)), "ns/include")
+			})
+		}
+	}
+}
+
+func TestAChangeReachesOnlyThoseWhoCanSeeIt(t *testing.T) {
+	const reads = "- inputText: ${NAME}\n- evalScript: ${output.a = 1}\n- tapOn: A"
+	folder := files{
+		"passes.yaml": steps("- runFlow: {file: sub.yaml, env: {NAME: ann}}"), "omits.yaml": steps("- runFlow: sub.yaml"),
+		"sub.yaml": steps(reads), "maestro-run.toml": `expressions = "javascript"`,
+	}.write(t)
+	sub := filepath.Join(folder, "sub.yaml")
+	for edited, want := range map[string]string{
+		reads + "\n- tapOn: ${NAME + 1}":            "",
+		strings.Replace(reads, "= 1", "= 2", 1):     "",
+		"- back\n" + reads:                          "omits.yaml", // its hint leads to the line that moved
+		reads + "\n- tapOn: ${OTHER}":               "omits.yaml passes.yaml",
+		reads + "\n- tapOn":                         "omits.yaml passes.yaml",
+		strings.Replace(reads, "put.a", "put.b", 1): "omits.yaml passes.yaml",
+	} {
+		ws := workspace.New("")
+		linter := New(ws)
+		for _, path := range ws.Scan(folder) {
+			linter.Check(path)
+		}
+		var got []string
+		for _, path := range linter.Change(sub, func(string) bool { return true }, func() { ws.SetBuffer(sub, steps(edited)) }).Files {
+			if path != sub {
+				got = append(got, filepath.Base(path))
+			}
+		}
+		slices.Sort(got)
+		if strings.Join(slices.Compact(got), " ") != want {
+			t.Errorf("%q reaches %q, want %q", edited, got, want)
+		}
 	}
 }
 

@@ -84,7 +84,11 @@ func (p *pass) unknowns() []unknown {
 
 // isOptional is true for a use that works without a value. In JavaScript so does a lone `true: ${FLAG}`.
 func (p *pass) isOptional(use *variables.Mention) bool {
-	return use.Guarded || !p.lookupMode() && use.Slot != nil && use.Slot.Field != nil && use.Slot.Field.Name == "true"
+	return use.Guarded || !p.lookupMode() && isLoneFlag(use)
+}
+
+func isLoneFlag(use *variables.Mention) bool {
+	return use.Slot != nil && use.Slot.Field != nil && use.Slot.Field.Name == "true"
 }
 
 // scriptDeclarations returns the names that the flow's scripts declare for themselves.

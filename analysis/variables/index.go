@@ -20,6 +20,7 @@ type Index struct {
 	version int
 	// The rest is worked out on demand, by path, for one version of the workspace.
 	files     map[string]*file
+	digests   map[string]*digest
 	inherited map[string]scope
 	outputs   map[outputKey]*outputs
 	inputs    map[string][]*Mention
@@ -36,7 +37,7 @@ func (x *Index) lock() func() {
 		x.version = version
 		x.files, x.inherited = map[string]*file{}, map[string]scope{}
 		x.outputs, x.inputs = map[outputKey]*outputs{}, map[string][]*Mention{}
-		x.secrets = map[string]*secret.Set{}
+		x.secrets, x.digests = map[string]*secret.Set{}, map[string]*digest{}
 	}
 	return x.mu.Unlock
 }
@@ -44,6 +45,12 @@ func (x *Index) lock() func() {
 func (x *Index) file(path string) *file {
 	if f := x.files[path]; f != nil {
 		return f
+	}
+	if x.digests[path] != nil {
+		// These may hold the digest's mentions, which the new ones replace.
+		delete(x.digests, path)
+		clear(x.inherited)
+		clear(x.outputs)
 	}
 	f := &file{opaque: true}
 	switch x.ws.NamedKind(path) {
@@ -63,6 +70,27 @@ func (x *Index) file(path string) *file {
 	f.mentions = slices.CompactFunc(f.mentions, func(a, b *Mention) bool { return a.Span == b.Span && a.Name == b.Name })
 	x.files[path] = f
 	return f
+}
+
+// digest is what was read from the digest of a flow.
+type digest struct {
+	of *flow.Flow
+	*file
+}
+
+// definitionsIn is file for those who need only definitions and calls. It parses no flow again.
+func (x *Index) definitionsIn(path string) *file {
+	if x.files[path] != nil || x.ws.NamedKind(path) != workspace.FlowFile {
+		return x.file(path)
+	}
+	parsed, err := x.ws.Digest(path)
+	if err != nil || !parsed.IsDigest {
+		return x.file(path)
+	}
+	if d := x.digests[path]; d == nil || d.of != parsed {
+		x.digests[path] = &digest{parsed, readFlow(parsed)}
+	}
+	return x.digests[path].file
 }
 
 // In returns the mentions in a flow, a script or a settings file, in order.
@@ -162,7 +190,7 @@ func (x *Index) inheritedBy(path string) scope {
 	}
 	for _, included := range paths {
 		for _, call := range x.ws.Callers(included) {
-			at := place{x.file(call.Flow.File.Path), call.Slot.Step}
+			at := place{x.definitionsIn(call.Flow.File.Path), call.Slot.Step}
 			for !seen[at] {
 				seen[at] = true
 				all.add(at.file.scopes[at.step].all()...)

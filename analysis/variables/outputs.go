@@ -28,6 +28,12 @@ func (x *Index) KnowsOutputs(path string) bool {
 	return !x.outputsAround(path).opaque
 }
 
+// IsOpaque is true if the file itself may assign under `output` where we cannot see.
+func (x *Index) IsOpaque(path string) bool {
+	defer x.lock()()
+	return x.file(path).opaque
+}
+
 func (x *Index) outputsBelow(path string) *outputs  { return x.gather(outputKey{path, false}) }
 func (x *Index) outputsAround(path string) *outputs { return x.gather(outputKey{path, true}) }
 
@@ -46,7 +52,7 @@ func (x *Index) gather(key outputKey) *outputs {
 		var next []string
 		for _, path := range queue {
 			if !seen[path] {
-				seen[path], next = true, append(next, o.take(x.file(path))...)
+				seen[path], next = true, append(next, o.take(x.definitionsIn(path))...)
 			}
 		}
 		queue = next

@@ -199,5 +199,10 @@ func (x *Index) paths(first string) []string {
 		}
 	}
 	slices.Sort(paths)
-	return slices.Compact(paths)
+	paths = slices.Compact(paths)
+	// Mentions are compared by identity, so no definition may come from a digest.
+	for _, path := range paths {
+		x.file(path)
+	}
+	return paths
 }

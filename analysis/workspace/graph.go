@@ -9,7 +9,7 @@ import (
 )
 
 // The include graph holds the flows read so far, so scan a folder before asking
-// who calls a file in it.
+// who calls a file in it. Under a budget, Callers, Above and Flows may give digests.
 
 // Call is a step that names a file.
 type Call struct {
@@ -20,12 +20,16 @@ type Call struct {
 // argument is a variable that is passed to a file.
 type argument struct{ path, name string }
 
-// adopt makes f an entry's flow, and part of the graph.
+// adopt makes f an entry's flow, and part of the graph, in place of any digest of it.
 func (w *Workspace) adopt(e *entry, f *flow.Flow) {
 	e.flow = f
+	w.charge(e)
+	for slot := range f.Refs() {
+		delete(w.callers[slot.Ref.Path], f.File.Path)
+	}
 	for slot := range f.Refs() {
 		calls := inner(w.callers, slot.Ref.Path)
-		calls[f.File.Path] = append(calls[f.File.Path], Call{f, slot})
+		calls[f.File.Path] = append(calls[f.File.Path], slot)
 		for _, variable := range slot.Step.Env() {
 			inner(w.passed, argument{slot.Ref.Path, variable.Name.Value})[f.File.Path] = true
 		}
@@ -66,13 +70,22 @@ func (w *Workspace) IsPassed(path, variable string) bool {
 	return w.passed[argument{path, variable}] != nil
 }
 
+// IsNamed is true if path has Callers. It costs the same however many there are.
+func (w *Workspace) IsNamed(path string) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.callers[path] != nil
+}
+
 // Callers returns the steps that name path, in order of file and position.
 func (w *Workspace) Callers(path string) []Call {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	var calls []Call
 	for _, caller := range slices.Sorted(maps.Keys(w.callers[path])) {
-		calls = append(calls, w.callers[path][caller]...)
+		for _, slot := range w.callers[path][caller] {
+			calls = append(calls, Call{w.entries[caller].flow, slot})
+		}
 	}
 	return calls
 }
@@ -112,21 +125,34 @@ func (w *Workspace) Flows() []*flow.Flow {
 	return flows
 }
 
-// Reach returns flows and then every flow that they include, directly or not, each once.
-func (w *Workspace) Reach(flows ...*flow.Flow) []*flow.Flow {
+// Reach returns flows and then every flow that they include, directly or not, each once and whole.
+func (w *Workspace) Reach(flows ...*flow.Flow) []*flow.Flow { return reach(flows, w.Flow) }
+
+func reach(flows []*flow.Flow, read func(path string) (*flow.Flow, error)) []*flow.Flow {
 	var all []*flow.Flow
 	seen := map[string]bool{}
-	add := func(f *flow.Flow) {
-		if f != nil && !seen[f.File.Path] {
-			seen[f.File.Path], all = true, append(all, f)
+	add := func(path string, f *flow.Flow) {
+		if seen[path] {
+			return
+		}
+		seen[path] = true
+		if f == nil || f.IsDigest {
+			f, _ = read(path)
+		}
+		if f != nil {
+			all = append(all, f)
 		}
 	}
 	for _, f := range flows {
-		add(f)
+		if f != nil {
+			add(f.File.Path, f)
+		}
 	}
 	for i := 0; i < len(all); i++ {
 		for slot := range all[i].Refs() {
-			add(w.Included(slot))
+			if slot.Shape.Role == flow.FlowFile {
+				add(slot.Ref.Path, nil)
+			}
 		}
 	}
 	return all

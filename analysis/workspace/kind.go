@@ -71,7 +71,7 @@ func (w *Workspace) role(path string) flow.Role {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for _, calls := range w.callers[path] {
-		return calls[0].Slot.Shape.Role
+		return calls[0].Shape.Role
 	}
 	return flow.NoRole
 }
@@ -98,13 +98,13 @@ func (w *Workspace) holdsFlow(path string) bool {
 	}
 	if text != e.file.Text {
 		e.isFlow = new(isFlow(flow.Parse(source.NewFile(path, text))))
-	} else if f := e.flow; f != nil {
+	} else if f := e.flow; f != nil && !f.IsDigest {
 		e.isFlow = new(isFlow(f))
 	} else if !listItem.MatchString(text[e.file.Start():]) {
 		e.isFlow = new(false)
 	} else if f := flow.Parse(e.file); isFlow(f) {
 		e.isFlow = new(true)
-		w.adopt(e, f)
+		w.adopt(e, w.affordable(f))
 	} else {
 		e.isFlow = new(false)
 	}

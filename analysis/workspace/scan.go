@@ -23,7 +23,7 @@ func (w *Workspace) Scan(folder string) []string {
 	var others []string
 	for path := range walk(folder, true) {
 		if IsYAML(path) && w.holdsFlow(path) {
-			f, _ := w.Flow(path)
+			f, _ := w.Digest(path)
 			flows = append(flows, f)
 		} else if IsYAML(path) || filepath.Base(path) == SettingsName {
 			others = append(others, path)
@@ -54,7 +54,7 @@ func (w *Workspace) release(path string) {
 // Files returns the paths of flows, of the flows that they reach, and of the scripts of all those.
 func (w *Workspace) Files(flows ...*flow.Flow) []string {
 	found := map[string]bool{}
-	for _, f := range w.Reach(flows...) {
+	for _, f := range reach(flows, w.Digest) {
 		found[f.File.Path] = true
 		for slot := range f.Refs() {
 			if slot.Shape.Role == flow.ScriptFile && w.Stat(slot.Ref.Path) == nil {

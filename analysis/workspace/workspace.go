@@ -4,6 +4,7 @@ package workspace
 
 import (
 	"maps"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,10 +24,14 @@ type Workspace struct {
 	version  int
 	buffers  map[string]*source.File
 	entries  map[string]*entry
-	callers  map[string]map[string][]Call // for each named file, the steps that name it, by flow
-	passed   map[argument]map[string]bool // the flows that pass a variable to a file
+	callers  map[string]map[string][]*flow.Slot // for each named file, the steps that name it, by flow
+	passed   map[argument]map[string]bool       // the flows that pass a variable to a file
 	aliases  aliases
 	settings map[string]*Settings // by folder
+
+	// whole holds the entries whose flows count against the budget; spent is their sum.
+	whole         map[*entry]bool
+	budget, spent int
 }
 
 // entry is all that has been worked out from one version of a file.
@@ -60,10 +65,12 @@ func New(mode flow.Mode) *Workspace {
 		mode:     mode,
 		buffers:  map[string]*source.File{},
 		entries:  map[string]*entry{},
-		callers:  map[string]map[string][]Call{},
+		callers:  map[string]map[string][]*flow.Slot{},
 		passed:   map[argument]map[string]bool{},
 		aliases:  aliases{},
 		settings: map[string]*Settings{},
+		whole:    map[*entry]bool{},
+		budget:   math.MaxInt,
 	}
 }
 
@@ -90,9 +97,8 @@ func (w *Workspace) CloseBuffer(path string) {
 	w.drop(path)
 }
 
-// Forget says that a file or a whole folder changed on disk. It returns the
-// files that had been read or looked for there.
-func (w *Workspace) Forget(path string) []string {
+// Known returns a path and, if it is a folder, the files that have been read or looked for in it.
+func (w *Workspace) Known(path string) []string {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	paths := map[string]bool{path: true}
@@ -103,16 +109,21 @@ func (w *Workspace) Forget(path string) []string {
 			}
 		}
 	}
-	for known := range paths {
-		w.drop(known)
-	}
 	return slices.Sorted(maps.Keys(paths))
+}
+
+// Forget says that a file changed on disk.
+func (w *Workspace) Forget(path string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.drop(path)
 }
 
 func (w *Workspace) drop(path string) {
 	w.version++
 	if e := w.entries[path]; e != nil && e.flow != nil {
 		w.unlink(e.flow)
+		w.refund(e)
 	}
 	delete(w.entries, path)
 	if filepath.Base(path) == SettingsName {
@@ -171,7 +182,7 @@ func (w *Workspace) Flow(path string) (*flow.Flow, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	e := w.entry(path)
-	if e.err == nil && e.flow == nil {
+	if e.err == nil && (e.flow == nil || e.flow.IsDigest) {
 		w.adopt(e, flow.Parse(e.file))
 	}
 	return e.flow, e.err

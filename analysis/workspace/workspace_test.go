@@ -86,7 +86,10 @@ func TestGraphFollowsBuffersAndTheDisk(t *testing.T) {
 	if err := os.WriteFile(c, nil, 0o644); err != nil {
 		t.Fatal(err)
 	}
-	if ws.Forget(folder); ws.Stat(c) != nil {
+	for _, path := range ws.Known(folder) {
+		ws.Forget(path)
+	}
+	if ws.Stat(c) != nil {
 		t.Error("a new file must be seen once its folder is forgotten")
 	}
 }
@@ -147,4 +150,30 @@ func TestGlobsAreJavas(t *testing.T) {
 			t.Errorf("%s compiles", glob)
 		}
 	}
+}
+
+func TestFlowsPastTheBudgetKeepTheirPlaceInTheGraph(t *testing.T) {
+	const text = header + "- tapOn: A\n- runFlow: {file: sub.yaml, env: {X: 1}}\n"
+	folder := write(t, map[string]string{"a.yaml": text, "b.yaml": text, "c.yaml": text})
+	ws := New("")
+	ws.SetBudget(12)
+	ws.Scan(folder)
+	expect := func(whole int) {
+		t.Helper()
+		calls := ws.Callers(filepath.Join(folder, "sub.yaml"))
+		for _, call := range calls {
+			if !slices.Contains(call.Flow.Steps, call.Slot.Step) {
+				t.Error("a call is not a step of its flow")
+			}
+			whole -= len(call.Flow.Steps) - 1
+		}
+		if len(calls) != 3 || whole != 0 {
+			t.Errorf("%d calls, and %d whole flows too few", len(calls), whole)
+		}
+	}
+	expect(1)
+	ws.Reach(ws.Flows()...)
+	expect(3)
+	ws.Trim()
+	expect(0)
 }

@@ -52,7 +52,7 @@ func TestExitStatusAndText(t *testing.T) {
 		{"check js.yaml", 1, "valid Maestro"},
 		{"check --expressions javascript js.yaml", 0, "no problems"},
 		{"check --format json --expressions javascript js.yaml", 0, "[]\n"},
-		{"check caller.yaml", 1, "\njs.yaml:3:14: error: "},
+		{"check caller.yaml", 1, "js.yaml:3:14: error: "},
 		{"check other", 0, "No Maestro files found."},
 		{"check other/notes.txt", 1, "[missing-header]"},
 		{"check strict/sub/b.yaml", 0, "no problems"},

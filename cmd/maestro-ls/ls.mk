@@ -4,7 +4,7 @@ LSP_BENCH := go test ./cmd/maestro-ls/internal/lsp -run '^$$' -benchtime 1x -v -
 .PHONY: bench-ls soak-ls
 
 bench-ls: $(YAML_LS) ## Measure the language server beside yaml-language-server, and among 10,000 flows (needs npm)
-	YAML_LANGUAGE_SERVER="$(CURDIR)/$(YAML_LS)" $(LSP_BENCH) 'BesidePeer|WorkspaceSize'
+	YAML_LANGUAGE_SERVER="$(CURDIR)/$(YAML_LS)" $(LSP_BENCH) 'BesidePeer|WorkspaceSize|SharedSubflow'
 
 soak-ls: ## Make 100,000 edits, and check that the language server's memory stays flat
 	$(LSP_BENCH) Soak

@@ -84,7 +84,7 @@ func Compare(dir string, files []File, answers []Answer) Report {
 
 func compare(ws *workspace.Workspace, linter *lint.Linter, dir string, f File, theirs Answer) (Class, []string) {
 	path := filepath.Join(dir, f.Name)
-	check := linter.Blocking
+	check := func(path string) source.Diagnostics { return linter.Blocking(path) }
 	if f.Config {
 		check = linter.Check
 	}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strconv"
@@ -154,6 +155,54 @@ func BenchmarkWorkspaceSize(b *testing.B) {
 		among10, among10000 := milliseconds(median(samples[small])), milliseconds(median(samples[large]))
 		b.Logf("edit of %-10s %.2f ms among 10 flows, %.2f ms among 10,000: %.2f times", what, among10, among10000, among10000/among10)
 		if among10000 > 1.5*among10 {
+			b.Fail()
+		}
+	}
+}
+
+// BenchmarkSharedSubflow has 5,000 flows of 60 lines that run one subflow. It weighs the
+// server's own process, and times an edit that changes nothing for the callers.
+func BenchmarkSharedSubflow(b *testing.B) {
+	const call = "- runFlow:\n    file: ../sign-in.yaml\n    env: {NAME: ann}\n"
+	subflow := func(steps int) string { return header + strings.Repeat("- back\n", steps) + "- inputText: ${NAME}\n" }
+	for shape, text := range map[string]string{
+		"nested": sampleFlow(60, call),
+		"flat":   "env: {USER: ann}\n" + header + strings.Repeat("- tapOn: Item\n- inputText: ${USER}\n- assertVisible: Done\n", 18) + call,
+	} {
+		files := map[string]string{"sign-in.yaml": subflow(0)}
+		for i := range 5000 {
+			files[fmt.Sprintf("%d/%d.yaml", i/100, i)] = text
+		}
+		// The last file in order has a mistake, so its diagnostic ends the first scan.
+		files["z.yaml"] = broken
+		e := newEditor(b, files)
+		process := e.launch(realServer(b))
+		e.initialize(capable)
+		e.await(func() bool { return len(e.diagnostics["z.yaml"].Diagnostics) > 0 })
+		ask[any](e, "maestro/flows", object{})
+		status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", process.Pid))
+		if err != nil {
+			b.Skip("peak memory is read from Linux's /proc")
+		}
+		peak, err := strconv.ParseFloat(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindStringSubmatch(string(status))[1], 64)
+		e.check(err)
+		e.hangUp()
+
+		e = editorIn(b, e.root).serve(methods)
+		began := time.Now()
+		e.initialize(capable)
+		e.expect("z.yaml:3 unknown-command")
+		scan := time.Since(began)
+		var samples []time.Duration
+		for i := range 9 {
+			began := time.Now()
+			e.edit("sign-in.yaml", subflow(i))
+			e.settle()
+			samples = append(samples, time.Since(began))
+		}
+		edit := median(samples)
+		b.Logf("%-6s peak %.0f MiB; first scan %.0f ms; edit %.0f ms: 1/%d", shape, peak/1024, milliseconds(scan), milliseconds(edit), scan/edit)
+		if peak > 250<<10 || edit > scan/20 {
 			b.Fail()
 		}
 	}

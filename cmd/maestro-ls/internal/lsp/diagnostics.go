@@ -27,7 +27,11 @@ type diagnostics struct {
 	searching map[string]bool
 }
 
+// budget keeps about a thousand flows of 60 lines whole, in 50 MB.
+const budget = 60_000
+
 func newDiagnostics(ws *workspace.Workspace) diagnostics {
+	ws.SetBudget(budget)
 	return diagnostics{linter: lint.New(ws), waiting: map[string]bool{}, published: map[string][]byte{}, searching: map[string]bool{}}
 }
 
@@ -67,6 +71,7 @@ const slice = 5 * time.Millisecond
 
 func (s *server) checkSome() {
 	defer s.schedule()
+	defer s.ws.Trim()
 	s.scheduled = false
 	if s.phase != serving {
 		s.edited, s.affected = nil, nil

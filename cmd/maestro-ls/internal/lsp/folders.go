@@ -84,6 +84,8 @@ func (s *server) finishScans() {
 func afterScans(handle handler) handler {
 	return func(s *server, ctx context.Context, params []byte) (any, error) {
 		s.finishScans()
+		// Such a request may read every flow whole.
+		defer s.later(s.ws.Trim)
 		return handle(s, ctx, params)
 	}
 }
@@ -143,7 +145,7 @@ func (s *server) inRoots(path string) bool {
 
 // follows is true for a file that deserves diagnostics if it is Maestro's.
 func (s *server) follows(path string) bool {
-	return s.isOpen(path) || s.tracked[path] || len(s.ws.Callers(path)) > 0
+	return s.isOpen(path) || s.tracked[path] || s.ws.IsNamed(path)
 }
 
 func (s *server) didChangeWatchedFiles(params *protocol.DidChangeWatchedFilesParams) {
@@ -184,15 +186,11 @@ func (s *server) changedOnDisk(path string) {
 		s.scan(filepath.Dir(path))
 		return
 	}
-	var inside []string
-	s.change(path, func() {
-		inside = s.ws.Forget(path)
-		s.track(path)
-	})
-	for _, file := range inside {
-		if file != path {
-			s.change(file, func() { s.track(file) })
-		}
+	for _, file := range s.ws.Known(path) {
+		s.change(file, func() {
+			s.ws.Forget(file)
+			s.track(file)
+		})
 	}
 	s.recheckSet(s.searching)
 	if info, err := os.Lstat(path); err == nil && info.IsDir() {

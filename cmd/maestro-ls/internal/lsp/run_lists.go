@@ -54,7 +54,7 @@ func (s *server) allFlows() (flows []*flow.Flow) {
 	paths := slices.AppendSeq(slices.Collect(maps.Keys(s.tracked)), maps.Keys(s.open))
 	slices.Sort(paths)
 	for _, path := range slices.Compact(paths) {
-		if f := s.flow(path); f != nil {
+		if f := s.digest(path); f != nil {
 			flows = append(flows, f)
 		}
 	}
@@ -75,7 +75,7 @@ func (s *server) isTest(path string) bool {
 	}
 	above := s.ws.Above(path)
 	return len(above) == 0 || slices.ContainsFunc(above, func(caller *flow.Flow) bool {
-		return filepath.Dir(caller.File.Path) == filepath.Dir(path) && len(s.ws.Callers(caller.File.Path)) == 0
+		return filepath.Dir(caller.File.Path) == filepath.Dir(path) && !s.ws.IsNamed(caller.File.Path)
 	})
 }
 

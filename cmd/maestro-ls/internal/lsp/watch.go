@@ -58,7 +58,7 @@ func (s *server) watch(folder string) {
 // watchAround takes in the folders of a file and of those that it names.
 func (s *server) watchAround(path string) {
 	s.watch(filepath.Dir(path))
-	if f := s.flow(path); f != nil {
+	if f := s.digest(path); f != nil {
 		for slot := range f.Refs() {
 			s.watch(filepath.Dir(slot.Ref.Path))
 		}

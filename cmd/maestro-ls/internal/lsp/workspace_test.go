@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"slices"
@@ -122,6 +123,8 @@ func TestDiagnosticsDoNotDependOnHistory(t *testing.T) {
 	steps := []string{
 		"- back\n", "- nope\n", "- inputText: ${USER}\n", "- inputText: ${output.name}\n", "- runScript: s.js\n", "- evalScript: ${output.name = 1}\n",
 		"- runFlow: b.yaml\n", "- runFlow: c.yaml\n", "- runFlow: sub/d.yaml\n", "- runFlow: ../c.yaml\n",
+		"# a comment\n", "- inputText: ${USER || 1}\n", "- inputText: ${unused}\n", "- extractTextWithAI: {query: a, outputVariable: USER}\n",
+		"- runFlow: {file: c.yaml, env: {USRE: bob}}\n", "- runFlow: {env: {USER: bob}, commands: [runFlow: b.yaml]}\n",
 		"- runFlow: {file: c.yaml, env: {USER: bob}}\n", "- runFlow: {file: sub/d.yaml, env: {USER: bob}}\n",
 	}
 	names := slices.Concat(flows, flows, []string{"s.js", "config.yaml", "maestro-run.toml"})
@@ -130,6 +133,9 @@ func TestDiagnosticsDoNotDependOnHistory(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		pick := func(list []string) string { return list[random.IntN(len(list))] }
 		e := start(t, nil)
+		if seed%2 == 1 {
+			e = startFrugal(t, nil)
+		}
 		var history []string
 		for range 40 {
 			name := pick(names)
@@ -196,5 +202,41 @@ func TestSecretsOfOtherFilesAreMasked(t *testing.T) {
 		if !strings.Contains(hover, "***") || strings.Contains(shown, "canary") || strings.Contains(shown, "= 12") {
 			t.Errorf("at %s: %s", word, shown)
 		}
+	}
+}
+
+// startFrugal starts a server that keeps only the digest of each flow on disk.
+func startFrugal(t testing.TB, files map[string]string) *editor {
+	frugal := maps.Clone(methods)
+	frugal[protocol.MethodInitialized] = notification(func(s *server, params *none) {
+		s.ws.SetBudget(0)
+		s.initialized(params)
+	})
+	e := newEditor(t, files).serve(frugal)
+	e.initialize(capable)
+	return e
+}
+
+func TestDigestsAnswerAsWholeFlowsDo(t *testing.T) {
+	const text = header + "- inputText: ${NAME} ${output.id}\n"
+	files := map[string]string{
+		"z.yaml":    header + "- tapOn: ${NAME}\n- evalScript: ${output.id = 1}\n- runFlow: {env: {NAME: ann}, commands: [tapOn: '${NAME}', runFlow: sub.yaml]}\n",
+		"name.yaml": "env: {NAME: bob}\n" + header + "- tapOn: ${NAME}\n- runFlow: sub.yaml\n",
+		"sub.yaml":  text,
+	}
+	answers := func(e *editor) (all []string) {
+		e.edit("sub.yaml", text)
+		for _, method := range []string{"hover", "definition", "references", "completion", "rename"} {
+			for _, word := range []string{"NAME", "id"} {
+				e.settle()
+				params := e.at("sub.yaml", 0, strings.LastIndex(text, word)+1)
+				params["newName"] = "other"
+				all = append(all, strings.ReplaceAll(string(ask[protocol.LSPAny](e, "textDocument/"+method, params)), string(e.uri("")), ""))
+			}
+		}
+		return all
+	}
+	if diff := cmp.Diff(answers(start(t, files)), answers(startFrugal(t, files))); diff != "" {
+		t.Errorf("(-whole +digests):\n%s", diff)
 	}
 }
