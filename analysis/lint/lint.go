@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"maestro-tools/analysis/drift"
 	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/secret"
 	"maestro-tools/analysis/source"
@@ -20,7 +21,8 @@ type Linter struct {
 	variables *variables.Index
 	rules     []*Rule
 
-	mu sync.Mutex
+	mu    sync.Mutex
+	stale drift.Stale
 	memo
 	// cited holds, for each file that was checked, the other files that its notes lead to.
 	cited map[string]map[string]bool

@@ -30,7 +30,7 @@ func Rules() []*Rule {
 		expressionInLookupMode, javaScriptSyntax,
 		constantCondition, scriptNotEvaluated, unclosedPlaceholder, missingBraces, notEvaluated, unknownPlatform,
 		undefinedVariable, outsideVariable, envReadsSibling, lostVariable, reservedVariable, overriddenVariable, omittedVariable,
-		commentCutsText, invalidPattern, emptySelector,
+		commentCutsText, invalidPattern, emptySelector, staleSelector,
 		retryCount, endlessRepeat, permissionValue, unsupportedCommand, webViewHierarchy,
 		unmatchedGlob, unmatchedFlowName, unknownRule,
 	})

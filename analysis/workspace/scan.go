@@ -21,7 +21,9 @@ import (
 func (w *Workspace) Scan(folder string) []string {
 	var flows []*flow.Flow
 	var others []string
-	for path := range walk(folder, true) {
+	for path := range Walk(folder, func(path string, isFolder bool) bool {
+		return isFolder || IsYAML(path) || filepath.Base(path) == SettingsName
+	}) {
 		if IsYAML(path) && w.holdsFlow(path) {
 			f, _ := w.Digest(path)
 			flows = append(flows, f)
@@ -82,7 +84,14 @@ func Ignored(folder, path string) bool {
 	return false
 }
 
-type ignoreRules []gitignore.Pattern
+type ignoreRules []ignoreRule
+
+type ignoreRule struct {
+	gitignore.Pattern
+	// byName is true for a pattern with no folder in it. Every folder above has
+	// passed already, so it is tried on the last name alone, which is much quicker.
+	byName bool
+}
 
 // with adds the rules of a folder's .gitignore.
 func (rules ignoreRules) with(folder string, domain []string) ignoreRules {
@@ -93,37 +102,61 @@ func (rules ignoreRules) with(folder string, domain []string) ignoreRules {
 	rules = slices.Clip(rules)
 	for n := range file.LineCount() {
 		if line := file.Line(n).Text(); strings.TrimSpace(line) != "" && line[0] != '#' {
-			rules = append(rules, gitignore.ParsePattern(line, domain))
+			rule := ignoreRule{gitignore.ParsePattern(line, domain), !strings.Contains(strings.TrimRight(line, "/ "), "/")}
+			if rule.byName {
+				rule.Pattern = gitignore.ParsePattern(line, nil)
+			}
+			rules = append(rules, rule)
 		}
 	}
 	return rules
 }
 
 func (rules ignoreRules) skip(path []string, isFolder bool) bool {
-	name := path[len(path)-1]
-	return name == ".git" || name == "node_modules" || gitignore.NewMatcher(rules).Match(path, isFolder)
+	name := path[len(path)-1:]
+	if name[0] == ".git" || name[0] == "node_modules" {
+		return true
+	}
+	for _, rule := range slices.Backward(rules) {
+		subject := path
+		if rule.byName {
+			subject = name
+		}
+		if result := rule.Match(subject, isFolder); result != gitignore.NoMatch {
+			return result == gitignore.Exclude
+		}
+	}
+	return false
 }
 
-// walk yields a folder's files and then, if deep, those of its folders. It
-// follows no link to a folder, so it cannot loop.
+// walk yields a folder's files and, if deep, those of its folders.
 func walk(root string, deep bool) iter.Seq[string] {
+	return Walk(root, func(_ string, isFolder bool) bool { return deep || !isFolder })
+}
+
+// Walk yields a folder's files and then those of its folders, less what Scan
+// passes over and what is not wanted, which is asked by a path with slashes from
+// root. It follows no link to a folder, so it cannot loop.
+func Walk(root string, wanted func(relative string, isFolder bool) bool) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		var visit func(folder string, domain []string, rules ignoreRules) bool
 		visit = func(folder string, domain []string, rules ignoreRules) bool {
 			entries, _ := os.ReadDir(folder)
-			rules = rules.with(folder, domain)
+			if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".gitignore" }) {
+				rules = rules.with(folder, domain)
+			}
 			var folders [][]string
 			for _, e := range entries {
 				path := append(slices.Clip(domain), e.Name())
 				switch {
-				case rules.skip(path, e.IsDir()):
+				case !wanted(strings.Join(path, "/"), e.IsDir()) || rules.skip(path, e.IsDir()):
 				case e.IsDir():
 					folders = append(folders, path)
 				case !yield(filepath.Join(folder, e.Name())):
 					return false
 				}
 			}
-			return !deep || !slices.ContainsFunc(folders, func(path []string) bool {
+			return !slices.ContainsFunc(folders, func(path []string) bool {
 				return !visit(filepath.Join(folder, path[len(path)-1]), path, rules)
 			})
 		}

@@ -40,9 +40,12 @@ type Settings struct {
 	Browser  string             `toml:"browser"`
 	Rules    map[string]string  `toml:"rules"`
 	Profiles map[string]Profile `toml:"profiles"`
+	// Source is as it is written; see SourceFolders.
+	Source any `toml:"source"`
 
-	places []Place
-	spans  map[string]source.Span
+	sourceFolders []string
+	places        []Place
+	spans         map[string]source.Span
 }
 
 // Profile is a named set of defaults for a run.
@@ -52,7 +55,7 @@ type Profile struct {
 	Env      map[string]string `toml:"env"`
 }
 
-var settingNames = []string{"expressions", "variables", "env", "secrets", "serve", "browser", "rules", "profiles", "platform", "device"}
+var settingNames = []string{"expressions", "variables", "env", "secrets", "serve", "browser", "source", "rules", "profiles", "platform", "device"}
 
 // Settings returns the nearest settings at or above a file. A subflow or script
 // that has none takes those of a flow that includes it.
@@ -180,6 +183,7 @@ func (s *Settings) validate() {
 	for _, name := range slices.Sorted(maps.Keys(s.Profiles)) {
 		oneOf([]string{"profiles", name, "platform"}, s.Profiles[name].Platform, "android", "ios", "web")
 	}
+	s.readSource()
 	folder := filepath.Dir(s.File.Path)
 	if s.Serve != "" && !filepath.IsAbs(s.Serve) {
 		s.Serve = filepath.Join(folder, s.Serve)

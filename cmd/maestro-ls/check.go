@@ -19,8 +19,8 @@ import (
 )
 
 type checkFlags struct {
-	format, expressions string
-	fix, hints          bool
+	format, expressions, since string
+	fix, hints                 bool
 }
 
 func checkCommand() *cobra.Command {
@@ -34,15 +34,20 @@ In a folder (by default this one) it takes every Maestro file, hidden folders
 included, and leaves alone other YAML, node_modules and what .gitignore names.
 A file that you name is always checked.
 
+In a git repository it also reads the app's source, and warns of each selector
+that the app had when the line was written and has since lost.
+
 Exit status: 0 if there is no error (warnings do not count), 1 if there is one,
 2 for wrong usage.`,
 		Example: `  maestro-ls check .maestro
   maestro-ls check --expressions javascript --fix flows/sign-in.yaml
+  maestro-ls check --since origin/main .maestro
   maestro-ls check --format sarif . > maestro.sarif`,
 		RunE: func(command *cobra.Command, paths []string) error { return check(command, flags, paths) },
 	}
 	command.Flags().StringVar(&flags.format, "format", "text", "the `FORMAT` of the output: text, json, sarif or github")
 	command.Flags().StringVar(&flags.expressions, "expressions", "", "the `MODE` of ${...}: lookup or javascript (default: as maestro-run.toml says, or lookup)")
+	command.Flags().StringVar(&flags.since, "since", "", "of the stale selectors, report those that the changes since this git `REF` broke")
 	command.Flags().BoolVar(&flags.fix, "fix", false, "apply the fixes that need no judgement, then report what is left")
 	command.Flags().BoolVar(&flags.hints, "hints", false, "show hints in text and github output too")
 	for flag, values := range map[string][]string{"format": {"text", "json", "sarif", "github"}, "expressions": {"lookup", "javascript"}} {
@@ -58,6 +63,9 @@ func check(command *cobra.Command, flags checkFlags, paths []string) error {
 	} else if mode != "" && mode != flow.LookupMode && mode != flow.JavaScriptMode {
 		return fmt.Errorf("--expressions takes lookup or javascript, not %q", mode)
 	}
+	if flags.since == "" && command.Flags().Changed("since") {
+		return errors.New("--since takes a branch, a tag or a commit, and is empty")
+	}
 	if len(paths) == 0 {
 		paths = []string{"."}
 	}
@@ -66,7 +74,14 @@ func check(command *cobra.Command, flags checkFlags, paths []string) error {
 	if err != nil {
 		return err
 	}
+	stale, err := findStale(command.Context(), ws, files, flags.since)
+	if err != nil && flags.since != "" {
+		return fmt.Errorf("--since: %w", err)
+	} else if err != nil {
+		command.PrintErrln("maestro-ls: stale selectors may be missed:", err)
+	}
 	linter := lint.New(ws)
+	linter.SetStale(stale)
 	report := findings.Report{Files: len(files), Hints: flags.hints, Colour: wantsColour(command.OutOrStdout()), Version: buildVersion()}
 	var unwritten error
 	if flags.fix {

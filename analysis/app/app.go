@@ -1,0 +1,116 @@
+package app
+
+import (
+	"iter"
+	"maps"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"maestro-tools/analysis/git"
+	"maestro-tools/analysis/source"
+	"maestro-tools/analysis/workspace"
+)
+
+// App is the source that some flows test.
+type App struct {
+	Indexes []*Index
+	ws      *workspace.Workspace
+}
+
+// Apps finds the app of each flow, and keeps one index for each folder. It is safe for concurrent use.
+type Apps struct {
+	ws *workspace.Workspace
+
+	mu      sync.Mutex
+	indexes map[string]*Index
+}
+
+// NewApps knows no folder yet.
+func NewApps(ws *workspace.Workspace) *Apps { return &Apps{ws: ws, indexes: map[string]*Index{}} }
+
+// Of returns a flow's app: the folders that its settings name, or else its
+// repository, or else the first of the fallbacks that holds it. It reads no source.
+func (a *Apps) Of(path string, fallbacks ...string) App {
+	folders, isSet := a.ws.Settings(path).SourceFolders()
+	if !isSet {
+		if repository := git.Find(filepath.Dir(path)); repository != "" {
+			folders = []string{string(repository)}
+		} else if i := slices.IndexFunc(fallbacks, func(folder string) bool { return workspace.Within(folder, path) }); i >= 0 {
+			folders = fallbacks[i : i+1]
+		}
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	app := App{ws: a.ws}
+	for _, folder := range folders {
+		if a.indexes[folder] == nil {
+			a.indexes[folder] = NewIndex(folder)
+		}
+		if !slices.Contains(app.Indexes, a.indexes[folder]) {
+			app.Indexes = append(app.Indexes, a.indexes[folder])
+		}
+	}
+	return app
+}
+
+// Keep lets go of every index but some.
+func (a *Apps) Keep(indexes []*Index) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	maps.DeleteFunc(a.indexes, func(_ string, x *Index) bool { return !slices.Contains(indexes, x) })
+}
+
+// IsScript is true for a file that a flow runs, which is no part of the app.
+func (a App) IsScript(path string) bool {
+	return filepath.Ext(path) == ".js" && a.ws.Kind(path) == workspace.ScriptFile
+}
+
+// Names yields every name with its file.
+func (a App) Names() iter.Seq2[string, Name] {
+	return func(yield func(string, Name) bool) {
+		for _, x := range a.Indexes {
+			last, isScript := "", false
+			for path, n := range x.Names() {
+				if path != last {
+					last, isScript = path, a.IsScript(path)
+				}
+				if !isScript && !yield(path, n) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Trace returns the hits of each query.
+func (a App) Trace(queries []Query) [][]Hit {
+	hits, matcher := make([][]Hit, len(queries)), NewMatcher(queries)
+	for path, n := range a.Names() {
+		matcher.Match(path, n, func(query int, hit Hit) { hits[query] = append(hits[query], hit) })
+	}
+	return hits
+}
+
+// IndexOf returns the index that would read a file, with the path that Read takes, or nil.
+func (a App) IndexOf(path string) (*Index, string) {
+	for _, x := range a.Indexes {
+		if relative, ok := x.Relative(path); ok {
+			return x, relative
+		}
+	}
+	return nil, ""
+}
+
+// File returns the text of one of the app's files as it is now.
+func (a App) File(path string) *source.File {
+	if x, _ := a.IndexOf(path); x != nil {
+		return x.File(path)
+	}
+	return source.NewFile(path, "")
+}
+
+// Span is where a name stands in its file, which may have changed since it was read.
+func (n Name) Span(file *source.File) source.Span {
+	return file.Span(min(n.Start, len(file.Text)), min(n.End, len(file.Text)))
+}

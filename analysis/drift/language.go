@@ -1,0 +1,40 @@
+package drift
+
+import (
+	"slices"
+
+	"maestro-tools/analysis/app"
+)
+
+// Translation files lag behind: they keep a text in English long after the app has
+// dropped it. So they count only for flows that are written for a translated app,
+// and then they count in full.
+
+// findTranslated marks the queries of each flow that has more texts from translations
+// than from the default language. With as many of each, the rest of the suite decides.
+func (s *Suite) findTranslated() {
+	lead, total := map[string]int{}, 0
+	for _, u := range s.Uses {
+		if best, strength := app.Best(s.now[u.query]); !u.IsID && strength >= app.Likely {
+			vote := 1
+			if slices.ContainsFunc(best, func(hit app.Hit) bool { return hit.Kind != app.Translation }) {
+				vote = -1
+			}
+			lead[u.Path()], total = lead[u.Path()]+vote, total+vote
+		}
+	}
+	s.translated = make([]bool, len(s.queries))
+	for _, u := range s.Uses {
+		if own := lead[u.Path()]; !u.IsID && (own > 0 || own == 0 && total >= 0) {
+			s.translated[u.query] = true
+		}
+	}
+}
+
+// inLanguage weighs a hit for a query that is translated or not. It is false if the hit does not count.
+func inLanguage(hit app.Hit, isTranslated bool) (app.Hit, bool) {
+	if hit.Kind == app.Translation && !hit.IsTemplate() {
+		hit.Strength = app.Sure
+	}
+	return hit, isTranslated || hit.Kind != app.Translation
+}

@@ -1,0 +1,186 @@
+// Package drift compares flows with the history of their app: which selectors
+// it has left behind, and which flows a change may concern.
+package drift
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"maestro-tools/analysis/app"
+	"maestro-tools/analysis/git"
+	"maestro-tools/analysis/source"
+	"maestro-tools/analysis/variables"
+	"maestro-tools/analysis/workspace"
+)
+
+// Stale holds the removal of each stale selector, by the flow's path. It does not
+// say where they stand, so it stays true while a flow is edited.
+type Stale map[string]map[app.Query]*Removal
+
+// Removal says how a selector's name left the app.
+type Removal struct {
+	// By is a phrase that names the commit or the edit.
+	By string
+	// File held the name. It starts at the app's folder.
+	File string
+	// Successor is the name that stands there now, and Place is where. Both may be zero.
+	Successor string
+	Place     source.Span
+	// Pattern is what the selector should become, if that can be told.
+	Pattern string
+}
+
+func (s Stale) add(u Use, r *Removal) {
+	if r == nil {
+		return
+	} else if s[u.Path()] == nil {
+		s[u.Path()] = map[app.Query]*Removal{}
+	}
+	s[u.Path()][u.Query] = r
+}
+
+// suspects returns the uses that do not plainly trace, and should.
+func (s *Suite) suspects(ws *workspace.Workspace) (uses []Use) {
+	// A text that the suite types is data, even if the app once had it too.
+	typed := map[string]bool{}
+	resolver := app.NewResolver(ws, variables.New(ws))
+	for _, f := range ws.Flows() {
+		for _, text := range resolver.Typed(f) {
+			typed[strings.ToLower(text)] = true
+		}
+	}
+	for _, u := range s.Uses {
+		isTyped := !u.IsID && typed[strings.ToLower(strings.TrimSuffix(strings.TrimPrefix(u.Pattern, ".*"), ".*"))]
+		if !u.Absent && !u.IsSystem() && !isTyped && strengthOf(u.Hits) < app.Named {
+			uses = append(uses, u)
+		}
+	}
+	return uses
+}
+
+// FindStale adds the selectors of a traced suite that the app had when their lines
+// were written, or else since a ref, and has lost. It starts git. After an error
+// it has added what it could still know.
+func (s *Suite) FindStale(ctx context.Context, ws *workspace.Workspace, ref string, stale Stale) error {
+	uses := s.suspects(ws)
+	if ref == "" {
+		ctx = git.Offline(ctx)
+	}
+	var faults []error
+	for _, repository := range s.repositories() {
+		// A ref that does not exist is an error even if nothing is suspect.
+		if len(uses) > 0 || ref != "" {
+			faults = append(faults, s.findIn(ctx, repository, uses, ref, stale))
+		}
+	}
+	return errors.Join(faults...)
+}
+
+func (s *Suite) findIn(ctx context.Context, repository git.Repository, uses []Use, ref string, stale Stale) error {
+	p, err := s.openPast(ctx, repository, uses)
+	if err != nil || p.head == "" {
+		return err
+	}
+	var cases []evidence
+	var older []Use
+	for _, u := range uses {
+		if atHead := p.trees[p.head].hits(u.query); isLost(atHead, u.Hits) {
+			cases = append(cases, evidence{Use: u, loss: &loss{Before: atHead, After: u.Hits}, by: uncommitted, before: p.head})
+		} else {
+			older = append(older, u)
+		}
+	}
+
+	var base git.Commit
+	var losses []*loss
+	if ref == "" {
+		losses, err = p.sinceWritten(ctx, older)
+	} else if base, err = s.base(ctx, repository, ref); base.ID != "" && err == nil {
+		losses, err = p.since(ctx, older, slices.Repeat([][]git.Commit{{base}}, len(older)))
+	}
+	for i, l := range losses {
+		if u := older[i]; l != nil {
+			cases = append(cases, evidence{Use: u, loss: l, by: "commit " + l.Commit[:7] + ` ("` + source.Short(l.Subject) + `")`, before: l.Commit + "^", after: l.Commit})
+		} else if before := p.trees[base.ID].hits(u.query); isLost(before, u.Hits) {
+			cases = append(cases, evidence{Use: u, loss: &loss{Before: before, After: u.Hits}, by: "a change since " + ref, before: base.ID})
+		}
+	}
+	return cmp.Or(err, s.explainAll(ctx, repository, cases, stale))
+}
+
+const uncommitted = "an uncommitted edit"
+
+// evidence is a use's loss, with the commits on either side. An empty one is the work tree.
+type evidence struct {
+	Use
+	*loss
+	by, before, after string
+}
+
+// witness is the hit that tells most of where a name was.
+func witness(before []app.Hit) app.Hit {
+	best, _ := app.Best(before)
+	return best[0]
+}
+
+func (s *Suite) explainAll(ctx context.Context, repository git.Repository, cases []evidence, stale Stale) error {
+	elsewhere, err := inLibraries(ctx, repository, cases)
+	if err != nil {
+		return err
+	}
+	cases = slices.DeleteFunc(cases, func(e evidence) bool { return elsewhere[witness(e.Before).Value] })
+	var blobs []string
+	for _, e := range cases {
+		path := witness(e.Before).Path
+		blobs = append(blobs, repository.In(e.before, path), repository.In(cmp.Or(e.after, e.before), path))
+	}
+	blobs = slices.Compact(slices.Sorted(slices.Values(blobs)))
+	texts := map[string]string{}
+	err = repository.Read(ctx, blobs, func(i int, data []byte) { texts[blobs[i]] = app.Decode(data) })
+	explained := map[string]*Removal{}
+	for _, e := range cases {
+		path, key := witness(e.Before).Path, digest(e.Query, e.by)
+		if _, ok := explained[key]; !ok {
+			after := s.App.File(path).Text
+			if e.after != "" {
+				after = texts[repository.In(e.after, path)]
+			}
+			explained[key] = s.explain(e, texts[repository.In(e.before, path)], after)
+		}
+		stale.add(e.Use, explained[key])
+	}
+	return err
+}
+
+// explain takes the witness's file on either side of a loss. It returns nil if the name may live on.
+func (s *Suite) explain(e evidence, before, after string) *Removal {
+	if !isLost(e.Before, e.Hits) || isRewritten(e.Before, e.After, app.Weak) || isRewritten(e.Before, e.Hits, app.Likely) {
+		return nil
+	}
+	old := witness(e.Before)
+	x, relative := s.App.IndexOf(old.Path)
+	if x == nil {
+		return nil
+	}
+	removal, current := &Removal{By: e.by, File: relative}, x.File(old.Path)
+	// The name may have changed again since, or the lines around it.
+	next, ok := successor(relative, before, after, old.Name)
+	if isSplit(old, app.Read(relative, before), app.Read(relative, after)) || isPassedOn(e.Hits, app.Read(relative, after), next) {
+		return nil
+	}
+	if ok && after != current.Text {
+		names := app.Read(relative, current.Text)
+		if i := slices.IndexFunc(names, func(n app.Name) bool { return n.Value == next.Value }); i >= 0 {
+			next = names[i]
+		} else {
+			next, ok = successor(relative, after, current.Text, next)
+		}
+	}
+	if ok {
+		removal.Successor, removal.Place, removal.Pattern = next.Shown(), next.Span(current), rewrite(e.Query, old, next)
+	}
+	return removal
+}
