@@ -37,9 +37,11 @@ type Settings struct {
 	// Serve is absolute, or empty.
 	Serve string `toml:"serve"`
 	// Browser is a program's name, an absolute path, or empty.
-	Browser  string             `toml:"browser"`
-	Rules    map[string]string  `toml:"rules"`
-	Profiles map[string]Profile `toml:"profiles"`
+	Browser string `toml:"browser"`
+	// ExposeHelper accepts that the network can reach the helper on a phone.
+	ExposeHelper bool               `toml:"exposeHelper"`
+	Rules        map[string]string  `toml:"rules"`
+	Profiles     map[string]Profile `toml:"profiles"`
 	// Source is as it is written; see SourceFolders.
 	Source any `toml:"source"`
 
@@ -55,7 +57,7 @@ type Profile struct {
 	Env      map[string]string `toml:"env"`
 }
 
-var settingNames = []string{"expressions", "variables", "env", "secrets", "serve", "browser", "source", "rules", "profiles", "platform", "device"}
+var settingNames = []string{"expressions", "variables", "env", "secrets", "serve", "browser", "exposeHelper", "source", "rules", "profiles", "platform", "device"}
 
 // Settings returns the nearest settings at or above a file. A subflow or script
 // that has none takes those of a flow that includes it.
@@ -145,6 +147,8 @@ func explainTOML(err error) string {
 		return "this is not valid TOML: " + message
 	case strings.Contains(message, "type []string"):
 		return `this setting takes a list of quoted names, such as ["USER"]`
+	case strings.Contains(message, "type bool"):
+		return "this setting takes true or false, without quotes"
 	case strings.Contains(message, "type map[") || strings.HasSuffix(message, "Profile"):
 		return "this setting takes a table"
 	}

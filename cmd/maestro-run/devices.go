@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"os"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -12,6 +13,7 @@ import (
 	"maestro-tools/engine/session"
 
 	"maestro-tools/analysis/secret"
+	"maestro-tools/analysis/workspace"
 	"maestro-tools/engine/devices"
 	"maestro-tools/runtime/device"
 )
@@ -23,6 +25,9 @@ func withDevices(command *cobra.Command, run func(args []string, providers *devi
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		if err := finish(); err != nil {
 			return err
+		}
+		if here, err := os.Getwd(); err == nil && workspace.New("").SettingsIn(here).ExposeHelper {
+			choice.ExposeHelper = true
 		}
 		providers, err := devices.New(drivers, choice, 0, secret.NewSet())
 		if err != nil {

@@ -55,6 +55,7 @@ func (t *test) applyDefaults(choice *session.Devices, entry suite.Entry) error {
 		choice.Platform, choice.IDs = profile.Platform, cmp.Or(choice.IDs, profile.Device)
 	}
 	choice.Browser = cmp.Or(choice.Browser, settings.Browser)
+	choice.ExposeHelper = choice.ExposeHelper || settings.ExposeHelper
 	return nil
 }
 
