@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
-
 	"maestro-tools/analysis/flow"
 )
 
@@ -86,13 +84,6 @@ func Ignored(folder, path string) bool {
 
 type ignoreRules []ignoreRule
 
-type ignoreRule struct {
-	gitignore.Pattern
-	// byName is true for a pattern with no folder in it. Every folder above has
-	// passed already, so it is tried on the last name alone, which is much quicker.
-	byName bool
-}
-
 // with adds the rules of a folder's .gitignore.
 func (rules ignoreRules) with(folder string, domain []string) ignoreRules {
 	file, err := read(filepath.Join(folder, ".gitignore"))
@@ -102,31 +93,15 @@ func (rules ignoreRules) with(folder string, domain []string) ignoreRules {
 	rules = slices.Clip(rules)
 	for n := range file.LineCount() {
 		if line := file.Line(n).Text(); strings.TrimSpace(line) != "" && line[0] != '#' {
-			rule := ignoreRule{gitignore.ParsePattern(line, domain), !strings.Contains(strings.TrimRight(line, "/ "), "/")}
-			if rule.byName {
-				rule.Pattern = gitignore.ParsePattern(line, nil)
-			}
-			rules = append(rules, rule)
+			rules = append(rules, parseIgnoreRule(line, len(domain)))
 		}
 	}
 	return rules
 }
 
 func (rules ignoreRules) skip(path []string, isFolder bool) bool {
-	name := path[len(path)-1:]
-	if name[0] == ".git" || name[0] == "node_modules" {
-		return true
-	}
-	for _, rule := range slices.Backward(rules) {
-		subject := path
-		if rule.byName {
-			subject = name
-		}
-		if result := rule.Match(subject, isFolder); result != gitignore.NoMatch {
-			return result == gitignore.Exclude
-		}
-	}
-	return false
+	name := path[len(path)-1]
+	return name == ".git" || name == "node_modules" || rules.match(path, isFolder)
 }
 
 // walk yields a folder's files and, if deep, those of its folders.
