@@ -51,6 +51,34 @@ func read(path string) (*source.File, error) {
 	return source.NewFile(path, string(text)), nil
 }
 
+// Rewrite changes a file's text from old to text, in place: a new file renamed over
+// it would lose its owner and its hard links. If the write fails, the old text goes back.
+func Rewrite(path, old, text string) error {
+	switch now, err := read(path); {
+	case err != nil:
+		return err
+	case now.Text == text: // by another of its names
+		return nil
+	case now.Text != old:
+		return errors.New("it has changed since it was read")
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return cause(err)
+	}
+	// Cutting the file only afterwards keeps the room that the old text needs on a full disk.
+	write := func(text string) error {
+		if _, err := file.WriteAt([]byte(text), 0); err != nil {
+			return cause(err)
+		}
+		return cause(file.Truncate(int64(len(text))))
+	}
+	if err = write(text); err != nil {
+		_ = write(old)
+	}
+	return errors.Join(err, file.Close())
+}
+
 func regular(path string) error {
 	info, err := os.Stat(path)
 	if err == nil && !info.Mode().IsRegular() {

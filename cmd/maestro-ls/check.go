@@ -85,7 +85,7 @@ func check(command *cobra.Command, flags checkFlags, paths []string) error {
 	report := findings.Report{Files: len(files), Hints: flags.hints, Colour: wantsColour(command.OutOrStdout()), Version: buildVersion()}
 	var unwritten error
 	if flags.fix {
-		report.Fixed, unwritten = fix(ws, linter, files)
+		report.Fixed, unwritten = fix(ws, linter, files, func(text string) { command.PrintErrln("maestro-ls:", text) })
 	}
 	// The linter masks a file's own secrets, but one file may spell out another's.
 	secrets := ws.Secrets(files...)

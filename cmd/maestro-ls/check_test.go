@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -162,5 +163,32 @@ func TestNoFormatShowsASecret(t *testing.T) {
 	const want = "  3 | - runFlow: {file: alias.yaml, env: {TOKEN: ***}, nope: 1}\n    |                                                  ^^^^\n"
 	if _, output := execute("check", "inline.yaml"); !strings.Contains(output, "inline.yaml:3:60: ") || !strings.Contains(output, want) {
 		t.Errorf("the position or the carets moved:\n%s", output)
+	}
+}
+
+func TestFixKeepsLinksAndLeavesOthersFilesAlone(t *testing.T) {
+	const mistaken, fixed = flowHeader + "- tapon: A\n", flowHeader + "- tapOn: A\n"
+	enter(t, map[string]string{
+		"a.yaml": mistaken, "locked.yaml": mistaken, "node_modules/kit/b.yaml": mistaken, "node_modules/kit/c.yaml": mistaken,
+		"main.yaml": flowHeader + "- runFlow: node_modules/kit/b.yaml\n",
+	})
+	if errors.Join(os.Link("a.yaml", "hard.txt"), os.Symlink("a.yaml", "soft.yaml"), os.Symlink("node_modules/kit/c.yaml", "c.yaml"), os.Chmod("locked.yaml", 0o444)) != nil {
+		t.Skip("links cannot be made here")
+	}
+	before, _ := os.Stat("a.yaml")
+	status, output := execute("check", "--fix")
+	if status != 1 || !strings.Contains(output, "locked.yaml is not fixed: it is read-only") || strings.Contains(output, "cannot write") {
+		t.Errorf("status %d:\n%s", status, output)
+	}
+	for name, want := range map[string]string{
+		"a.yaml": fixed, "hard.txt": fixed, "locked.yaml": mistaken, "node_modules/kit/b.yaml": mistaken, "node_modules/kit/c.yaml": mistaken,
+	} {
+		if got, _ := os.ReadFile(name); string(got) != want {
+			t.Errorf("%s holds %q", name, got)
+		}
+	}
+	// The same file has the same owner.
+	if after, _ := os.Stat("soft.yaml"); !os.SameFile(before, after) {
+		t.Error("the file was replaced")
 	}
 }

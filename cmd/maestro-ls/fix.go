@@ -3,10 +3,9 @@ package main
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
+	"os"
+	"slices"
 	"strings"
-
-	"github.com/natefinch/atomic"
 
 	"maestro-tools/analysis/lint"
 	"maestro-tools/analysis/source"
@@ -17,16 +16,26 @@ import (
 const maxRounds = 10
 
 // fix applies safe fixes in memory until none is left, then saves each changed
-// file once. It returns how many fixes it saved.
-func fix(ws *workspace.Workspace, linter *lint.Linter, files []string) (int, error) {
-	texts, counts := map[string]string{}, map[string]int{}
+// file once. It returns how many fixes it saved, and tells of each file that it must leave alone.
+func fix(ws *workspace.Workspace, linter *lint.Linter, files []string, tell func(string)) (int, error) {
+	originals, texts, counts := map[string]string{}, map[string]string{}, map[string]int{}
 	for round, pending := 0, files; round < maxRounds; round++ {
 		var changed []string
 		for _, path := range pending {
-			if text, n := linter.Check(path).Mend(); n > 0 {
-				texts[path], changed = text, append(changed, path)
-				counts[path] += n
+			found := linter.Check(path)
+			text, n := found.Mend()
+			if n == 0 {
+				continue
 			}
+			if reason := whyNotOurs(path); reason != "" {
+				tell(fmt.Sprintf("%s is not fixed: %s", source.DisplayPath(path), reason))
+				continue
+			}
+			if round == 0 {
+				originals[path] = found[0].Span.File.Text
+			}
+			texts[path], changed = text, append(changed, path)
+			counts[path] += n
 		}
 		// Each change costs the linter what it knew across files, so they go in together.
 		for _, path := range changed {
@@ -40,7 +49,7 @@ func fix(ws *workspace.Workspace, linter *lint.Linter, files []string) (int, err
 		if counts[path] == 0 {
 			continue
 		}
-		if err := save(path, texts[path]); err != nil {
+		if err := workspace.Rewrite(path, originals[path], texts[path]); err != nil {
 			faults = append(faults, fmt.Errorf("cannot write %s: %w", source.DisplayPath(path), err))
 			ws.CloseBuffer(path)
 		} else {
@@ -50,11 +59,16 @@ func fix(ws *workspace.Workspace, linter *lint.Linter, files []string) (int, err
 	return saved, errors.Join(faults...)
 }
 
-// save replaces a file whole or not at all, and keeps its mode and any link to it.
-func save(path, text string) error {
-	target, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return err
+// whyNotOurs says why a file is not for us to change, or nothing. It goes by the mode, since root may write to any file.
+func whyNotOurs(path string) string {
+	inModules := func(path string) bool {
+		return slices.Contains(strings.Split(source.DisplayPath(path), "/"), "node_modules")
 	}
-	return atomic.WriteFile(target, strings.NewReader(text))
+	if inModules(path) || inModules(workspace.RealPath(path)) {
+		return "it is in node_modules"
+	}
+	if info, err := os.Stat(path); err == nil && info.Mode().Perm()&0o222 == 0 {
+		return "it is read-only"
+	}
+	return ""
 }
