@@ -26,7 +26,7 @@ func TestImportDirections(t *testing.T) {
 		{`engine/event`, `engine/event$`},
 		{`engine\b`, `analysis/|engine\b|runtime/device$`},
 		{`runtime/`, `runtime/`},
-		{`cmd/maestro-ls`, `analysis/|engine/(event|session)$|cmd/maestro-ls/`},
+		{`cmd/maestro-ls`, `analysis/|docs$|engine/(event|session)$|cmd/maestro-ls/`},
 		{`cmd/maestro-run`, `analysis/|engine\b|runtime/(device|web|web/internal/\w+|android|ios|adb|webdriver|helper|process|undo)\b|cmd/maestro-run/`},
 	}
 	checked := map[string]bool{}

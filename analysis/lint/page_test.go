@@ -3,9 +3,7 @@ package lint
 import (
 	"fmt"
 	"maps"
-	"net/url"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -25,8 +23,9 @@ and ` + "`maestro-ls explain CODE`" + ` prints its entry.
 |---|---|
 `
 
+//go:generate go test -run TestPage -update
 func TestPage(t *testing.T) {
-	own, manual := absolute(t, "rules.md"), absolute(t, "../../docs/rules.md")
+	manual := absolute(t, "../../docs/rules.md")
 	var out strings.Builder
 	out.WriteString(pageHead)
 	for _, severity := range []source.Severity{source.Error, source.Warning, source.Hint} {
@@ -44,7 +43,6 @@ func TestPage(t *testing.T) {
 			writeExample(t, &out, rule)
 		}
 	}
-	golden(t, own, out.String())
 	golden(t, manual, out.String())
 }
 
@@ -74,21 +72,5 @@ func writeExample(t *testing.T, out *strings.Builder, rule *Rule) {
 	out.WriteString("```\n")
 	if fixes != nil {
 		fmt.Fprintf(out, "\nQuick fixes: %s.\n", strings.Join(slices.Compact(fixes), "; "))
-	}
-}
-
-func TestRuleURLLeadsToTheEntry(t *testing.T) {
-	for _, name := range []string{"XDG_CACHE_HOME", "HOME", "LocalAppData"} {
-		t.Setenv(name, t.TempDir())
-	}
-	link, err := url.Parse(RuleURL("missing-file"))
-	if err != nil || link.Scheme != "file" || link.Fragment != "missing-file" {
-		t.Fatalf("got %v, %v", link, err)
-	}
-	if runtime.GOOS == "windows" {
-		link.Path = link.Path[1:]
-	}
-	if entry := Explain("missing-file"); !strings.Contains(entry, "does not exist") || !strings.Contains(read(t, link.Path), entry) {
-		t.Errorf("the page lacks the entry %q", entry)
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"maestro-tools/analysis/lint"
 	"maestro-tools/analysis/source"
+	"maestro-tools/cmd/maestro-ls/internal/manual"
 )
 
 func explainCommand() *cobra.Command {
@@ -22,7 +23,7 @@ func explainCommand() *cobra.Command {
 				}
 				return nil
 			}
-			entry := lint.Explain(source.Code(codes[0]))
+			entry := manual.Entry(source.Code(codes[0]))
 			if entry == "" {
 				return fmt.Errorf("no rule is called %q; `maestro-ls explain` lists them", codes[0])
 			}

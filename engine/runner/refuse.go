@@ -20,10 +20,11 @@ func (t *test) refuse(cause error, emit event.Observer) {
 	emit(t.runStart(len(plan.Entries)))
 	firstIn := map[*source.File]*source.Diagnostic{}
 	if invalid, ok := errors.AsType[*suite.InvalidError](cause); ok {
-		for _, fault := range slices.Backward(invalid.Diagnostics) {
-			firstIn[fault.Span.File] = t.masked(fault)
+		faults := t.masked(invalid.Diagnostics)
+		for _, fault := range slices.Backward(faults) {
+			firstIn[fault.Span.File] = fault
 		}
-		message = fmt.Sprintf("%s: %s", invalid.Diagnostics[0].Span, t.masked(invalid.Diagnostics[0]).Message)
+		message = fmt.Sprintf("%s: %s", faults[0].Span, faults[0].Message)
 	}
 	emit(event.Event{Kind: event.Log, Level: event.Error, Message: message})
 	for i, entry := range plan.Entries {
@@ -45,8 +46,8 @@ func (t *test) complain(err error) {
 			fmt.Fprintf(t.Err, "maestro-run: %s\n", t.runner.Secrets.Mask(cause.Error()))
 			continue
 		}
-		for _, fault := range invalid.Diagnostics {
-			t.masked(fault).Print(t.Err, report.OptionsFor(t.Err, t.Report.NoColour).Colour)
+		for _, fault := range t.masked(invalid.Diagnostics) {
+			fault.Print(t.Err, report.OptionsFor(t.Err, t.Report.NoColour).Colour)
 		}
 		noun := "errors"
 		if len(invalid.Diagnostics) == 1 {
@@ -56,10 +57,17 @@ func (t *test) complain(err error) {
 	}
 }
 
-// masked is for a diagnostic, whose file may be one that no flow of the plan has reached.
-func (t *test) masked(d *source.Diagnostic) *source.Diagnostic {
-	t.Workspace.AddSecrets(t.runner.Secrets, d.Span.File.Path)
-	return t.runner.Secrets.Diagnostic(d)
+// masked is for diagnostics, whose files may be ones that no flow of the plan has reached.
+func (t *test) masked(faults source.Diagnostics) (masked source.Diagnostics) {
+	var paths []string
+	for _, d := range faults {
+		paths = append(paths, d.Span.File.Path)
+	}
+	t.Workspace.AddSecrets(t.runner.Secrets, slices.Compact(paths)...)
+	for _, d := range faults {
+		masked = append(masked, t.runner.Secrets.Diagnostic(d))
+	}
+	return masked
 }
 
 // causes takes joined errors apart.

@@ -7,6 +7,7 @@ import (
 
 	"maestro-tools/analysis/lint"
 	"maestro-tools/analysis/source"
+	"maestro-tools/cmd/maestro-ls/internal/manual"
 )
 
 type object = map[string]any
@@ -24,7 +25,7 @@ func sarif(w io.Writer, r Report) error {
 			"id":                   rule.Code,
 			"shortDescription":     object{"text": strings.TrimSuffix(sentence, ".") + "."},
 			"fullDescription":      object{"text": rule.Doc},
-			"help":                 object{"text": rule.Doc, "markdown": lint.Explain(rule.Code)},
+			"help":                 object{"text": rule.Doc, "markdown": manual.Entry(rule.Code)},
 			"defaultConfiguration": object{"level": sarifLevels[rule.Severity]},
 		})
 	}

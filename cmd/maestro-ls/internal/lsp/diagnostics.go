@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"maps"
 	"slices"
+	"sync"
 	"time"
 
 	"go.lsp.dev/protocol"
@@ -12,6 +13,7 @@ import (
 	"maestro-tools/analysis/lint"
 	"maestro-tools/analysis/source"
 	"maestro-tools/analysis/workspace"
+	"maestro-tools/cmd/maestro-ls/internal/manual"
 )
 
 // diagnostics keeps the client's view of every file up to date.
@@ -136,12 +138,23 @@ var severities = map[source.Severity]protocol.DiagnosticSeverity{
 	source.Hint:    protocol.DiagnosticSeverityHint,
 }
 
-var rules = lint.Rules()
+// rulePages gives each rule's link, which is empty if its page cannot be saved.
+var rulePages = func() map[source.Code]func() uri.URI {
+	pages := map[source.Code]func() uri.URI{}
+	for _, rule := range lint.Rules() {
+		pages[rule.Code] = sync.OnceValue(func() uri.URI {
+			path, err := manual.Page(rule.Code)
+			if err != nil {
+				return ""
+			}
+			return uri.File(path)
+		})
+	}
+	return pages
+}()
 
 // isRule is false for the failure of a run, which has no page and cannot be silenced.
-func isRule(code source.Code) bool {
-	return slices.ContainsFunc(rules, func(rule *lint.Rule) bool { return rule.Code == code })
-}
+func isRule(code source.Code) bool { return rulePages[code] != nil }
 
 func (c *client) diagnostic(d *source.Diagnostic) protocol.Diagnostic {
 	result := protocol.Diagnostic{
@@ -152,7 +165,7 @@ func (c *client) diagnostic(d *source.Diagnostic) protocol.Diagnostic {
 		Message:  protocol.String(d.Message),
 	}
 	if c.ruleLinks && isRule(d.Code) {
-		result.CodeDescription.Href = uri.URI(lint.RuleURL(d.Code))
+		result.CodeDescription.Href = rulePages[d.Code]()
 	}
 	if c.relatedInformation {
 		for _, note := range d.Notes {

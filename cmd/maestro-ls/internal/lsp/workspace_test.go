@@ -240,3 +240,15 @@ func TestDigestsAnswerAsWholeFlowsDo(t *testing.T) {
 		t.Errorf("(-whole +digests):\n%s", diff)
 	}
 }
+
+func TestARulesLinkLeadsToItsEntryAlone(t *testing.T) {
+	t.Setenv("MAESTRO_RUN_CACHE", t.TempDir())
+	e := newEditor(t, map[string]string{"a.yaml": header + "- inputText: ${1 + 1}\n"}).serve(methods)
+	e.initialize(`{"textDocument": {"publishDiagnostics": {"codeDescriptionSupport": true}}}`)
+	e.expect("a.yaml:3 expression-in-lookup-mode")
+	page, err := os.ReadFile(e.diagnostics["a.yaml"].Diagnostics[0].CodeDescription.Href.FsPath())
+	e.check(err)
+	if text := string(page); !strings.HasPrefix(text, "## expression-in-lookup-mode\n") || strings.Count(text, "## ") != 1 || strings.Contains(text, ".md") {
+		t.Errorf("the page is:\n%s", text)
+	}
+}
