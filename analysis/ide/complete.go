@@ -7,6 +7,7 @@ import (
 	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/reference"
 	"maestro-tools/analysis/source"
+	"maestro-tools/analysis/workspace"
 )
 
 // Completion is one thing to type.
@@ -19,8 +20,12 @@ type Completion struct {
 	// Snippet, if not empty, is a fuller form of Edit's text in TextMate's
 	// syntax. Its later lines are indented from the start of its first.
 	Snippet string
+	// NeedsSnippets is true if, without its Snippet, the completion only repeats another.
+	NeedsSnippets bool
 	// Filter is what to match the typed text against, if not Label.
 	Filter string
+	// Move, if not nil, puts the line at the depth where the completion belongs.
+	Move *source.Edit
 }
 
 // Kind is what a completion or a symbol stands for.
@@ -35,19 +40,27 @@ const (
 	VariableKind
 )
 
-// Complete returns all that may be typed at offset, the likeliest first. The editor filters it.
-func (ide *IDE) Complete(file *source.File, offset int) []Completion {
-	site := ide.SiteAt(file, offset)
-	if site == nil {
-		return nil
+// Complete returns all that may be typed at offset, the likeliest first. The editor
+// filters it. It is false in a file that is not Maestro's.
+func (ide *IDE) Complete(file *source.File, offset int) ([]Completion, bool) {
+	kind := ide.grammar(file)
+	if kind != workspace.FlowFile && kind != workspace.ConfigFile {
+		return nil, false
 	}
+	var items []Completion
+	if site := ide.SiteAt(file, offset); site != nil {
+		items = ide.completeAt(site)
+	}
+	return addOtherDepths(items, kind, file, offset), true
+}
+
+func (ide *IDE) completeAt(site *Site) []Completion {
 	if items, ok := ide.completeVariable(site); ok {
 		return items
 	}
 	var items []Completion
 	switch shape := site.shape; {
 	case shape == nil && !site.afterDash && !site.inBrackets:
-		items = outdentedKeys(site)
 	case shape == nil:
 		items = commands(site, "")
 	case site.afterColon:
@@ -56,7 +69,7 @@ func (ide *IDE) Complete(file *source.File, offset int) []Completion {
 	case shape.Kind == flow.Map:
 		items = ide.entries(site)
 	case shape.Kind == flow.Object:
-		items = keys(site, shape, "", given(site))
+		items = keys(site, shape, given(site))
 	}
 	if shape := site.Value(); shape != nil {
 		items = append(items, ide.values(site, shape)...)
@@ -73,14 +86,25 @@ func commands(site *Site, prefix string) []Completion {
 		}
 		item := Completion{Label: command.Name, Detail: command.Doc, Kind: CommandKind, Help: reference.CommandHelp(command)}
 		text := site.gap() + prefix + command.Name
+		indent := site.indent() + strings.Repeat(" ", len(prefix))
 		if !command.Bare && !site.hasColon {
 			if !site.inBrackets {
-				item.Snippet = site.gap() + prefix + snippet(command, site.indent()+strings.Repeat(" ", len(prefix)))
+				item.Snippet = site.gap() + prefix + snippet(command, indent)
 			}
 			text += colon(command.Shape)
 		}
 		item.Edit = site.Span.Replace(text)
 		items = append(items, item)
+		if site.hasColon || site.inBrackets {
+			continue
+		}
+		for _, form := range blockForms(command) {
+			item.Label, item.Filter = command.Name+" with "+form.keys, command.Name
+			item.Edit.Text = site.gap() + prefix + command.Name + ":"
+			item.Snippet = item.Edit.Text + strings.ReplaceAll("\n"+form.snippet, "\n", "\n  "+indent)
+			item.NeedsSnippets = true
+			items = append(items, item)
+		}
 	}
 	return items
 }
@@ -111,12 +135,12 @@ func given(site *Site) []string {
 	return names
 }
 
-// keys offers the fields that are not given yet, after a prefix.
-func keys(site *Site, shape *flow.Shape, prefix string, given []string) []Completion {
+// keys offers the fields that are not given yet.
+func keys(site *Site, shape *flow.Shape, given []string) []Completion {
 	var items []Completion
 	for _, field := range shape.Fields {
 		if field.Ignored == "" && !slices.Contains(given, field.Name) && !slices.Contains(given, field.Alias) {
-			item := key(site, prefix, field.Name, field.Shape)
+			item := key(site, field.Name, field.Shape)
 			item.Detail, item.Help = reference.Type(field.Shape), reference.FieldHelp(field, site.command)
 			items = append(items, item)
 		}
@@ -124,8 +148,8 @@ func keys(site *Site, shape *flow.Shape, prefix string, given []string) []Comple
 	return items
 }
 
-func key(site *Site, prefix, name string, value *flow.Shape) Completion {
-	text := site.gap() + prefix + name
+func key(site *Site, name string, value *flow.Shape) Completion {
+	text := site.gap() + name
 	item := Completion{Label: name, Kind: KeyKind, Edit: site.Span.Replace(text)}
 	switch {
 	case site.hasColon:
@@ -133,22 +157,9 @@ func key(site *Site, prefix, name string, value *flow.Shape) Completion {
 		item.Edit.Text += ": "
 	default:
 		item.Edit.Text += colon(value)
-		item.Snippet = escapeSnippet(text) + ":" + valueSnippet(value, site.indent()+prefix)
+		item.Snippet = escapeSnippet(text) + ":" + valueSnippet(value, site.indent())
 	}
 	return item
-}
-
-// outdentedKeys serves a cursor level with the command above it, where an editor
-// that indents by two leaves it, and moves the key in.
-func outdentedKeys(site *Site) []Completion {
-	for _, l := range neighbours(site.Span.File, site.Span.Start) {
-		command := flow.Lookup(l.key())
-		if command != nil && opensBlock(l.span.File.Line(l.span.File.LineAt(l.span.Start))) {
-			site.command = command
-			return keys(site, command.Shape, "  ", nil)
-		}
-	}
-	return nil
 }
 
 // entries offers names for a map whose keys the author chooses.
@@ -161,7 +172,7 @@ func (ide *IDE) entries(site *Site) []Completion {
 	given := given(site)
 	for _, name := range names {
 		if !slices.Contains(given, name) {
-			item := key(site, "", name, site.shape.Elem)
+			item := key(site, name, site.shape.Elem)
 			item.Kind = kind
 			items = append(items, item)
 		}

@@ -4,6 +4,7 @@ package ide
 
 import (
 	"iter"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -82,7 +83,7 @@ func (ide *IDE) grammar(file *source.File) workspace.Kind {
 			return workspace.Foreign
 		}
 	}
-	if !ide.amongFlows(file.Path) {
+	if !ide.amongFlows(file.Path) && !isOnlyYAML(file.Path) {
 		return workspace.Foreign
 	}
 	return kind
@@ -100,6 +101,12 @@ func (ide *IDE) amongFlows(path string) bool {
 		}
 	}
 	return slices.Contains(strings.Split(filepath.ToSlash(folder), "/"), ".maestro")
+}
+
+// isOnlyYAML is true if no other file in its folder says what kind of YAML belongs there.
+func isOnlyYAML(path string) bool {
+	entries, _ := os.ReadDir(filepath.Dir(path))
+	return !slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() != filepath.Base(path) && workspace.IsYAML(e.Name()) })
 }
 
 // relative is how a flow in folder names path.

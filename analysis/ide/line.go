@@ -20,6 +20,8 @@ type level struct {
 
 func (l level) key() string { return strings.Trim(l.span.Text(), `"'`) }
 
+func (l level) startsText() bool { return l.isText }
+
 // lead is what a line says up to some offset.
 type lead struct {
 	levels []level

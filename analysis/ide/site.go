@@ -48,18 +48,13 @@ func (ide *IDE) SiteAt(file *source.File, offset int) *Site {
 		isItem = file.Text[start] == '-'
 	}
 	levels, inBody := enclosing(file, start, isItem)
-	if i := slices.IndexFunc(levels, func(l level) bool { return l.isText }); i >= 0 {
+	if i := slices.IndexFunc(levels, level.startsText); i >= 0 {
 		levels, lead = levels[:i+1], textLead(file.Span(line.Start, offset))
 	} else if lead.finished {
 		return nil
 	}
 	levels = append(levels, lead.levels...)
-	place := expectation{shape: flow.HeaderShape()}
-	if kind == workspace.ConfigFile {
-		place.shape = flow.ConfigShape()
-	} else if inBody || len(levels) > 0 && levels[0].isItem {
-		place.shape = &flow.Shape{Kind: flow.Commands}
-	}
+	place := root(kind, inBody, levels)
 	for _, l := range levels {
 		if !place.enter(l) {
 			return nil

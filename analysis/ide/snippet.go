@@ -32,6 +32,25 @@ func snippet(command *flow.Command, indent string) string {
 	return strings.Join(lines, "\n")
 }
 
+// blockForm is a way to write a command with keys under it.
+type blockForm struct{ keys, snippet string }
+
+// blockForms returns the usual ones, for a command whose example is its short form.
+func blockForms(command *flow.Command) []blockForm {
+	withEnv := blockForm{"file and env", "file: $1\nenv:\n  ${2:NAME}: ${3:value}"}
+	switch shorthand := command.Shape.Shorthand; {
+	case command == flow.RunFlow.Command:
+		return []blockForm{withEnv, {"when and commands", "when:\n  ${1|visible,notVisible,platform,true|}: $2\ncommands:\n  - $0"}}
+	case command == flow.RunScript.Command:
+		return []blockForm{withEnv}
+	case command == flow.LaunchApp.Command:
+		return []blockForm{{"clearState", "clearState: true"}}
+	case shorthand != nil && shorthand.Shape.Role == flow.TextPattern:
+		return []blockForm{{"keys", "${1|id,text|}: $0"}}
+	}
+	return nil
+}
+
 // valueSnippet follows a key's colon, and leaves the cursor where the value starts.
 func valueSnippet(shape *flow.Shape, indent string) string {
 	switch {

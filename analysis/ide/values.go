@@ -130,5 +130,10 @@ func (ide *IDE) paths(from, typed string, role flow.Role) (files, folders []stri
 			}
 		}
 	}
+	// Once a name has reached its extension, an editor must not swap it for a longer one with the same letters.
+	if strings.Contains(strings.TrimLeft(typed[len(prefix):], "."), ".") {
+		lacksTyped := func(path string) bool { return !strings.Contains("/"+path, "/"+typed) }
+		files, folders = slices.DeleteFunc(files, lacksTyped), slices.DeleteFunc(folders, lacksTyped)
+	}
 	return files, folders
 }

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { peekCallers } from "./callers";
 import { Marks } from "./marks";
 import { openArtifact } from "./open";
 import type { RunArguments, StepArguments } from "./protocol";
@@ -18,6 +19,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
 
   language.intercept("maestro.run", (args: RunArguments) => runs.run(args));
   language.intercept("maestro.runStep", (args: StepArguments) => runs.step(args));
+  language.intercept("maestro.showCallers", ({ uri }: { uri: string }) => peekCallers(language.client, uri));
   language.intercept("maestro.open", ({ uri }: { uri: string }) => openArtifact(uri));
 
   const commands = {

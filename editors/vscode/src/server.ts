@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { DidChangeConfigurationNotification, ExecuteCommandRequest, LanguageClient, State } from "vscode-languageclient/node";
+import { withoutWordSuggestions } from "./completion";
 import { program } from "./programs";
 import * as protocol from "./protocol";
 
@@ -39,6 +40,7 @@ export class Server {
         debugCommand: "maestro.debugFlow",
       }),
       middleware: {
+        provideCompletionItem: withoutWordSuggestions,
         executeCommand: (command, args, next): unknown => {
           const handler = this.handlers.get(command);
           return handler ? handler(args[0] as never) : next(command, args);

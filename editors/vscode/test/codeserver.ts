@@ -4,6 +4,7 @@ import * as fs from "node:fs";
 import * as net from "node:net";
 import * as path from "node:path";
 
+// No `editor.` or `files.` setting belongs here: word suggestions and auto save change what a user gets.
 const userSettings = {
   "telemetry.telemetryLevel": "off",
   "update.mode": "none",
@@ -20,15 +21,10 @@ const userSettings = {
   "workbench.layoutControl.enabled": false,
   "window.commandCenter": false,
   "breadcrumbs.enabled": false,
-  "editor.minimap.enabled": false,
-  "editor.stickyScroll.enabled": false,
-  "editor.wordBasedSuggestions": "off",
-  "editor.lightbulb.enabled": "off",
   "testing.automaticallyOpenTestResults": "neverOpen",
   "debug.internalConsoleOptions": "neverOpen",
   "debug.openDebug": "neverOpen",
   "debug.toolBarLocation": "hidden",
-  "files.autoSave": "off",
   "security.workspace.trust.startupPrompt": "never",
   "terminal.integrated.gpuAcceleration": "off",
   "maestro.headless": true,

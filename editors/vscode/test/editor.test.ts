@@ -17,6 +17,8 @@ const files = {
   "subflows/see-basket.yaml": `${header}---\n- tapOn: Basket\n- assertVisible: Your order\n- extendedWaitUntil:\n    visible: Your basket is emtpy.\n    timeout: 300\n- back\n`,
   "flows/endless.yaml": `${header}name: Wait for a delivery\n---\n- launchApp\n- extendedWaitUntil: { visible: Never, timeout: 600000 }\n`,
   "flows/new-order.yaml": `${header}name: Order a Ceylon\n---\n${signIn}- assertVisible: Loose-leaf tea\n`,
+  "new/first.yaml": "",
+  "compose/compose.yaml": "services:\n  storefront: {}\n",
   ".vscode/settings.json": JSON.stringify({ "maestro.serverPath": "./absent/maestro-ls" }),
 };
 
@@ -75,6 +77,9 @@ const stoppedAt = () => vs.linesWith(vs.editor.locator(".debug-top-stack-frame-l
 const testRow = (name: string, state: string) => vs.page.locator(".test-explorer .monaco-list-row", { hasText: name }).locator(`.codicon-testing-${state}-icon`);
 const expectLines = (find: () => Promise<string[]>, lines: string[]) => eventually(async () => assert.deepEqual(await find(), lines));
 
+/** Auto save writes the file. */
+const expectSaved = (name: string, text: string) => eventually(() => assert.equal(fs.readFileSync(path.join(shop, name), "utf8"), text));
+
 async function expectGone(pids: number[]): Promise<void> {
   assert.ok(pids.length > 1, "a runner and its browser were there");
   await eventually(() => assert.deepEqual(processes().filter((p) => pids.includes(p.pid)), []));
@@ -108,6 +113,65 @@ scene("a squiggle has a quick fix, and commands complete", async () => {
   await vs.complete("- hideKey", "hideKeyboard");
   await vs.line("- hideKeyboard").waitFor();
   await vs.save();
+  await vs.command("View: Close All Editors");
+});
+
+scene("a nested flow is typed key by key, with no indenting by hand", async () => {
+  const meant = `url: \${MAESTRO_SERVE_URL}
+env:
+  USER: ada
+---
+- launchApp
+- inputText: Ada
+- runFlow:
+    when:
+      visible: Welcome
+    commands:
+      - tapOn: Sign in
+      - tapOn:
+          text: Add
+          childOf:
+            id: teas
+      - scroll
+
+- runFlow:
+    env:
+      USER: \${USER}
+    file: ../subflows/open-shop.yaml
+- swipe:
+    direction: UP
+- back`;
+  await vs.open("new/first.yaml");
+  await vs.suggest("appId");
+  await vs.page.keyboard.press("Escape");
+  await vs.typeUnindented(meant);
+  await expectSaved("new/first.yaml", meant);
+
+  await vs.page.keyboard.press("Enter");
+  await vs.complete("- runF", "runFlow");
+  await vs.page.keyboard.press("Escape");
+  await vs.page.keyboard.press("Control+Z");
+  await vs.suggest("runFlow with when and commands");
+  await photograph("typing");
+  await vs.page.locator(".suggest-widget.visible .monaco-list-row", { hasText: "runFlow with when and commands" }).click();
+  await expectSaved("new/first.yaml", `${meant}\n- runFlow:\n    when:\n      visible: \n    commands:\n      - `);
+  await vs.command("View: Close All Editors");
+  fs.rmSync(path.join(shop, "new"), { recursive: true });
+});
+
+scene("other YAML keeps its word suggestions", async () => {
+  await vs.open("compose/compose.yaml");
+  await vs.page.keyboard.press("Control+End");
+  await vs.complete("name: storef", "storefront");
+  await vs.save();
+  await vs.command("View: Close All Editors");
+});
+
+scene("a subflow's callers open in the peek view", async () => {
+  await vs.open("subflows/open-shop.yaml");
+  await vs.lens("callers").click();
+  await vs.page.locator(".peekview-widget .monaco-list-row", { hasText: "typo.yaml" }).waitFor();
+  await photograph("callers");
   await vs.command("View: Close All Editors");
 });
 

@@ -113,6 +113,23 @@ export class Workbench {
     await this.page.keyboard.press("Tab");
   }
 
+  /** Types a text key by key, without the blanks that start its lines. Like a person, it looks up after a dash or a key. */
+  async typeUnindented(text: string): Promise<void> {
+    const cursorAt = (line: number, column: number) => this.page.locator('[id="status.editor.selection"]', { hasText: new RegExp(`Ln ${line + 1}, Col ${column + 1}\\b`) }).waitFor();
+    const lines = text.split("\n");
+    for (const [n, line] of lines.entries()) {
+      const indent = line.length - line.trimStart().length;
+      if (n > 0) await this.page.keyboard.press("Enter");
+      if (lines[n - 1] === "") await cursorAt(n, indent);
+      const stops = line === "---" ? [3] : [/^ *-/.exec(line)?.[0].length, /^[ -]*\w+:/.exec(line)?.[0].length];
+      for (let column = indent; column < line.length; column++) {
+        // A key is held for longest at a line's end, so that any suggestion is there before Enter.
+        await this.page.keyboard.type(line.charAt(column), { delay: column + 1 < line.length ? 10 : 300 });
+        if (stops.includes(column + 1)) await cursorAt(n, column + 1);
+      }
+    }
+  }
+
   async save(): Promise<void> {
     await this.page.keyboard.press("Control+S");
     await this.page.locator(".tab.active.dirty").waitFor({ state: "detached" });

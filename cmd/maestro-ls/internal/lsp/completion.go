@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
@@ -25,15 +26,19 @@ var completionKinds = map[ide.Kind]protocol.CompletionItemKind{
 	ide.VariableKind: protocol.CompletionItemKindVariable,
 }
 
+// completion answers null in a file that is not Maestro's, and an empty list where nothing fits.
 func (s *server) completion(ctx context.Context, params *protocol.CompletionParams) (*protocol.CompletionList, error) {
-	var items []ide.Completion
-	incomplete := false
-	if file := s.draft(params.TextDocument.URI); file != nil && !s.isIndenting(file, params) {
-		offset := s.client.offset(file, params.Position)
-		fromGrammar := s.ide.Complete(file, offset)
-		items, incomplete = s.completeFromScreen(ctx, file, offset)
-		items = append(items, fromGrammar...)
+	file := s.draft(params.TextDocument.URI)
+	if file == nil || s.isIndenting(file, params) {
+		return nil, nil
 	}
+	offset := s.client.offset(file, params.Position)
+	fromGrammar, isOurs := s.ide.Complete(file, offset)
+	if !isOurs {
+		return nil, nil
+	}
+	items, incomplete := s.completeFromScreen(ctx, file, offset)
+	items = slices.DeleteFunc(append(items, fromGrammar...), func(item ide.Completion) bool { return item.NeedsSnippets && !s.client.snippets })
 	list := &protocol.CompletionList{IsIncomplete: incomplete, Items: each(items, s.client.completionItem)}
 	for i := range list.Items {
 		list.Items[i].SortText.Set(fmt.Sprintf("%05d", i))
@@ -52,6 +57,9 @@ func (c *client) completionItem(item ide.Completion) protocol.CompletionItem {
 	edit := c.textEdit(item.Edit)
 	result := protocol.CompletionItem{Label: item.Label, Kind: completionKinds[item.Kind], TextEdit: &edit}
 	result.FilterText.Set(cmp.Or(item.Filter, item.Label))
+	if item.Move != nil {
+		result.AdditionalTextEdits = []protocol.TextEdit{c.textEdit(*item.Move)}
+	}
 	if item.Detail != "" {
 		result.Detail.Set(item.Detail)
 	}

@@ -119,6 +119,12 @@ func askEverywhere(t *testing.T, random *rand.Rand, whole string) {
 		for _, verb := range []string{"hover", "definition", "references", "highlights", "rename"} {
 			verbs[verb](e, m, at)
 		}
+		at["ch"], at["options"] = ":", object{"tabSize": 2, "insertSpaces": true}
+		for _, edit := range ask[[]protocol.TextEdit](e, "textDocument/onTypeFormatting", at) {
+			if replaced := e.span(file, edit.Range).Text(); strings.TrimSpace(replaced) != "" {
+				t.Fatalf("indenting replaces %q in:\n%s", replaced, text)
+			}
+		}
 		cursor := at["position"].(protocol.Position)
 		for _, item := range ask[struct {
 			Items []struct {

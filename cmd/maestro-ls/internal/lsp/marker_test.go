@@ -102,9 +102,13 @@ var verbs = map[string]func(e *editor, m marker, at object) []string{
 			if edit := item.TextEdit.(*protocol.TextEdit); item.Label == m.argument {
 				span := e.span(e.file(m.file), edit.Range)
 				line := span.File.Line(span.File.LineAt(span.Start))
+				before := line.Head().To(span.Head()).Text()
+				for _, move := range item.AdditionalTextEdits {
+					before = move.NewText + e.span(span.File, move.Range).Tail().To(span.Head()).Text()
+				}
 				// An editor indents a snippet's later lines as it has its first.
-				margin := strings.TrimSuffix(line.Head().To(span.Head()).Text(), strings.TrimLeft(line.Head().To(span.Head()).Text(), " "))
-				return []string{line.Head().To(span.Head()).Text() + strings.ReplaceAll(edit.NewText, "\n", "\n"+margin) + span.Tail().To(line).Text()}
+				margin := strings.TrimSuffix(before, strings.TrimLeft(before, " "))
+				return []string{before + strings.ReplaceAll(edit.NewText, "\n", "\n"+margin) + span.Tail().To(line).Text()}
 			}
 		}
 		return []string{"not offered"}

@@ -59,6 +59,7 @@ var methods = map[string]handler{
 	protocol.MethodWorkspaceDidRenameFiles:            notification((*server).didRenameFiles),
 
 	protocol.MethodTextDocumentCompletion:         request((*server).completion),
+	protocol.MethodTextDocumentOnTypeFormatting:   request((*server).indent),
 	protocol.MethodTextDocumentHover:              request((*server).hover),
 	protocol.MethodTextDocumentDefinition:         afterScans(request((*server).definition)),
 	protocol.MethodTextDocumentReferences:         afterScans(request((*server).references)),
