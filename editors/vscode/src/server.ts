@@ -89,7 +89,9 @@ export class Server {
   restart(): Promise<void> {
     const start = async () => {
       this.executable.command = program(this.context, "maestro-ls");
-      await (this.client.isRunning() ? this.client.restart() : this.client.start());
+      // On a busy machine the old server may outlast the client's patience. The client then ends it, and a new one is still due.
+      if (this.client.isRunning()) await this.client.stop().catch(() => undefined);
+      await this.client.start();
     };
     // The client shows why a start failed.
     return (this.starting = this.starting.then(start).catch(() => undefined));
