@@ -66,6 +66,8 @@ function scene(name: string, play: () => Promise<void>): void {
     } catch (error) {
       broken = true;
       await photograph("failed-test");
+      await vs.command("Notifications: Show Notifications");
+      await photograph("failed-test-notifications");
       throw error;
     }
   });
