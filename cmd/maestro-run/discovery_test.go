@@ -107,6 +107,7 @@ func TestDiscovery(t *testing.T) {
 -- s/config.yaml --
 flows: ["*", "**/*"]
 executionOrder: {flowsOrder: [z, slow, Named, nowhere, b]}
+-- s/notes.txt --
 -- s/z.yaml --
 FLOW
 -- s/slow.yml --
@@ -133,7 +134,12 @@ appId: a
 	for commandLine, want := range map[string]string{
 		"s":                           cutOff + "s/z.yaml s/slow.yml s/a/n.yaml s/a.yaml s/b.yaml",
 		"s --exclude-tags slow":       cutOff + "s/z.yaml s/a/n.yaml s/a.yaml s/b.yaml",
-		"s --include-tags x,slow":     "s/slow.yml",
+		"s --include-tags x,slow":     "warning: no flow has the tag `x` of `--include-tags` s/slow.yml",
+		"s --include-tags=":           "maestro-run: `--include-tags` has an empty tag",
+		"s --include-tags slow,":      "maestro-run: `--include-tags` has an empty tag",
+		"s/a.yaml deep":               "maestro-run: there are no flows directly in `deep`",
+		"s/a.yaml s/notes.txt":        "maestro-run: `s/notes.txt` is not a flow",
+		"s/a.yaml s/config.yaml":      "s/a.yaml",
 		"s s/a.yaml --shard 2/2":      cutOff + "s/a.yaml",
 		"s/slow.yml --include-tags x": "s/slow.yml",
 		"s/a.yaml:3:3":                "s/a.yaml",
@@ -155,6 +161,13 @@ appId: a
 		if got, status := list(t, commandLine); !strings.HasPrefix(got, want) || status == 0 && got != want {
 			t.Errorf("%s: got %q; want %q", commandLine, got, want)
 		}
+	}
+}
+
+func TestATagMayFollowACommaAndASpace(t *testing.T) {
+	given, _ := flags.Parse([]string{"--include-tags", "smoke, check out", "--include-tags=a", "--exclude-tags", "b ,c", "."})
+	if got := fmt.Sprintf("%q%q", given.IncludeTags, given.ExcludeTags); got != `["smoke" "check out" "a"]["b" "c"]` {
+		t.Error(got)
 	}
 }
 

@@ -10,9 +10,9 @@ import (
 	"runtime/debug"
 	"slices"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
-
 	"github.com/spf13/pflag"
 
 	"maestro-tools/cmd/maestro-run/internal/flags"
@@ -27,14 +27,21 @@ type exit int
 
 func (e exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
+// exitGrace is the time after a signal for releasing devices and writing reports. A
+// device that hangs, or a pipe that nobody reads, holds the program up no longer.
+const exitGrace = 20 * time.Second
+
 func main() {
 	endings := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
 		endings = append(endings, syscall.SIGHUP)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), endings...)
-	// A second Ctrl-C ends the program at once.
-	context.AfterFunc(ctx, stop)
+	context.AfterFunc(ctx, func() {
+		stop() // a second Ctrl-C ends the program at once
+		time.Sleep(exitGrace)
+		os.Exit(session.ExitInterrupted)
+	})
 	// A reader that goes away, such as `head`, must not keep a device from being released.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 

@@ -1,14 +1,14 @@
 package main
 
 import (
+	"context"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"maestro-tools/cmd/maestro-run/internal/flags"
-	"maestro-tools/engine/session"
-
 	"maestro-tools/engine/report"
+	"maestro-tools/engine/session"
 )
 
 func reportCommand() *cobra.Command {
@@ -18,13 +18,20 @@ func reportCommand() *cobra.Command {
 		Short: "Merge event logs into one summary or report",
 		Long: `Merge the logs that "test --events" wrote into one summary, and a report if --format is given.
 
-The exit status is that of the merged run: 1 if a flow failed or a log was cut off.`,
+The exit status is that of the merged run: 1 if a flow failed, a log was cut off or
+a shard is missing.`,
 		Example: "  maestro-run report --format html --output report.html shard-*.jsonl",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, logs []string) error {
 			if err := output.Validate(); err != nil {
 				return err
 			}
+			if report.IsAmong(output.Path(), logs) {
+				return report.WouldOverwrite("output", output.Path())
+			}
+			// From here on nothing needs cleaning up, and no earlier green report stands.
+			output.SaveUnfinished()
+			context.AfterFunc(command.Context(), func() { os.Exit(session.ExitInterrupted) })
 			var runs []*report.Run
 			for _, log := range logs {
 				run, err := readLog(log)
@@ -35,7 +42,8 @@ The exit status is that of the merged run: 1 if a flow failed or a log was cut o
 			}
 			run := report.Merge(runs...)
 			output.Summarise(command.OutOrStdout(), run)
-			if err := output.Save(command.OutOrStdout(), run); err != nil || !run.Failed() {
+			err := output.Save(command.OutOrStdout(), run)
+			if err != nil || !run.Failed() {
 				return failed(command, err)
 			}
 			return exit(session.ExitFailed)

@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"maestro-tools/cmd/maestro-run/internal/flags"
-
 	"maestro-tools/engine/runner"
 )
 

@@ -22,6 +22,7 @@ type junitSuite struct {
 	Time      string      `xml:"time,attr"`
 	Timestamp string      `xml:"timestamp,attr"`
 	Cases     []junitCase `xml:"testcase"`
+	Warnings  junitText   `xml:"system-err,omitempty"`
 }
 
 type junitCase struct {
@@ -58,6 +59,11 @@ func JUnit(w io.Writer, run *Run) error {
 	for _, flows := range byDevice(withRunFault(run)) {
 		document.Suites = append(document.Suites, suiteOf(run, flows))
 	}
+	var warnings strings.Builder
+	for _, l := range run.logsAt(event.Warning) {
+		warnings.WriteString(palette(false).log(l) + "\n")
+	}
+	document.Suites[0].Warnings = junitText(warnings.String())
 	text, err := xml.MarshalIndent(document, "", "  ")
 	if err == nil {
 		_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, text)
@@ -65,16 +71,15 @@ func JUnit(w io.Writer, run *Run) error {
 	return err
 }
 
-// withRunFault adds a failure if the run failed and no flow did, or a CI server would show it green.
+// withRunFault adds a failure if the run failed and no flow did, or a CI server would show
+// it green. A missing shard gets one in any case, since its flows are not listed.
 func withRunFault(run *Run) []*Flow {
-	if !run.Failed() || slices.ContainsFunc(run.Flows, (*Flow).Failed) {
+	if !run.Failed() || slices.ContainsFunc(run.Flows, (*Flow).Failed) && !run.lacksFlows {
 		return run.Flows
 	}
 	message := "the run did not finish"
-	for _, l := range run.Logs {
-		if l.Level == event.Error {
-			message += "\n" + located(l.Position, l.Message)
-		}
+	for _, l := range run.logsAt(event.Error) {
+		message += "\n" + located(l.Position, l.Message)
 	}
 	fault := &Flow{Name: "maestro-run", Start: run.End, Outcome: Outcome{Status: event.Failed, Message: message}}
 	return append(slices.Clip(run.Flows), fault)

@@ -12,17 +12,19 @@ import (
 )
 
 // Merge joins runs, such as the shards of a CI matrix. A run that is given
-// twice counts once, and a shard that is missing gets a warning.
+// twice counts once, and a shard that is missing fails the whole.
 func Merge(runs ...*Run) *Run {
 	merged := join(runs)
+	merged.isMerged = true
 	for _, message := range missingShards(merged.origins) {
-		merged.Logs = append(merged.Logs, Log{Level: event.Warning, Message: message, ofReport: true})
+		merged.Logs = append(merged.Logs, Log{Level: event.Error, Message: message})
+		merged.faulted, merged.lacksFlows = true, true
 	}
 	return merged
 }
 
 func join(runs []*Run) *Run {
-	all := &Run{}
+	all, logged := &Run{}, map[Log]bool{}
 	for _, r := range runs {
 		fresh := slices.DeleteFunc(slices.Clone(r.origins), func(o *origin) bool { return slices.ContainsFunc(all.origins, o.same) })
 		if len(fresh) == 0 {
@@ -40,7 +42,13 @@ func join(runs []*Run) *Run {
 		if r.End.After(all.End) {
 			all.End = r.End
 		}
-		all.Logs, all.origins = append(all.Logs, r.Logs...), append(all.origins, fresh...)
+		// Shards that share a subflow each warn of it.
+		for _, l := range r.Logs {
+			if !logged[l] {
+				logged[l], all.Logs = true, append(all.Logs, l)
+			}
+		}
+		all.origins = append(all.origins, fresh...)
 		all.Interrupted, all.faulted = all.Interrupted || r.Interrupted, all.faulted || r.faulted
 	}
 	return all

@@ -103,5 +103,26 @@ func TestShardsMergeToEachFlowOnce(t *testing.T) {
 			t.Errorf("failed %v, logs %v", run.Failed(), run.Logs)
 		}
 	}
-	contains(t, summary(Merge(read(t, a), read(t, c))), "warning: this report is incomplete: there is no log of shard 2/3\n")
+}
+
+func TestAMissingShardFailsTheRun(t *testing.T) {
+	const missing = "this report is incomplete: there is no log of shard "
+	a, b, c := shard(1, "A").log(), shard(2, "B").log(), shard(3, "C").log()
+	green, red := Merge(read(t, a), read(t, c)), Merge(read(t, a+b))
+	contains(t, summary(green), "error: "+missing+"2/3\n", "Failed: 2 passed")
+	contains(t, junit(t, green), `failures="1"`, missing+"2/3")
+	contains(t, junit(t, red), missing+"3/3")
+	contains(t, html(t, green), "headline failed", missing+"2/3")
+}
+
+func TestShardsThatShareAWarningShowItOnce(t *testing.T) {
+	var runs []*Run
+	for _, shard := range []string{"1/2", "2/2"} {
+		var c Collector
+		c.Observe(event.Event{Kind: event.RunStart, Shard: shard})
+		c.Observe(event.Event{Kind: event.Log, Level: event.Warning, Message: "shared", Position: event.Position{File: "a.yaml", Line: 1, Column: 2}})
+		c.Observe(event.Event{Kind: event.RunEnd, Status: event.Passed})
+		runs = append(runs, c.Run())
+	}
+	equal(t, fmt.Sprint(strings.Count(summary(Merge(runs...)), "warning: a.yaml:1:2: shared")), "1")
 }

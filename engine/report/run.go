@@ -20,8 +20,10 @@ type Run struct {
 	Logs        []Log
 	Interrupted bool
 
-	faulted bool // the runner itself called the run failed
-	origins []*origin
+	faulted    bool // the runner itself called the run failed
+	lacksFlows bool // a shard is missing
+	isMerged   bool // from logs, so no console has shown its warnings
+	origins    []*origin
 }
 
 // origin identifies the run that a flow came from, and says where its files are.
@@ -78,8 +80,6 @@ type Log struct {
 	Level   event.Level
 	Message string
 	event.Position
-
-	ofReport bool // it was never an event, so no console has shown it
 }
 
 // Failed is true if a flow failed, or the run did not reach its end.
@@ -124,6 +124,11 @@ func (r *Run) tally() (counts [passed + 1]int) {
 		counts[f.verdict()]++
 	}
 	return counts
+}
+
+// logsAt returns the logs of one level that belong to no flow.
+func (r *Run) logsAt(level event.Level) []Log {
+	return slices.DeleteFunc(slices.Clone(r.Logs), func(l Log) bool { return l.Level != level })
 }
 
 // attempts yields every attempt at every flow.

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/natefinch/atomic"
 
@@ -40,9 +41,10 @@ func (o Output) Validate() error {
 	return err
 }
 
-// WouldOverwrite is for a flag whose value was forgotten, so that it took the next word.
-func WouldOverwrite(flag, path string) error {
-	return fmt.Errorf("`--%s` names a file to write, and `%s` looks like one to read; give the flag a file of its own", flag, path)
+// Path is the report's file, or empty if none is wanted.
+func (o Output) Path() string {
+	path, _, _ := o.format()
+	return path
 }
 
 // Summarise prints the end of a run.
@@ -73,6 +75,15 @@ func (o Output) Save(w io.Writer, run *Run) error {
 	}
 	fmt.Fprintf(w, "Report: %s\n", path)
 	return nil
+}
+
+// SaveUnfinished writes a failed report, which stands if the program is killed before Save.
+func (o Output) SaveUnfinished() {
+	if info, err := os.Stat(o.Path()); err == nil && !info.Mode().IsRegular() {
+		return // a pipe takes one report only
+	}
+	now := time.Now()
+	_ = o.Save(io.Discard, &Run{Start: now, End: now, Interrupted: true}) // Save will say the same
 }
 
 func writeWhole(path string, content []byte) error {

@@ -41,7 +41,7 @@ func Summary(w io.Writer, run *Run, colour bool) {
 	}
 	b.WriteString("\n")
 	for _, l := range run.Logs {
-		if l.Level == event.Error && run.Failed() || l.ofReport {
+		if l.Level == event.Error && run.Failed() || l.Level == event.Warning && run.isMerged {
 			b.WriteString(indent("", p.log(l)))
 		}
 	}
@@ -113,6 +113,9 @@ func (p palette) totals(run *Run) string {
 	}
 	if n[skipped] > 0 {
 		parts = append(parts, fmt.Sprintf("%d skipped", n[skipped]))
+	}
+	if warnings := len(run.logsAt(event.Warning)); warnings > 0 {
+		parts = append(parts, p.paint(yellow, count(warnings, "warning")+" above"))
 	}
 	rendition := green
 	if run.Failed() {

@@ -89,7 +89,8 @@ func filesOf(ws *workspace.Workspace, entry suite.Entry) []string {
 			files = append(files, slot.Ref.Path)
 		}
 	}
-	return files
+	slices.Sort(files)
+	return slices.Compact(files)
 }
 
 // note watches paths, and returns their stamps.

@@ -1,12 +1,30 @@
 package runner
 
 import (
+	"context"
+	"errors"
 	"slices"
 
 	"maestro-tools/analysis/lint"
 	"maestro-tools/analysis/source"
 	"maestro-tools/engine/suite"
 )
+
+var errInterrupted = errors.New("the run was interrupted before it began")
+
+// interruptibly does work on a copy of t, which it abandons if ctx ends first:
+// reading and checking files has no place to stop, and Ctrl-C must not wait for it.
+func (t *test) interruptibly(ctx context.Context, work func(*test) error) error {
+	own, done := *t, make(chan error, 1)
+	go func() { done <- work(&own) }()
+	select {
+	case err := <-done:
+		*t = own
+		return err
+	case <-ctx.Done():
+		return errInterrupted
+	}
+}
 
 // choose makes the plan, and finds every error in it before any device starts.
 func (t *test) choose() error {
@@ -24,15 +42,13 @@ func (t *test) choose() error {
 		flows = append(flows, caller)
 	}
 	t.Workspace.Reach(flows...)
-	for _, f := range plan.Flows() {
-		t.Workspace.AddSecrets(t.runner.Secrets, f.File.Path)
-	}
+	t.Workspace.AddSecrets(t.runner.Secrets, plan.Paths()...)
 	t.addGivenSecrets() // the settings may have declared more names
 	if t.Shards > 0 {
 		plan.Shard(t.Shard, t.Shards)
 	}
 	if t.LastFailed {
-		plan.Entries = slices.DeleteFunc(plan.Entries, func(e suite.Entry) bool { return !failedLastTime(e.Flow.File.Path) })
+		t.keepLastFailed()
 	}
 	if t.due != nil {
 		plan.Entries = slices.DeleteFunc(plan.Entries, func(e suite.Entry) bool { return !t.due(e) })

@@ -15,6 +15,7 @@ import (
 	"maestro-tools/engine/devices"
 	"maestro-tools/engine/event"
 	"maestro-tools/engine/mask"
+	"maestro-tools/engine/report"
 	"maestro-tools/engine/session"
 	"maestro-tools/engine/suite"
 	"maestro-tools/runtime/device"
@@ -92,6 +93,8 @@ func (r *Runner) do(ctx context.Context, request session.Request, caller Caller,
 	switch {
 	case ctx.Err() != nil:
 		return session.ExitInterrupted
+	case errors.As(err, new(*report.OverwriteError)):
+		return session.ExitUsage
 	case err != nil || !passed:
 		return session.ExitFailed
 	}

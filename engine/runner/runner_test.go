@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"maestro-tools/engine"
 	"maestro-tools/engine/session"
 	"maestro-tools/runtime/device"
 )
@@ -48,3 +49,39 @@ func inFolder(t *testing.T, archive string) {
 	}
 	t.Chdir(folder)
 }
+
+// play returns all that a run prints, having checked its exit status.
+func play(t *testing.T, r *Runner, request session.Request, exit int) string {
+	t.Helper()
+	var out strings.Builder
+	if status := r.Test(t.Context(), request, Caller{Out: &out, Err: &out}); status != exit {
+		t.Fatalf("the status is %d, not %d:\n%s", status, exit, &out)
+	}
+	return out.String()
+}
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(content)
+}
+
+// holds checks how often a text holds each part.
+func holds(t *testing.T, text string, times int, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if got := strings.Count(text, part); got != times {
+			t.Errorf("%q comes %d times, not %d, in:\n%s", part, got, times, text)
+		}
+	}
+}
+
+// stepper calls a function before each step.
+type stepper func()
+
+func (s stepper) Before(*engine.Pause) *engine.Jump { s(); return nil }
+
+func (s stepper) After(*engine.Pause) *engine.Jump { return nil }

@@ -3,14 +3,18 @@ package runner
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"net"
 	"net/http"
 	"os"
+	"path"
 	"path/filepath"
+	"regexp"
+	"strings"
 	"time"
 )
 
-// server gives the files of one folder, and none outside it, to this machine.
+// server gives the files of one folder to this machine. It gives none outside it, no dotfile and no listing.
 type server struct {
 	http *http.Server
 	root *os.Root
@@ -31,18 +35,51 @@ func (r *Runner) serve(folder string) (string, error) {
 	if err != nil {
 		return "", errors.Join(err, root.Close())
 	}
-	files := http.FileServerFS(root.FS())
-	s := &server{root: root, url: "http://" + listener.Addr().String(), http: &http.Server{
-		ReadHeaderTimeout: time.Minute,
-		Handler: http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-			// A warm browser must see a file that was edited within the second.
-			w.Header().Set("Cache-Control", "no-store")
-			files.ServeHTTP(w, request)
-		}),
-	}}
+	s := &server{root: root, url: "http://" + listener.Addr().String()}
+	s.http = &http.Server{ReadHeaderTimeout: time.Minute, Handler: s}
 	go s.http.Serve(listener)
 	r.servers[key] = s
 	return s.url, nil
 }
+
+func (s *server) ServeHTTP(w http.ResponseWriter, request *http.Request) {
+	// A page elsewhere can point a name of its own at loopback, and would then read the answers.
+	if host, _, _ := net.SplitHostPort(request.Host); host != "127.0.0.1" && !strings.EqualFold(host, "localhost") {
+		http.Error(w, "this server answers only for "+s.url, http.StatusMisdirectedRequest)
+		return
+	}
+	// A warm browser must see a file that was edited within the second.
+	w.Header().Set("Cache-Control", "no-store")
+	name := path.Clean("/" + request.URL.Path)
+	switch files := s.root.FS(); {
+	case strings.Contains(name, "/."):
+		http.NotFound(w, request)
+	case s.hasFile(name) || s.hasFile(path.Join(name, "index.html")):
+		http.FileServerFS(files).ServeHTTP(w, request)
+	case isDeepLink(request) && s.hasFile(name+".html"):
+		http.ServeFileFS(w, request, files, name+".html")
+	case isDeepLink(request) && s.hasFile("/index.html"):
+		http.ServeFileFS(w, request, files, "index.html")
+	default:
+		http.NotFound(w, request)
+	}
+}
+
+func (s *server) hasFile(name string) bool {
+	info, err := fs.Stat(s.root.FS(), name[1:])
+	return err == nil && info.Mode().IsRegular()
+}
+
+// isDeepLink is true for a page that a single-page app may know. A missing script,
+// picture, document or API call must still fail, as it would on a real host.
+func isDeepLink(request *http.Request) bool {
+	mode := request.Header.Get("Sec-Fetch-Mode")
+	return (request.Method == http.MethodGet || request.Method == http.MethodHead) &&
+		(mode == "navigate" || mode == "") && !fileExtension.MatchString(request.URL.Path)
+}
+
+// fileExtension tells `/terms.pdf` from the route `/users/ann.lee`. The system's list
+// of types would differ between machines, and has `.com` and `.org` on some.
+var fileExtension = regexp.MustCompile(`(?i)\.(html?|[cm]?js|css|map|json|xml|txt|csv|pdf|zip|wasm|png|jpe?g|gif|svg|webp|avif|ico|woff2?|[ot]tf|mp[34]|webm)$`)
 
 func (s *server) Close() error { return errors.Join(s.http.Close(), s.root.Close()) }

@@ -29,3 +29,41 @@ func TestServeGivesNothingOutsideItsFolder(t *testing.T) {
 		}
 	}
 }
+
+func TestServeGivesPagesAndNothingElse(t *testing.T) {
+	inFolder(t, "-- index.html --\napp\n-- about.html --\nabout\n-- docs/index.html --\ndocs\n-- assets/a.js --\ncode\n-- .env --\nprivate\n-- assets/.git/config --\nprivate")
+	r := New("", nil)
+	defer r.Release()
+	address, _ := r.serve(".")
+	for _, c := range []struct{ path, mode, host, want string }{
+		{path: "/", want: "app"},
+		{path: "/", host: "localhost:1", want: "app"},
+		{path: "/docs", want: "docs"},
+		{path: "/assets/a.js", mode: "no-cors", want: "code"},
+		{path: "/about", mode: "navigate", want: "about"},
+		{path: "/orders/12?tab=a.js", mode: "navigate", want: "app"},
+		{path: "/users/ann@example.com", mode: "navigate", want: "app"},
+		{path: "/assets/", mode: "navigate", want: "app"},
+		{path: "/assets/", mode: "cors", want: "404"},
+		{path: "/api/orders", mode: "cors", want: "404"},
+		{path: "/assets/b.js", want: "404"},
+		{path: "/terms.html", mode: "navigate", want: "404"},
+		{path: "/.env", want: "404"},
+		{path: "/%2Eenv", want: "404"},
+		{path: "/assets/.git/config", mode: "navigate", want: "404"},
+		{path: "/", host: "other.example:80", want: "this server answers only for"},
+	} {
+		request, _ := http.NewRequest(http.MethodGet, address+c.path, nil)
+		request.Host = c.host
+		request.Header.Set("Sec-Fetch-Mode", c.mode)
+		reply, err := http.DefaultClient.Do(request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		body, _ := io.ReadAll(reply.Body)
+		reply.Body.Close()
+		if !strings.HasPrefix(string(body), c.want) {
+			t.Errorf("%+v: %s %q", c, reply.Status, body)
+		}
+	}
+}

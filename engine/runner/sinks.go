@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"syscall"
 	"time"
 
 	"maestro-tools/engine/event"
@@ -68,8 +69,14 @@ func (s *sinks) emit(e event.Event) {
 	}
 }
 
-// end sends runEnd. An event log that was asked for and is not whole is an error.
-func (s *sinks) end(passed, interrupted bool) (*report.Run, error) {
+// end sends runEnd. An event log that was asked for and is not whole fails the run,
+// unless its reader chose to leave, as `head` does.
+func (s *sinks) end(passed, interrupted bool) *report.Run {
+	s.emitter.Flush()
+	if s.logFault != nil && !errors.Is(s.logFault, syscall.EPIPE) {
+		passed = false
+		s.emitter.Emit(event.Event{Kind: event.Log, Level: event.Error, Message: "the event log is not whole: " + s.logFault.Error()})
+	}
 	end := event.Event{Kind: event.RunEnd, Status: event.Failed, Interrupted: interrupted, DurationMs: new(event.Milliseconds(time.Since(s.began)))}
 	if passed {
 		end.Status = event.Passed
@@ -77,10 +84,7 @@ func (s *sinks) end(passed, interrupted bool) (*report.Run, error) {
 	s.emitter.Emit(end)
 	s.emitter.Close()
 	if s.log != nil {
-		s.logFault = errors.Join(s.logFault, s.log.Close())
+		_ = s.log.Close() // a log that lacks its runEnd reads as that of a run that was killed
 	}
-	if s.logFault != nil {
-		return s.collector.Run(), fmt.Errorf("the event log is not whole: %w", s.logFault)
-	}
-	return s.collector.Run(), nil
+	return s.collector.Run()
 }

@@ -21,15 +21,27 @@ import (
 type test struct {
 	session.Request
 	Caller
-	runner *Runner
-	plan   *suite.Plan
+	runner   *Runner
+	plan     *suite.Plan
+	warnings []event.Event
 }
 
 func (t *test) run(ctx context.Context) (passed bool, err error) {
-	err = t.choose()
+	t.markTargets()
+	t.withdrawOutputs()
+	err = t.interruptibly(ctx, (*test).choose)
+	if misuse := t.guardInputs(); misuse != nil {
+		return false, misuse
+	}
+	settleMarks := t.markFlows()
 	var lanes []*suite.Lane
 	if err == nil {
+		report.Output(t.Report).SaveUnfinished()
 		lanes, err = t.prepare(ctx)
+	}
+	if err == nil {
+		// The checker reads more flows, which must not change the settings that prepare gives.
+		err = t.interruptibly(ctx, (*test).findWarnings)
 	}
 	out, logErr := t.openSinks(err == nil)
 	if logErr != nil {
@@ -41,14 +53,12 @@ func (t *test) run(ctx context.Context) (passed bool, err error) {
 		// The reports say why nothing ran, so that those of an earlier run are not taken for this one's.
 		t.refuse(err, out.emit)
 	}
-	run, logErr := out.end(passed, ctx.Err() != nil)
+	run := out.end(passed, ctx.Err() != nil)
 	if err == nil {
 		report.Output(t.Report).Summarise(out.console, run)
 	}
-	if !t.Step {
-		rememberFailures(run)
-	}
-	return passed, errors.Join(err, logErr, report.Output(t.Report).Save(out.console, run))
+	settleMarks(run)
+	return !run.Failed(), errors.Join(err, report.Output(t.Report).Save(out.console, run))
 }
 
 func (t *test) execute(ctx context.Context, lanes []*suite.Lane, emit event.Observer) (passed bool) {
@@ -56,8 +66,8 @@ func (t *test) execute(ctx context.Context, lanes []*suite.Lane, emit event.Obse
 		Lanes: lanes, EveryLane: t.All > 0, Retries: t.Retries, FailFast: t.FailFast, OutputDir: t.artifactFolder(), Observer: emit,
 	}
 	emit(t.runStart(suite.Total(t.plan, options)))
-	if t.plan.Warning != "" {
-		emit(event.Event{Kind: event.Log, Level: event.Warning, Message: t.plan.Warning})
+	for _, warning := range t.warnings {
+		emit(warning)
 	}
 	if len(t.plan.Entries) == 0 {
 		emit(event.Event{Kind: event.Log, Level: event.Info, Message: "No flow is left to run."})
@@ -79,15 +89,16 @@ func (t *test) runStart(total int) event.Event {
 	return start
 }
 
-func (t *test) list(context.Context) (passed bool, err error) {
-	if err := t.choose(); err != nil {
+func (t *test) list(ctx context.Context) (passed bool, err error) {
+	if err := t.interruptibly(ctx, (*test).choose); err != nil {
 		return false, err
 	}
-	if t.plan.Warning != "" {
-		fmt.Fprintf(t.Err, "warning: %s\n", t.plan.Warning)
+	console := report.NewConsole(t.Err, report.ConsoleOptions{})
+	for _, warning := range t.plan.Warnings {
+		console.Observe(warning)
 	}
-	for _, entry := range t.plan.Entries {
-		fmt.Fprintln(t.Out, source.DisplayPath(entry.Flow.File.Path))
+	for _, path := range t.plan.Paths() {
+		fmt.Fprintln(t.Out, source.DisplayPath(path))
 	}
 	return true, nil
 }

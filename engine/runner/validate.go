@@ -25,6 +25,8 @@ func Validate(r session.Request) error {
 		return errors.New("a path is empty; is a shell variable not set?")
 	case workspace.IsYAML(r.Events):
 		return report.WouldOverwrite("events", r.Events)
+	case r.Events != "" && report.IsAmong(r.Events, []string{report.Output(r.Report).Path()}):
+		return fmt.Errorf("the report and the event log cannot both go to `%s`", r.Events)
 	case !slices.Contains([]flow.Mode{"", flow.LookupMode, flow.JavaScriptMode}, r.Expressions):
 		return fmt.Errorf("`--expressions` takes lookup or javascript, not `%s`", r.Expressions)
 	case r.Split > 0 && r.All > 0:

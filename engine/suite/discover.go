@@ -14,6 +14,7 @@ import (
 	"maestro-tools/analysis/source"
 	"maestro-tools/analysis/workspace"
 	"maestro-tools/engine"
+	"maestro-tools/engine/event"
 	"maestro-tools/engine/session"
 )
 
@@ -24,8 +25,8 @@ type Plan struct {
 	Config *flow.Config
 	// Excluded are the flows that tags left out. A fault in one still stops the run.
 	Excluded []*flow.Flow
-	// Warning says why the order is not the one that the config seems to ask for.
-	Warning string
+	// Warnings are log events that say why the plan is not what seems to be asked for.
+	Warnings []event.Event
 }
 
 // Entry is one flow of a plan.
@@ -57,6 +58,9 @@ type input struct {
 
 // Discover finds the flows of a selection. It does not judge them.
 func Discover(ws *workspace.Workspace, s session.Selection) (*Plan, error) {
+	if slices.Contains(s.IncludeTags, "") {
+		return nil, errors.New("`--include-tags` has an empty tag; is a shell variable not set?")
+	}
 	var inputs []input
 	for _, target := range s.Targets {
 		in, err := resolve(ws, target)
@@ -141,50 +145,67 @@ func Errors(all source.Diagnostics) source.Diagnostics {
 	return slices.DeleteFunc(slices.Clone(all), func(d *source.Diagnostic) bool { return d.Severity != source.Error })
 }
 
-// matchingFiles keeps the order of the inputs, and sorts within each folder.
+// matchingFiles keeps the order of the inputs, and sorts within each folder. Each
+// input must give a flow, but for a config, which a shell's `*.yaml` takes along.
 func matchingFiles(ws *workspace.Workspace, config *flow.Config, inputs []input) (files []input, err error) {
+	isConfig := func(path string) bool {
+		return config.File != nil && path == config.File.Path || ws.LooksLikeConfig(path) ||
+			slices.Contains(workspace.ConfigNames, filepath.Base(path)) && ws.Kind(path) != workspace.FlowFile
+	}
+	seen := map[input]bool{}
+	for _, in := range inputs {
+		found := []input{in}
+		switch {
+		case in.folder:
+			found, err = flowsIn(in.path, config, isConfig)
+		case isConfig(in.path):
+			found = nil
+		case !workspace.IsYAML(in.path):
+			err = fmt.Errorf("`%s` is not a flow: of several files, each must end in .yaml or .yml", source.DisplayPath(in.path))
+		}
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range found {
+			if !seen[file] {
+				seen[file], files = true, append(files, file)
+			}
+		}
+	}
+	if len(files) == 0 {
+		return nil, errors.New("none of these files is a flow; they are configs")
+	}
+	return files, nil
+}
+
+// flowsIn returns the files of a folder that the config selects. To find none is an error.
+func flowsIn(folder string, config *flow.Config, isConfig func(path string) bool) (files []input, err error) {
 	globs, err := workspace.GlobsOf(config)
 	if err != nil {
 		return nil, fmt.Errorf("in %s, %w", source.DisplayPath(config.File.Path), err)
 	}
-	seen, unmatched := map[input]bool{}, 0
-	keep := func(file input) {
-		isConfig := config.File != nil && file.path == config.File.Path || strings.HasPrefix(filepath.Base(file.path), "config.") && strings.Count(filepath.Base(file.path), ".") == 1
-		if !seen[file] && !isConfig && workspace.IsYAML(file.path) && !ws.LooksLikeConfig(file.path) {
-			seen[file], files = true, append(files, file)
+	names, unreadable := workspace.Candidates(folder)
+	for _, inner := range unreadable {
+		namesIt := func(pattern string) bool { return strings.HasPrefix(pattern, inner+"/") }
+		if globs.Selects(inner+"/flow.yaml") || globs.Selects(inner+"/flow.yml") || slices.ContainsFunc(globs.Patterns, namesIt) {
+			return nil, fmt.Errorf("the folder `%s` may hold flows, and cannot be read", source.DisplayPath(filepath.Join(folder, inner)))
 		}
 	}
-	for _, in := range inputs {
-		if !in.folder {
-			keep(in)
-			continue
-		}
-		names, unreadable := workspace.Candidates(in.path)
-		for _, folder := range unreadable {
-			namesIt := func(pattern string) bool { return strings.HasPrefix(pattern, folder+"/") }
-			if globs.Selects(folder+"/flow.yaml") || globs.Selects(folder+"/flow.yml") || slices.ContainsFunc(globs.Patterns, namesIt) {
-				return nil, fmt.Errorf("the folder `%s` may hold flows, and cannot be read", source.DisplayPath(filepath.Join(in.path, folder)))
-			}
-		}
-		for _, name := range slices.Sorted(slices.Values(names)) {
-			if globs.Selects(name) {
-				keep(input{path: filepath.Join(in.path, filepath.FromSlash(name))})
-			} else {
-				unmatched++
-			}
+	for _, name := range slices.Sorted(slices.Values(names)) {
+		if path := filepath.Join(folder, filepath.FromSlash(name)); globs.Selects(name) && !isConfig(path) {
+			files = append(files, input{path: path})
 		}
 	}
-	switch {
+	switch shown := source.DisplayPath(folder); {
 	case len(files) > 0:
 		return files, nil
-	case !slices.ContainsFunc(inputs, func(in input) bool { return in.folder }):
-		return nil, errors.New("none of these files is a flow; of several files, only those that end in .yaml or .yml and are no config are run")
-	case unmatched == 0:
-		return nil, fmt.Errorf("there are no flows in `%s`", source.DisplayPath(inputs[0].path))
+	case !slices.ContainsFunc(names, func(name string) bool { return !globs.Selects(name) }):
+		return nil, fmt.Errorf("there are no flows in `%s`", shown)
 	case config.Flows == nil:
-		return nil, fmt.Errorf("there are no flows directly in `%s`; to run those in its folders, name the folders, or put `flows: \"**\"` in its config.yaml", source.DisplayPath(inputs[0].path))
+		return nil, fmt.Errorf("there are no flows directly in `%s`; to run those in its folders, name the folders, or put `flows: \"**\"` in its config.yaml", shown)
+	default:
+		return nil, fmt.Errorf("no flow in `%s` matches the `flows` of %s: %s", shown, source.DisplayPath(config.File.Path), strings.Join(globs.Patterns, ", "))
 	}
-	return nil, fmt.Errorf("no flow matches the `flows` of %s: %s", source.DisplayPath(config.File.Path), strings.Join(globs.Patterns, ", "))
 }
 
 func (p *Plan) add(ws *workspace.Workspace, file input) error {

@@ -8,12 +8,19 @@ import (
 
 	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/source"
+	"maestro-tools/engine"
+	"maestro-tools/engine/event"
 	"maestro-tools/engine/session"
 )
 
 func (p *Plan) filterByTags(s session.Selection) error {
 	include := slices.Concat(s.IncludeTags, values(p.Config.IncludeTags))
 	exclude := slices.Concat(s.ExcludeTags, values(p.Config.ExcludeTags))
+	for _, tag := range s.IncludeTags {
+		if !slices.ContainsFunc(p.Entries, func(e Entry) bool { return slices.Contains(values(e.Flow.Header.Tags), tag) }) {
+			p.Warn(event.Position{}, "no flow has the tag `%s` of `--include-tags`", source.Short(tag))
+		}
+	}
 	p.Entries = slices.DeleteFunc(p.Entries, func(e Entry) bool {
 		hasAny := func(tags []string) bool {
 			return slices.ContainsFunc(values(e.Flow.Header.Tags), func(tag string) bool { return slices.Contains(tags, tag) })
@@ -58,7 +65,7 @@ func (p *Plan) order() error {
 			if cutsOff := slices.ContainsFunc(p.Config.Order.Flows[at:], exists); cutsOff && len(sequence) == 0 {
 				return fmt.Errorf("%s: `flowsOrder` starts with `%s`, but no flow has that name", name.Span, source.Short(name.Value))
 			} else if cutsOff {
-				p.Warning = fmt.Sprintf("%s: no flow has the name `%s`, so the rest of `flowsOrder` is not kept in order", name.Span, source.Short(name.Value))
+				p.Warn(engine.Position(name.Span), "no flow has the name `%s`, so the rest of `flowsOrder` is not kept in order", source.Short(name.Value))
 			}
 			break
 		}
@@ -73,6 +80,19 @@ func (p *Plan) Flows() (flows []*flow.Flow) {
 		flows = append(flows, entry.Flow)
 	}
 	return flows
+}
+
+// Paths returns the file of each entry.
+func (p *Plan) Paths() (paths []string) {
+	for _, entry := range p.Entries {
+		paths = append(paths, entry.Flow.File.Path)
+	}
+	return paths
+}
+
+// Warn adds a warning, at a position if it has one.
+func (p *Plan) Warn(at event.Position, format string, arguments ...any) {
+	p.Warnings = append(p.Warnings, event.Event{Kind: event.Log, Level: event.Warning, Position: at, Message: fmt.Sprintf(format, arguments...)})
 }
 
 // Shard keeps the index-th of count shares, from 1. The sequence stays whole, in the first.

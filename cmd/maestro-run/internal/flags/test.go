@@ -38,8 +38,8 @@ func (f *Test) Register(set *pflag.FlagSet) {
 	set.StringVar(&f.Serve, "serve", "", "serve `DIR` on loopback, as ${MAESTRO_SERVE_URL}")
 
 	set.StringVar(&f.Config, "config", "", "use this `FILE` in place of the folder's config.yaml")
-	set.StringSliceVar(&f.IncludeTags, "include-tags", nil, "run only flows with one of these `TAGS`")
-	set.StringSliceVar(&f.ExcludeTags, "exclude-tags", nil, "run no flow with one of these `TAGS`")
+	set.StringArrayVar(&f.IncludeTags, "include-tags", nil, "run only flows with one of these `TAGS`")
+	set.StringArrayVar(&f.ExcludeTags, "exclude-tags", nil, "run no flow with one of these `TAGS`")
 	set.BoolVar(&f.LastFailed, "last-failed", false, "run only the flows that failed when they last ran")
 	set.BoolVar(&f.List, "list", false, "print what would run, and run nothing")
 	set.BoolVarP(&f.Continuous, "continuous", "c", false, "run again whenever a file that a flow depends on changes")
@@ -110,6 +110,7 @@ func (f *Test) Finish(set *pflag.FlagSet, paths []string) error {
 	for _, path := range paths {
 		f.Targets = append(f.Targets, target(path))
 	}
+	f.IncludeTags, f.ExcludeTags = tags(f.IncludeTags), tags(f.ExcludeTags)
 	f.Env = map[string]string{}
 	for _, setting := range f.env {
 		name, value, ok := strings.Cut(setting, "=")
@@ -126,6 +127,16 @@ func (f *Test) Finish(set *pflag.FlagSet, paths []string) error {
 		return err
 	}
 	return runner.Validate(f.Request)
+}
+
+// tags splits lists at their commas. It keeps an empty tag, which pflag's own lists would drop.
+func tags(lists []string) (all []string) {
+	for _, list := range lists {
+		for tag := range strings.SplitSeq(list, ",") {
+			all = append(all, strings.TrimSpace(tag))
+		}
+	}
+	return all
 }
 
 var lineSuffix = regexp.MustCompile(`^(.+?):(\d{1,9})(:\d+)?$`)

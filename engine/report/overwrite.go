@@ -1,0 +1,49 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+)
+
+// OverwriteError is an error of usage: an output flag names an input. Mostly the
+// flag's value was forgotten, so that it took the next word.
+type OverwriteError struct{ flag, path string }
+
+// WouldOverwrite returns an OverwriteError.
+func WouldOverwrite(flag, path string) error { return &OverwriteError{flag, path} }
+
+func (e *OverwriteError) Error() string {
+	return fmt.Sprintf("`--%s` names a file to write, and `%s` looks like one to read; give the flag a file of its own", e.flag, e.path)
+}
+
+// IsAmong is true if one of the paths leads to the same file as path, which need not exist yet.
+func IsAmong(path string, paths []string) bool {
+	absolute, _ := filepath.Abs(path)
+	info, _ := os.Stat(path)
+	return path != "" && slices.ContainsFunc(paths, func(other string) bool {
+		otherAbsolute, _ := filepath.Abs(other)
+		otherInfo, _ := os.Stat(other)
+		return absolute == otherAbsolute || os.SameFile(info, otherInfo)
+	})
+}
+
+// outputStart matches an event log, a JUnit report, and an HTML report of ours or of Maestro's.
+var outputStart = regexp.MustCompile(`(?s)\A(\{"v":\d+,"event":|<\?xml[^>]*>\s*<testsuites|.*(default-src 'none'; img-src data:; style-src|<title>Maestro Test Report))`)
+
+// IsOutput is true if a file holds the report or the event log of an earlier run.
+func IsOutput(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(file, 512))
+	return outputStart.Match(start)
+}
