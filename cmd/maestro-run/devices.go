@@ -51,7 +51,7 @@ func devicesCommand() *cobra.Command {
 	return withDevices(command, func(_ []string, providers *devices.Providers) error {
 		list, fault := providers.List(command.Context(), devices.Platforms...)
 		if fault != nil {
-			command.PrintErrf("maestro-run: warning: %v\n", fault)
+			command.PrintErrf("maestro-run: warning: %s\n", providers.Secrets.Mask(fault.Error()))
 		}
 		entries := []entry{}
 		for _, d := range list {

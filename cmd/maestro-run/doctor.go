@@ -5,9 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"maestro-tools/engine/session"
-
 	"maestro-tools/engine/devices"
+	"maestro-tools/engine/session"
 )
 
 func doctorCommand() *cobra.Command {
@@ -32,7 +31,7 @@ The exit status is 1 if no platform is ready, or the one given with --platform i
 				if !check.OK {
 					sign, ready = "✗", false
 				}
-				fmt.Fprintf(out, "  %s %s: %s\n", sign, check.Name, check.Detail)
+				fmt.Fprintf(out, "  %s %s: %s\n", sign, check.Name, providers.Secrets.Mask(check.Detail))
 				if check.Fix != "" {
 					fmt.Fprintf(out, "      %s\n", check.Fix)
 				}

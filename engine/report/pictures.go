@@ -42,7 +42,8 @@ func (a *album) embed(o *origin, path string) (url template.URL, problem string)
 		return "", "not a picture that can be shown"
 	}
 	if len(content) > maxVerbatimBytes {
-		if content, err = shrink(content); err != nil {
+		content, err = shrink(content)
+		if err != nil {
 			return "", "not a picture that can be shown"
 		}
 		format = "jpeg"

@@ -19,7 +19,7 @@ type flowView struct {
 	Open       bool
 	Deferred   bool // its steps stay unparsed text until it is unfolded
 	ShowDevice bool
-	Gist       string // the failure's first line
+	FirstLine  string // of the failure
 	Bar        bar    // against the slowest flow
 	Failure    *evidenceView
 	Evidence   evidenceView // of a flow that did not fail
@@ -99,7 +99,7 @@ func viewFlow(f *Flow, pictures *album) flowView {
 	if f.Failed() {
 		fault := f.failure()
 		v.culprit, view.Failure = fault.Step, new(v.evidence(fault.Outcome, fault.Step))
-		view.Gist, _, _ = strings.Cut(harmless(f.Message), "\n")
+		view.FirstLine, _, _ = strings.Cut(harmless(f.Message), "\n")
 	} else {
 		view.Evidence = v.evidence(f.Outcome, nil)
 	}

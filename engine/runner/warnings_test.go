@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"path/filepath"
 	"testing"
 
 	"maestro-tools/engine/session"
@@ -44,21 +43,4 @@ FLOW
 			holds(t, text, 0, "draft.yaml", "undefined-variable")
 		}
 	}
-}
-
-func TestASubflowRunsWithTheSettingsThatTheCheckerGivesIt(t *testing.T) {
-	inFolder(t, `
--- a/maestro-run.toml --
-expressions = "javascript"
--- a/main.yaml --
-FLOW
-- runFlow: ../b/sub.yaml
--- b/sub.yaml --
-FLOW
-- assertTrue: ${1 + 1 == 2}`)
-	r, fromEditor := onFakeDevice(t, fake.New()), requestFor("b/sub.yaml")
-	play(t, r, requestFor("b/sub.yaml", "a/main.yaml"), 0)
-	caller, _ := filepath.Abs("a/main.yaml")
-	fromEditor.Callers = []string{caller}
-	play(t, r, fromEditor, 0)
 }

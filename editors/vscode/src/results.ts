@@ -54,7 +54,8 @@ export class Results {
         this.endStep(event);
         break;
       case "log":
-        this.print(this.open.length, plain(event.message));
+        // The checker's warnings come outside any step, so they name their place.
+        this.print(this.open.length, `${location && this.open.length === 0 ? `${place(location)}: ` : ""}${plain(event.message)}`);
         break;
       case "flowEnd":
         this.endFlow(event, location ? [location, ...stack] : stack);

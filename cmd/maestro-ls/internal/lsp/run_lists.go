@@ -26,7 +26,7 @@ type listedFlow struct {
 
 func (s *server) listFlows(ctx context.Context, params *flowsParams) (list []listedFlow, _ error) {
 	s.listsFlows = true
-	s.afterScans(ctx, func() {
+	s.onceScanned(ctx, func() {
 		flows := s.allFlows()
 		if path, ok := pathOf(params.Using); ok {
 			above := s.ws.Above(path)
@@ -43,8 +43,8 @@ func (s *server) listFlows(ctx context.Context, params *flowsParams) (list []lis
 	return list, nil
 }
 
-// afterScans ends the turn, and does work once the files that are being read are tracked.
-func (s *server) afterScans(ctx context.Context, work func()) {
+// onceScanned ends the turn, and does work once the files that are being read are tracked.
+func (s *server) onceScanned(ctx context.Context, work func()) {
 	s.finishScans()
 	endTurn(ctx)
 	s.inTurn(work)
@@ -83,7 +83,8 @@ func (s *server) isTest(path string) bool {
 func (s *server) configAbove(path string) *flow.Config {
 	for folder := filepath.Dir(path); folder != path; path, folder = folder, filepath.Dir(folder) {
 		for _, name := range workspace.ConfigNames {
-			if name = filepath.Join(folder, name); s.tracked[name] && s.ws.Kind(name) == workspace.ConfigFile {
+			name = filepath.Join(folder, name)
+			if s.tracked[name] && s.ws.Kind(name) == workspace.ConfigFile {
 				config, _ := s.ws.Config(name)
 				return config
 			}
@@ -102,7 +103,7 @@ func (s *server) flowsChanged() {
 
 func (s *server) listProfiles(ctx context.Context, _ *none) ([]string, error) {
 	profiles := map[string]workspace.Profile{}
-	s.afterScans(ctx, func() {
+	s.onceScanned(ctx, func() {
 		for _, f := range s.allFlows() {
 			maps.Copy(profiles, s.ws.Settings(f.File.Path).Profiles)
 		}

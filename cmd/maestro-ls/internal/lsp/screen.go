@@ -37,7 +37,8 @@ func screenError(err error) error {
 // flowAt is nil unless the position is in a flow.
 func (s *server) flowAt(at *protocol.TextDocumentPositionParams) (f *flow.Flow, offset int) {
 	path, _ := pathOf(at.TextDocument.URI)
-	if f = s.flow(path); f != nil {
+	f = s.flow(path)
+	if f != nil {
 		offset = s.client.offset(f.File, at.Position)
 	}
 	return f, offset

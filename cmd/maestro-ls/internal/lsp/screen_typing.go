@@ -27,7 +27,7 @@ func (s *server) completeFromScreen(ctx context.Context, file *source.File, offs
 // hoverTimeout keeps a slow device from holding up the rest of a hover.
 const hoverTimeout = 3 * time.Second
 
-// hoverOnScreen says what the selector at an offset matches, if a device is at rest. It may end the turn.
+// hoverOnScreen says what the selector at an offset matches, if a device is warm or paused. It may end the turn.
 func (s *server) hoverOnScreen(ctx context.Context, file *source.File, offset int) (source.Span, string) {
 	f := s.flow(file.Path)
 	if f == nil {
@@ -53,7 +53,8 @@ var markdownSigns = regexp.MustCompile(`[\\\[\]<>*_&~#]`)
 func inert(message string) string {
 	parts := strings.Split(message, "`")
 	for i, part := range parts {
-		if parts[i] = markdownSigns.ReplaceAllString(part, `\$0`); i%2 == 1 {
+		parts[i] = markdownSigns.ReplaceAllString(part, `\$0`)
+		if i%2 == 1 {
 			parts[i] = reference.Code(part)
 		}
 	}

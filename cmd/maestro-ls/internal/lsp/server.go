@@ -122,7 +122,8 @@ func (s *server) serve(ctx context.Context, in io.Reader, out io.Writer, methods
 	<-s.ctx.Done()
 
 	s.inTurn(func() {
-		if s.release(); s.phase != stopping {
+		s.release()
+		if s.phase != stopping {
 			exitCode = 1
 		}
 	})

@@ -36,7 +36,8 @@ func Suggest(site *ide.Site, elements []session.Element) (list []ide.Completion)
 	seen := map[string]bool{}
 	// A text that holds a secret has no value.
 	add := func(label, detail, form, value string) {
-		if label = strings.Join(strings.Fields(label), " "); label != "" && value != "" && !seen[form+value] {
+		label = strings.Join(strings.Fields(label), " ")
+		if label != "" && value != "" && !seen[form+value] {
 			seen[form+value] = true
 			list = append(list, ide.Completion{
 				Label: source.Short(label), Detail: detail, Kind: ide.ValueKind,

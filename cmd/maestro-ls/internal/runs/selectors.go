@@ -41,7 +41,8 @@ func listNearMisses(misses []event.NearMiss) (lines string) {
 }
 
 func name(text, id string) string {
-	switch text, id = source.Short(text), source.Short(id); {
+	text, id = source.Short(text), source.Short(id)
+	switch {
 	case text != "" && id != "":
 		return fmt.Sprintf("`%s` (id `%s`)", text, id)
 	case text != "":
