@@ -54,11 +54,7 @@ func (t *test) choose() error {
 		plan.Entries = slices.DeleteFunc(plan.Entries, func(e suite.Entry) bool { return !t.due(e) })
 	}
 
-	var faults source.Diagnostics
-	linter := lint.New(t.Workspace)
-	for _, entry := range plan.Entries {
-		faults = append(faults, linter.Blocking(entry.Flow.File.Path)...)
-	}
+	faults := lint.New(t.Workspace).Blocking(plan.Paths()...)
 	for _, f := range t.Workspace.Reach(plan.Excluded...) {
 		faults = append(faults, suite.Errors(f.Diagnostics)...)
 	}
