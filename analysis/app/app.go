@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"iter"
 	"maps"
 	"path/filepath"
@@ -15,7 +16,7 @@ import (
 // App is the source that some flows test.
 type App struct {
 	Indexes []*Index
-	ws      *workspace.Workspace
+	apps    *Apps
 }
 
 // Apps finds the app of each flow, and keeps one index for each folder. It is safe for concurrent use.
@@ -24,10 +25,13 @@ type Apps struct {
 
 	mu      sync.Mutex
 	indexes map[string]*Index
+	buffers map[string]string
 }
 
 // NewApps knows no folder yet.
-func NewApps(ws *workspace.Workspace) *Apps { return &Apps{ws: ws, indexes: map[string]*Index{}} }
+func NewApps(ws *workspace.Workspace) *Apps {
+	return &Apps{ws: ws, indexes: map[string]*Index{}, buffers: map[string]string{}}
+}
 
 // Of returns a flow's app: the folders that its settings name, or else its
 // repository, or else the first of the fallbacks that holds it. It reads no source.
@@ -42,7 +46,7 @@ func (a *Apps) Of(path string, fallbacks ...string) App {
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	app := App{ws: a.ws}
+	app := App{apps: a}
 	for _, folder := range folders {
 		if a.indexes[folder] == nil {
 			a.indexes[folder] = NewIndex(folder)
@@ -54,6 +58,30 @@ func (a *Apps) Of(path string, fallbacks ...string) App {
 	return app
 }
 
+// SetBuffer makes text the content of path, whatever the disk holds.
+func (a *Apps) SetBuffer(path, text string) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.buffers[path] = text
+}
+
+// CloseBuffer goes back to the disk.
+func (a *Apps) CloseBuffer(path string) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	delete(a.buffers, path)
+}
+
+// Changed says that a file or a folder changed on disk. It is false if that concerns no app.
+func (a *Apps) Changed(path string) (concerns bool) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	for _, x := range a.indexes {
+		concerns = x.Changed(path) || concerns
+	}
+	return concerns
+}
+
 // Keep lets go of every index but some.
 func (a *Apps) Keep(indexes []*Index) {
 	a.mu.Lock()
@@ -63,20 +91,34 @@ func (a *Apps) Keep(indexes []*Index) {
 
 // IsScript is true for a file that a flow runs, which is no part of the app.
 func (a App) IsScript(path string) bool {
-	return filepath.Ext(path) == ".js" && a.ws.Kind(path) == workspace.ScriptFile
+	return filepath.Ext(path) == ".js" && a.apps.ws.IsNamed(path)
+}
+
+// Update reads what has changed in the app's folders.
+func (a App) Update(ctx context.Context) error {
+	a.apps.mu.Lock()
+	buffers := maps.Clone(a.apps.buffers)
+	a.apps.mu.Unlock()
+	for _, x := range a.Indexes {
+		if err := x.Update(ctx, buffers); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Names yields every name with its file.
 func (a App) Names() iter.Seq2[string, Name] {
 	return func(yield func(string, Name) bool) {
 		for _, x := range a.Indexes {
-			last, isScript := "", false
-			for path, n := range x.Names() {
-				if path != last {
-					last, isScript = path, a.IsScript(path)
+			for _, f := range x.snapshot().files {
+				if a.IsScript(f.path) {
+					continue
 				}
-				if !isScript && !yield(path, n) {
-					return
+				for n := range f.names {
+					if !yield(f.path, n) {
+						return
+					}
 				}
 			}
 		}
@@ -85,11 +127,13 @@ func (a App) Names() iter.Seq2[string, Name] {
 
 // Trace returns the hits of each query.
 func (a App) Trace(queries []Query) [][]Hit {
-	hits, matcher := make([][]Hit, len(queries)), NewMatcher(queries)
-	for path, n := range a.Names() {
-		matcher.Match(path, n, func(query int, hit Hit) { hits[query] = append(hits[query], hit) })
+	all := make([][]Hit, len(queries))
+	for _, x := range a.Indexes {
+		for i, hits := range x.snapshot().trace(queries) {
+			all[i] = slices.DeleteFunc(append(all[i], hits...), func(hit Hit) bool { return a.IsScript(hit.Path) })
+		}
 	}
-	return hits
+	return all
 }
 
 // IndexOf returns the index that would read a file, with the path that Read takes, or nil.

@@ -130,31 +130,41 @@ appId: a
 	}
 	ws := workspace.New("")
 	ws.Scan(r.Folder)
-	a, path := NewApps(ws).Of(filepath.Join(r.Folder, "flows/a.yaml")), filepath.Join(r.Folder, "src/a.ts")
-	x := a.Indexes[0]
+	apps := NewApps(ws)
+	a, path := apps.Of(filepath.Join(r.Folder, "flows/a.yaml")), filepath.Join(r.Folder, "src/a.ts")
 	expect := func(want ...string) {
 		t.Helper()
 		var got []string
+		err := a.Update(t.Context())
 		for _, n := range a.Names() {
 			got = append(got, n.Value)
 		}
-		if !slices.Equal(got, want) {
-			t.Errorf("got %q, want %q", got, want)
+		if err != nil || !slices.Equal(got, want) {
+			t.Errorf("got %q, %v; want %q", got, err, want)
 		}
 	}
-	if err := x.Refresh(t.Context()); err != nil {
-		t.Fatal(err)
+	change := func(archive, name string) {
+		r.Write(archive)
+		apps.Changed(filepath.Join(r.Folder, name))
 	}
 	expect("wide", "first")
-	x.SetBuffers(map[string]string{path: "x = 'unsaved'", filepath.Join(r.Folder, "out/a.ts"): "x = 'ignored'"})
+	apps.SetBuffer(path, "x = 'unsaved'")
+	apps.SetBuffer(filepath.Join(r.Folder, "out/a.ts"), "x = 'unsaved and ignored'")
 	expect("wide", "unsaved")
-	x.SetBuffers(nil)
-	r.Write("-- src/a.ts --\nx = 'second'\n")
-	x.Reread(path)
+	apps.CloseBuffer(path)
+	apps.CloseBuffer(filepath.Join(r.Folder, "out/a.ts"))
+	change("-- src/a.ts --\nx = 'second'\n", "src/a.ts")
 	expect("wide", "second")
-	r.Write("-- src/a.ts --\n-- src/b.ts --\nx = 'third'\n")
-	_ = x.Refresh(t.Context())
+	change("-- src/a.ts --\n", "src/a.ts")
+	change("-- src/new/b.ts --\nx = 'third'\n", "src/new")
 	expect("wide", "third")
+	change("-- .gitignore --\nsrc\n", ".gitignore")
+	expect("ignored")
+	for _, name := range []string{"flows/a.yaml", "node_modules/a/b.js", ".git/index", "../beside.ts"} {
+		if apps.Changed(filepath.Join(r.Folder, name)) {
+			t.Errorf("%s concerns the app", name)
+		}
+	}
 }
 
 func TestSourceSetting(t *testing.T) {

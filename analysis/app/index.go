@@ -1,9 +1,9 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"iter"
 	"maps"
 	"os"
 	"path/filepath"
@@ -20,32 +20,19 @@ import (
 )
 
 // Index holds the names in one folder of source, with unsaved buffers before the
-// disk. It is empty until Refresh, and safe for concurrent use.
+// disk. It reads nothing until Update, and is safe for concurrent use.
 type Index struct {
 	Folder string
 
-	mu      sync.Mutex
-	files   map[string]*file // by absolute path
-	buffers map[string]*file
-}
+	// updating is held by Update, which alone uses disk and buffers.
+	updating      sync.Mutex
+	disk, buffers map[string]*file // by absolute path
+	fault         error
 
-// file holds names compactly, and without their keys: a large app has a million. It never changes.
-type file struct {
-	path  string
-	stamp stamp
-	// values holds the names' values end to end.
-	values  string
-	entries []entry
-	// text is kept for a buffer only.
-	text string
-}
-
-type stamp struct{ size, time int64 }
-
-type entry struct {
-	start, end int32
-	length     uint16
-	kind       Kind
+	mu sync.Mutex
+	// changed holds the files and folders to read again.
+	changed map[string]bool
+	current *snapshot
 }
 
 // These limits keep the language server small. Apps of ten thousand files need a tenth of them.
@@ -56,7 +43,7 @@ const (
 
 // NewIndex takes an absolute path.
 func NewIndex(folder string) *Index {
-	return &Index{Folder: folder, files: map[string]*file{}, buffers: map[string]*file{}}
+	return &Index{Folder: folder, changed: map[string]bool{folder: true}, current: &snapshot{}}
 }
 
 // Relative gives a path as Read takes it. It is false for a file that the index would not read.
@@ -78,16 +65,6 @@ func (x *Index) parse(path, text string) *file {
 	}
 	f.values = strings.Clone(strings.Join(values, ""))
 	return f
-}
-
-func (f *file) names(yield func(Name) bool) {
-	rest := f.values
-	for _, e := range f.entries {
-		if !yield(Name{Value: rest[:e.length], Kind: e.kind, Start: int(e.start), End: int(e.end)}) {
-			return
-		}
-		rest = rest[e.length:]
-	}
 }
 
 // Decode takes a file's bytes. Xcode used to save its strings in UTF-16.
@@ -117,20 +94,86 @@ func (x *Index) load(path string, known *file) *file {
 	return f
 }
 
-// Refresh reads what has changed in the folder, less what a `.gitignore` names.
-// Past a limit it leaves the index empty, as half of an app would mislead.
-func (x *Index) Refresh(ctx context.Context) error {
+// Changed says that a file or a folder was created, changed or deleted. It is false if that cannot concern the index.
+func (x *Index) Changed(path string) bool {
+	if filepath.Base(path) == ".gitignore" {
+		path = filepath.Dir(path)
+	}
+	if !workspace.Within(x.Folder, path) {
+		return false
+	} else if relative, isSource := x.Relative(path); !isSource && path != x.Folder {
+		// It may be a folder, even one that is gone. In a wanted folder, any code is source.
+		if info, err := os.Stat(path); err == nil && !info.IsDir() || !IsSource(relative+"/any.ts") {
+			return false
+		}
+	}
 	x.mu.Lock()
-	known := maps.Clone(x.files)
+	defer x.mu.Unlock()
+	x.changed[path] = true
+	return true
+}
+
+// manyChanges is where walking the folder costs less than asking about each.
+const manyChanges = 200
+
+// Update reads what has changed, and takes some texts for the content of their paths.
+// Past a limit it leaves the index empty, as half of an app would mislead.
+func (x *Index) Update(ctx context.Context, texts map[string]string) error {
+	x.updating.Lock()
+	defer x.updating.Unlock()
+	x.mu.Lock()
+	changed := x.changed
+	x.changed = map[string]bool{}
 	x.mu.Unlock()
 
+	walk := changed[x.Folder] || len(changed) > manyChanges
+	for path := range changed {
+		if walk || x.fault != nil || workspace.Ignored(x.Folder, path) {
+			continue
+		} else if _, isSource := x.Relative(path); !isSource {
+			walk = true
+		} else if x.disk[path] = x.load(path, nil); x.disk[path] == nil {
+			delete(x.disk, path)
+		}
+	}
+	if walk {
+		x.disk, x.fault = x.walk(ctx)
+	}
+	buffers := map[string]*file{}
+	for path, text := range texts {
+		if f := x.buffers[path]; f != nil && f.text == text {
+			buffers[path] = f
+		} else if x.fault == nil && x.Holds(path) {
+			f = x.parse(path, text)
+			f.text, f.isBuffer, buffers[path] = text, true, f
+		}
+	}
+	if len(changed) == 0 && maps.Equal(buffers, x.buffers) {
+		return x.fault
+	}
+	x.buffers = buffers
+	all := maps.Clone(buffers)
+	for path, f := range x.disk {
+		all[path] = cmp.Or(all[path], f)
+	}
+	files := slices.SortedFunc(maps.Values(all), func(a, b *file) int { return strings.Compare(a.path, b.path) })
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if !slices.Equal(files, x.current.files) {
+		x.current = &snapshot{files: files}
+	}
+	return x.fault
+}
+
+// walk reads the files whose size or time is new, less those that a `.gitignore` names.
+func (x *Index) walk(ctx context.Context) (map[string]*file, error) {
 	var mu sync.Mutex
 	files, bytes := map[string]*file{}, 0
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for path := range workspace.Walk(x.Folder, isWanted) {
 		group.Go(func() error {
-			f := x.load(path, known[path])
+			f := x.load(path, x.disk[path])
 			mu.Lock()
 			defer mu.Unlock()
 			if f != nil {
@@ -146,92 +189,46 @@ func (x *Index) Refresh(ctx context.Context) error {
 			break
 		}
 	}
-	err := group.Wait()
-	if err != nil {
-		clear(files)
+	if err := group.Wait(); err != nil {
+		return nil, err
 	}
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	x.files = files
-	return err
+	return files, nil
 }
 
 func isWanted(relative string, isFolder bool) bool {
 	return isFolder && !skipsFolder(relative) || !isFolder && !skipsFile(relative)
 }
 
-// Holds is true for a file that Refresh would read, if it were there.
+// Holds is true for a file that the index would read, if it were there.
 func (x *Index) Holds(path string) bool {
 	_, ok := x.Relative(path)
 	return ok && !workspace.Ignored(x.Folder, path)
 }
 
-// Reread takes in one file that was created, changed or deleted.
-func (x *Index) Reread(path string) {
-	if !x.Holds(path) {
-		return
-	}
-	f := x.load(path, nil)
+func (x *Index) snapshot() *snapshot {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	if x.files[path] = f; f == nil {
-		delete(x.files, path)
-	}
+	return x.current
 }
 
-// SetBuffers makes some texts the content of their paths, in place of the buffers before.
-func (x *Index) SetBuffers(texts map[string]string) {
-	x.mu.Lock()
-	known := x.buffers
-	x.mu.Unlock()
-	buffers := map[string]*file{}
-	for path, text := range texts {
-		if f := known[path]; f != nil && f.text == text {
-			buffers[path] = f
-		} else if x.Holds(path) {
-			buffers[path] = x.parse(path, text)
-			buffers[path].text = text
+// Paths returns the files that were read, and apart those whose text is not taken from the disk.
+func (x *Index) Paths() (all, buffers []string) {
+	for _, f := range x.snapshot().files {
+		if all = append(all, f.path); f.isBuffer {
+			buffers = append(buffers, f.path)
 		}
 	}
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	x.buffers = buffers
+	return all, buffers
 }
 
-// Buffers returns the paths whose text is not taken from the disk.
-func (x *Index) Buffers() []string {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	return slices.Sorted(maps.Keys(x.buffers))
-}
-
-// File returns the text of a file as it is now, which is empty if it cannot be read.
+// File returns the text of a file as it is now, which is empty if it has no names or cannot be read.
 func (x *Index) File(path string) *source.File {
-	x.mu.Lock()
-	buffer, known := x.buffers[path], x.files[path]
-	x.mu.Unlock()
+	files := x.snapshot().files
 	var data []byte
-	if buffer != nil {
-		return source.NewFile(path, buffer.text)
-	} else if known != nil && len(known.entries) > 0 {
+	if i, ok := slices.BinarySearchFunc(files, path, func(f *file, path string) int { return strings.Compare(f.path, path) }); ok && files[i].isBuffer {
+		return source.NewFile(path, files[i].text)
+	} else if ok && len(files[i].entries) > 0 {
 		data, _ = os.ReadFile(path)
 	}
 	return source.NewFile(path, Decode(data))
-}
-
-// Names yields every name with its file, in order of path.
-func (x *Index) Names() iter.Seq2[string, Name] {
-	x.mu.Lock()
-	current := maps.Clone(x.files)
-	maps.Copy(current, x.buffers)
-	x.mu.Unlock()
-	return func(yield func(string, Name) bool) {
-		for _, path := range slices.Sorted(maps.Keys(current)) {
-			for n := range current[path].names {
-				if !yield(path, n) {
-					return
-				}
-			}
-		}
-	}
 }

@@ -63,11 +63,11 @@ func Best(hits []Hit) (best []Hit, strength Strength) {
 type Matcher struct {
 	queries []Query
 	// whole and starts hold the samples by their folded text, and by each start of it that ends before a separator.
-	whole, starts map[string][]sample
+	whole, starts map[string][]*sample
 	// grams holds the samples by each run of three bytes in them. A template that fits one has such a run.
-	grams map[gram][]sample
+	grams map[gram][]*sample
 	// anchored holds each sample that has holes by the last run of its anchor, which any match must contain.
-	anchored  map[gram][]sample
+	anchored  map[gram][]*sample
 	hasAnchor [1 << 16]bool
 }
 
@@ -96,20 +96,20 @@ func longestPiece(template string) (longest string) {
 
 // NewMatcher prepares some queries.
 func NewMatcher(queries []Query) *Matcher {
-	m := &Matcher{queries: queries, whole: map[string][]sample{}, starts: map[string][]sample{}, grams: map[gram][]sample{}, anchored: map[gram][]sample{}}
+	m := &Matcher{queries: queries, whole: map[string][]*sample{}, starts: map[string][]*sample{}, grams: map[gram][]*sample{}, anchored: map[gram][]*sample{}}
 	for i, q := range queries {
 		if q.IsSystem() || len(q.Pattern) > maxValue {
 			continue
 		}
 		compiled := pattern.Compile(strings.ReplaceAll(q.own(), Hole, ".*"))
 		for _, text := range q.samples() {
-			m.add(sample{query: i, text: text, folded: strings.ToLower(text), pattern: compiled})
+			m.add(&sample{query: i, text: text, folded: strings.ToLower(text), pattern: compiled})
 		}
 	}
 	return m
 }
 
-func (m *Matcher) add(s sample) {
+func (m *Matcher) add(s *sample) {
 	if s.anchor = longestPiece(s.folded); s.anchor == s.folded {
 		m.whole[s.folded] = append(m.whole[s.folded], s)
 	} else if len(s.anchor) >= len(gram{}) {
@@ -135,7 +135,7 @@ func (m *Matcher) Match(path string, n Name, found func(query int, hit Hit)) {
 		fill     string
 	}
 	var results []result
-	note := func(s sample, strength Strength, fill string) {
+	note := func(s *sample, strength Strength, fill string) {
 		if i := slices.IndexFunc(results, func(r result) bool { return r.query == s.query }); i < 0 {
 			results = append(results, result{s.query, strength, fill})
 		} else if strength > results[i].strength {
@@ -173,13 +173,13 @@ func (m *Matcher) Match(path string, n Name, found func(query int, hit Hit)) {
 	}
 }
 
-func (s sample) matches(value string) bool {
+func (s *sample) matches(value string) bool {
 	matched, _ := s.pattern.Match(value)
 	return matched
 }
 
 // weigh judges a name that the query's pattern matches.
-func (m *Matcher) weigh(s sample, n Name) Strength {
+func (m *Matcher) weigh(s *sample, n Name) Strength {
 	if !m.queries[s.query].IsID {
 		switch {
 		case n.Kind == Translation:
@@ -202,21 +202,22 @@ func (m *Matcher) weigh(s sample, n Name) Strength {
 }
 
 // weighTemplate returns Part if the template does not fit.
-func (m *Matcher) weighTemplate(s sample, n Name, folded string) (strength Strength, fill string) {
+func (m *Matcher) weighTemplate(s *sample, n Name, folded string) (strength Strength, fill string) {
 	// `.*5 items.*` has its `%d items`.
+	text := s.text
 	fills, ok := Fit(folded, s.folded)
 	if !ok {
-		s.text = strings.Trim(s.text, Hole)
+		text = strings.Trim(text, Hole)
 		if fills, ok = Fit(folded, strings.Trim(s.folded, Hole)); !ok {
 			return Part, ""
 		}
 	}
 	fill = slices.MaxFunc(fills, func(a, b string) int { return len(a) - len(b) })
 	fixed := utf8.RuneCountInString(n.Value) - len(fills)
-	share := float64(fixed) / float64(utf8.RuneCountInString(s.text))
+	share := float64(fixed) / float64(utf8.RuneCountInString(text))
 	isClose := false
 	if m.queries[s.query].IsID {
-		_, sameCase := Fit(n.Value, s.text)
+		_, sameCase := Fit(n.Value, text)
 		isClose = sameCase && (n.Kind == ID && (fixed >= 4 || !strings.ContainsFunc(fill, unicode.IsLetter)) ||
 			n.Kind == Literal && fixed >= 4 && share >= 0.33 && readsAsID(n.Value))
 	} else {

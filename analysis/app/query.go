@@ -77,3 +77,11 @@ func spell(tree *syntax.Regexp) (texts []string) {
 	}
 	return []string{Hole}
 }
+
+// Field is the selector's key: "id" or "text".
+func (q Query) Field() string {
+	if q.IsID {
+		return "id"
+	}
+	return "text"
+}

@@ -2,7 +2,6 @@ package app
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -44,7 +43,7 @@ func TestAnyTextGivesNamesInsideIt(t *testing.T) {
 	matcher := NewMatcher([]Query{{true, "aaa-a"}, {false, ".*aéa.*"}, {false, "aaa İ " + Hole}})
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(tokens), 0, 30).Draw(t, "tokens"), "")
-		for _, extension := range slices.Sorted(maps.Keys(languages)) {
+		for _, extension := range Extensions() {
 			for end := range len(text) + 1 {
 				for _, n := range Read("locales/en"+extension, text[:end]) {
 					if n.Start < 0 || n.Start > n.End || n.End > end || n.Value == "" {

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -191,3 +192,6 @@ func ResourceKind(file string) Kind {
 func IsResource(file string) bool {
 	return ResourceKind(file) != Literal && !strings.Contains(file, "/layout")
 }
+
+// Extensions returns those of the files that can be source, with their dots.
+func Extensions() []string { return slices.Sorted(maps.Keys(languages)) }

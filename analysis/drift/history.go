@@ -9,17 +9,15 @@ import (
 	"maestro-tools/analysis/git"
 )
 
-func (u Use) line() line { return line{u.Origin.File.Path, u.Origin.FirstLine().Text()} }
-
 // sinceWritten returns the loss of each use that traced when its line was written, and does not at HEAD.
 func (p *past) sinceWritten(ctx context.Context, uses []Use) ([]*loss, error) {
 	heads := map[git.Repository]string{p.repository: p.head}
 	owners := map[string]git.Repository{}
 	for _, u := range uses {
-		if _, ok := owners[u.line().path]; !ok {
-			owners[u.line().path] = git.Find(u.line().path)
+		if _, ok := owners[u.line.path]; !ok {
+			owners[u.line.path] = git.Find(u.line.path)
 		}
-		if r := owners[u.line().path]; r != "" && heads[r] == "" {
+		if r := owners[u.line.path]; r != "" && heads[r] == "" {
 			heads[r], _ = r.Resolve(ctx, "HEAD")
 		}
 	}
@@ -30,13 +28,13 @@ func (p *past) sinceWritten(ctx context.Context, uses []Use) ([]*loss, error) {
 	// A clone that is deepened has more to say at the same HEAD.
 	c := openCache(folders, digest(p.head, p.repository.Boundary(ctx)))
 	key := func(u Use) string {
-		return digest(u.line(), u.Query, p.translated[u.query], heads[owners[u.line().path]])
+		return digest(u.line, u.Query, p.translated[u.query], heads[owners[u.line.path]])
 	}
 
 	unknown := map[git.Repository][]Use{}
 	for _, u := range uses {
-		if _, ok := c.Losses[key(u)]; !ok && heads[owners[u.line().path]] != "" {
-			unknown[owners[u.line().path]] = append(unknown[owners[u.line().path]], u)
+		if _, ok := c.Losses[key(u)]; !ok && heads[owners[u.line.path]] != "" {
+			unknown[owners[u.line.path]] = append(unknown[owners[u.line.path]], u)
 		}
 	}
 	for _, r := range slices.Sorted(maps.Keys(unknown)) {
@@ -61,8 +59,8 @@ func (p *past) investigate(ctx context.Context, ofFlows git.Repository, uses []U
 	var lines []line
 	seen := map[line]bool{}
 	for _, u := range uses {
-		if !seen[u.line()] {
-			seen[u.line()], lines = true, append(lines, u.line())
+		if !seen[u.line] {
+			seen[u.line], lines = true, append(lines, u.line)
 		}
 	}
 	writers, err := written(ctx, ofFlows, lines)
@@ -74,7 +72,7 @@ func (p *past) investigate(ctx context.Context, ofFlows git.Repository, uses []U
 	starts := make([][]git.Commit, len(uses))
 	for i, u := range uses {
 		atHead := strengthOf(p.trees[p.head].hits(u.query))
-		for _, writer := range writers[u.line()] {
+		for _, writer := range writers[u.line] {
 			if _, ok := inApp[writer.ID]; !ok {
 				if inApp[writer.ID], err = meanwhile(ctx, p.repository, ofFlows, writer); err != nil {
 					return nil, err

@@ -10,23 +10,31 @@ import (
 // dropped it. So they count only for flows that are written for a translated app,
 // and then they count in full.
 
-// findTranslated marks the queries of each flow that has more texts from translations
+// weighTranslations marks the queries of each flow that has more texts from translations
 // than from the default language. With as many of each, the rest of the suite decides.
-func (s *Suite) findTranslated() {
+func (s *Suite) weighTranslations() {
 	lead, total := map[string]int{}, 0
 	for _, u := range s.Uses {
-		if best, strength := app.Best(s.now[u.query]); !u.IsID && strength >= app.Likely {
+		if best, strength := app.Best(s.hits[u.query]); !u.IsID && strength >= app.Likely {
 			vote := 1
 			if slices.ContainsFunc(best, func(hit app.Hit) bool { return hit.Kind != app.Translation }) {
 				vote = -1
 			}
-			lead[u.Path()], total = lead[u.Path()]+vote, total+vote
+			lead[u.Flow], total = lead[u.Flow]+vote, total+vote
 		}
 	}
 	s.translated = make([]bool, len(s.queries))
 	for _, u := range s.Uses {
-		if own := lead[u.Path()]; !u.IsID && (own > 0 || own == 0 && total >= 0) {
+		if own := lead[u.Flow]; !u.IsID && (own > 0 || own == 0 && total >= 0) {
 			s.translated[u.query] = true
+		}
+	}
+	for query, hits := range s.hits {
+		s.hits[query] = hits[:0]
+		for _, hit := range hits {
+			if hit, counts := inLanguage(hit, s.translated[query]); counts {
+				s.hits[query] = append(s.hits[query], hit)
+			}
 		}
 	}
 }

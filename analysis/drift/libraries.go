@@ -17,7 +17,7 @@ var libraries = []string{"**/node_modules/**", "**/vendor/**", "**/Pods/**", "**
 func inLibraries(ctx context.Context, repository git.Repository, cases []evidence) (map[string]bool, error) {
 	var spellings []string
 	for _, e := range cases {
-		if value := witness(e.Before).Value; e.by != uncommitted {
+		if value := chief(e.Before).Value; e.by != uncommitted {
 			spellings = append(spellings, `"`+value+`"`, "'"+value+"'", ">"+value+"<")
 		}
 	}

@@ -70,7 +70,7 @@ func (s *Suite) openPast(ctx context.Context, repository git.Repository, uses []
 		if queries[u.query] = u.Query; s.translated[u.query] {
 			p.translated[u.query] = true
 		}
-		for _, hit := range u.Hits {
+		for _, hit := range s.Hits(u) {
 			current[hit.Path] = append(current[hit.Path], found{u.query, hit})
 		}
 	}
@@ -84,7 +84,8 @@ func (s *Suite) openPast(ctx context.Context, repository git.Repository, uses []
 		committed = append(committed, version{change.Path, change.Old})
 	}
 	for _, x := range s.App.Indexes {
-		for _, path := range x.Buffers() {
+		_, buffers := x.Paths()
+		for _, path := range buffers {
 			if git.Find(path) == repository {
 				committed = append(committed, version{path, repository.In(p.head, path)})
 			}

@@ -12,8 +12,6 @@ import (
 	"maestro-tools/analysis/app"
 	"maestro-tools/analysis/git"
 	"maestro-tools/analysis/source"
-	"maestro-tools/analysis/variables"
-	"maestro-tools/analysis/workspace"
 )
 
 // Stale holds the removal of each stale selector, by the flow's path. It does not
@@ -36,36 +34,29 @@ type Removal struct {
 func (s Stale) add(u Use, r *Removal) {
 	if r == nil {
 		return
-	} else if s[u.Path()] == nil {
-		s[u.Path()] = map[app.Query]*Removal{}
+	} else if s[u.Flow] == nil {
+		s[u.Flow] = map[app.Query]*Removal{}
 	}
-	s[u.Path()][u.Query] = r
+	s[u.Flow][u.Query] = r
 }
 
 // suspects returns the uses that do not plainly trace, and should.
-func (s *Suite) suspects(ws *workspace.Workspace) (uses []Use) {
-	// A text that the suite types is data, even if the app once had it too.
-	typed := map[string]bool{}
-	resolver := app.NewResolver(ws, variables.New(ws))
-	for _, f := range ws.Flows() {
-		for _, text := range resolver.Typed(f) {
-			typed[strings.ToLower(text)] = true
-		}
-	}
+func (s *Suite) suspects() (uses []Use) {
 	for _, u := range s.Uses {
-		isTyped := !u.IsID && typed[strings.ToLower(strings.TrimSuffix(strings.TrimPrefix(u.Pattern, ".*"), ".*"))]
-		if !u.Absent && !u.IsSystem() && !isTyped && strengthOf(u.Hits) < app.Named {
+		// A text that the suite types is data, even if the app once had it too.
+		isTyped := !u.IsID && s.typed[strings.ToLower(strings.TrimSuffix(strings.TrimPrefix(u.Pattern, ".*"), ".*"))]
+		if !u.Absent && !u.IsSystem() && !isTyped && strengthOf(s.Hits(u)) < app.Named {
 			uses = append(uses, u)
 		}
 	}
 	return uses
 }
 
-// FindStale adds the selectors of a traced suite that the app had when their lines
+// FindStale adds the selectors that the app had when their lines
 // were written, or else since a ref, and has lost. It starts git. After an error
 // it has added what it could still know.
-func (s *Suite) FindStale(ctx context.Context, ws *workspace.Workspace, ref string, stale Stale) error {
-	uses := s.suspects(ws)
+func (s *Suite) FindStale(ctx context.Context, ref string, stale Stale) error {
+	uses := s.suspects()
 	if ref == "" {
 		ctx = git.Offline(ctx)
 	}
@@ -87,8 +78,8 @@ func (s *Suite) findIn(ctx context.Context, repository git.Repository, uses []Us
 	var cases []evidence
 	var older []Use
 	for _, u := range uses {
-		if atHead := p.trees[p.head].hits(u.query); isLost(atHead, u.Hits) {
-			cases = append(cases, evidence{Use: u, loss: &loss{Before: atHead, After: u.Hits}, by: uncommitted, before: p.head})
+		if atHead := p.trees[p.head].hits(u.query); isLost(atHead, s.Hits(u)) {
+			cases = append(cases, evidence{Use: u, loss: &loss{Before: atHead, After: s.Hits(u)}, by: uncommitted, before: p.head})
 		} else {
 			older = append(older, u)
 		}
@@ -104,8 +95,8 @@ func (s *Suite) findIn(ctx context.Context, repository git.Repository, uses []Us
 	for i, l := range losses {
 		if u := older[i]; l != nil {
 			cases = append(cases, evidence{Use: u, loss: l, by: "commit " + l.Commit[:7] + ` ("` + source.Short(l.Subject) + `")`, before: l.Commit + "^", after: l.Commit})
-		} else if before := p.trees[base.ID].hits(u.query); isLost(before, u.Hits) {
-			cases = append(cases, evidence{Use: u, loss: &loss{Before: before, After: u.Hits}, by: "a change since " + ref, before: base.ID})
+		} else if before := p.trees[base.ID].hits(u.query); isLost(before, s.Hits(u)) {
+			cases = append(cases, evidence{Use: u, loss: &loss{Before: before, After: s.Hits(u)}, by: "a change since " + ref, before: base.ID})
 		}
 	}
 	return cmp.Or(err, s.explainAll(ctx, repository, cases, stale))
@@ -120,8 +111,8 @@ type evidence struct {
 	by, before, after string
 }
 
-// witness is the hit that tells most of where a name was.
-func witness(before []app.Hit) app.Hit {
+// chief is the hit that tells most of where a name was.
+func chief(before []app.Hit) app.Hit {
 	best, _ := app.Best(before)
 	return best[0]
 }
@@ -131,10 +122,10 @@ func (s *Suite) explainAll(ctx context.Context, repository git.Repository, cases
 	if err != nil {
 		return err
 	}
-	cases = slices.DeleteFunc(cases, func(e evidence) bool { return elsewhere[witness(e.Before).Value] })
+	cases = slices.DeleteFunc(cases, func(e evidence) bool { return elsewhere[chief(e.Before).Value] })
 	var blobs []string
 	for _, e := range cases {
-		path := witness(e.Before).Path
+		path := chief(e.Before).Path
 		blobs = append(blobs, repository.In(e.before, path), repository.In(cmp.Or(e.after, e.before), path))
 	}
 	blobs = slices.Compact(slices.Sorted(slices.Values(blobs)))
@@ -142,7 +133,7 @@ func (s *Suite) explainAll(ctx context.Context, repository git.Repository, cases
 	err = repository.Read(ctx, blobs, func(i int, data []byte) { texts[blobs[i]] = app.Decode(data) })
 	explained := map[string]*Removal{}
 	for _, e := range cases {
-		path, key := witness(e.Before).Path, digest(e.Query, e.by)
+		path, key := chief(e.Before).Path, digest(e.Query, e.by)
 		if _, ok := explained[key]; !ok {
 			after := s.App.File(path).Text
 			if e.after != "" {
@@ -155,12 +146,12 @@ func (s *Suite) explainAll(ctx context.Context, repository git.Repository, cases
 	return err
 }
 
-// explain takes the witness's file on either side of a loss. It returns nil if the name may live on.
+// explain takes the chief hit's file on either side of a loss. It returns nil if the name may live on.
 func (s *Suite) explain(e evidence, before, after string) *Removal {
-	if !isLost(e.Before, e.Hits) || isRewritten(e.Before, e.After, app.Weak) || isRewritten(e.Before, e.Hits, app.Likely) {
+	if !isLost(e.Before, s.Hits(e.Use)) || isRewritten(e.Before, e.After, app.Weak) || isRewritten(e.Before, s.Hits(e.Use), app.Likely) {
 		return nil
 	}
-	old := witness(e.Before)
+	old := chief(e.Before)
 	x, relative := s.App.IndexOf(old.Path)
 	if x == nil {
 		return nil
@@ -168,7 +159,7 @@ func (s *Suite) explain(e evidence, before, after string) *Removal {
 	removal, current := &Removal{By: e.by, File: relative}, x.File(old.Path)
 	// The name may have changed again since, or the lines around it.
 	next, ok := successor(relative, before, after, old.Name)
-	if isSplit(old, app.Read(relative, before), app.Read(relative, after)) || isPassedOn(e.Hits, app.Read(relative, after), next) {
+	if isSplit(old, app.Read(relative, before), app.Read(relative, after)) || isPassedOn(s.Hits(e.Use), app.Read(relative, after), next) {
 		return nil
 	}
 	if ok && after != current.Text {

@@ -29,16 +29,15 @@ const (
 	hasBuy = `<A testID="buy"/>`
 )
 
-func traced(t *testing.T, folder string) (*workspace.Workspace, *Suite) {
+func traced(t *testing.T, folder string) *Suite {
 	t.Helper()
 	ws := workspace.New("")
-	ws.Scan(folder)
-	suite := Suites(app.NewApps(ws), ws.Flows(), folder)[0]
-	if err := suite.Refresh(t.Context()); err != nil {
+	flows := slices.DeleteFunc(ws.Scan(folder), func(path string) bool { return !workspace.IsYAML(path) })
+	suites, err := NewTracer(ws, app.NewApps(ws)).Trace(t.Context(), flows, folder)
+	if err != nil {
 		t.Fatal(err)
 	}
-	suite.Trace(ws)
-	return ws, suite
+	return suites[0]
 }
 
 // summary is "PATTERN by SUBJECT", with " to PATTERN" if there is a fix.
@@ -64,9 +63,9 @@ func summary(stale Stale) string {
 func expect(t *testing.T, folder, ref, want string) {
 	t.Helper()
 	for range 2 {
-		ws, suite := traced(t, folder)
+		suite := traced(t, folder)
 		stale := Stale{}
-		if err := suite.FindStale(t.Context(), ws, ref, stale); err != nil || summary(stale) != want {
+		if err := suite.FindStale(t.Context(), ref, stale); err != nil || summary(stale) != want {
 			t.Fatalf("got %q, %v; want %q", summary(stale), err, want)
 		}
 	}
@@ -212,14 +211,14 @@ func TestSinceAndShallowClones(t *testing.T) {
 	partial := filepath.Join(t.TempDir(), "clone")
 	r.Git("clone", "--filter=blob:none", "file://"+r.Folder, partial)
 	objects := r.Git("-C", partial, "count-objects", "-v")
-	ws, suite := traced(t, partial)
+	suite := traced(t, partial)
 	stale := Stale{}
-	if _ = suite.FindStale(t.Context(), ws, "", stale); len(stale) > 0 || r.Git("-C", partial, "count-objects", "-v") != objects {
+	if _ = suite.FindStale(t.Context(), "", stale); len(stale) > 0 || r.Git("-C", partial, "count-objects", "-v") != objects {
 		t.Errorf("the partial clone fetched, and gave %q", summary(stale))
 	}
 	expect(t, partial, "origin/main", "pay by rename to buy")
 
-	if err := suite.FindStale(t.Context(), ws, "--nowhere", stale); err == nil || !strings.Contains(err.Error(), "no commit `--nowhere`") {
+	if err := suite.FindStale(t.Context(), "--nowhere", stale); err == nil || !strings.Contains(err.Error(), "no commit `--nowhere`") {
 		t.Errorf("got %v", err)
 	}
 }

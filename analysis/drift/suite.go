@@ -3,7 +3,9 @@ package drift
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
+	"strings"
 
 	"maestro-tools/analysis/app"
 	"maestro-tools/analysis/flow"
@@ -12,78 +14,108 @@ import (
 	"maestro-tools/analysis/workspace"
 )
 
-// Suite is the flows that test one app.
-type Suite struct {
-	App   app.App
-	Flows []*flow.Flow
-
-	// These are set by Trace.
-	Uses    []Use
-	queries []app.Query
-	// now holds the hits of each query.
-	now [][]app.Hit
-	// translated is true for each query that is made of a translated app.
-	translated []bool
+// Tracer traces the flows of a workspace, again and again, and redoes only what
+// has changed. It is not safe for concurrent use, but what it returns is.
+type Tracer struct {
+	ws       *workspace.Workspace
+	apps     *app.Apps
+	sketches map[string]*app.Sketch
 }
 
-// Use is a selector in one of the flows.
+// NewTracer takes a workspace and its apps.
+func NewTracer(ws *workspace.Workspace, apps *app.Apps) *Tracer { return &Tracer{ws: ws, apps: apps} }
+
+// Suite is the flows that test one app, and what their selectors trace to.
+type Suite struct {
+	App  app.App
+	Uses []Use
+
+	flows   []string
+	queries []app.Query
+	// hits holds what each query traces to, and translated whether it is made of a translated app.
+	hits       [][]app.Hit
+	translated []bool
+	// typed holds the texts that the flows enter, in lower case.
+	typed map[string]bool
+}
+
+// Use is a selector that a flow has, once or more.
 type Use struct {
-	app.Selector
-	// Hits is what it traces to now.
-	Hits  []app.Hit
+	Flow string
+	app.Query
+	// Absent is true if the step wants no such element.
+	Absent bool
+
+	line  line
 	query int
 }
 
-// Path is that of the flow.
-func (u Use) Path() string { return u.Slot.Node.Span.File.Path }
+// Hits returns what a use traces to.
+func (s *Suite) Hits(u Use) []app.Hit { return s.hits[u.query] }
 
-// Suites sorts flows by their app, and leaves out those that have none. It reads no source.
-func Suites(apps *app.Apps, flows []*flow.Flow, fallbacks ...string) (suites []*Suite) {
-	for _, f := range flows {
-		a := apps.Of(f.File.Path, fallbacks...)
-		if i := slices.IndexFunc(suites, func(s *Suite) bool { return slices.Equal(s.App.Indexes, a.Indexes) }); i >= 0 {
-			suites[i].Flows = append(suites[i].Flows, f)
+// Trace sorts some flows by their app, reads it, and finds their selectors in it. It starts
+// no program. It leaves out flows that have no app, and with an error those whose app cannot be read.
+func (t *Tracer) Trace(ctx context.Context, flows []string, fallbacks ...string) (suites []*Suite, err error) {
+	var all []*Suite
+	for _, path := range flows {
+		a := t.apps.Of(path, fallbacks...)
+		if i := slices.IndexFunc(all, func(s *Suite) bool { return slices.Equal(s.App.Indexes, a.Indexes) }); i >= 0 {
+			all[i].flows = append(all[i].flows, path)
 		} else if a.Indexes != nil {
-			suites = append(suites, &Suite{App: a, Flows: []*flow.Flow{f}})
+			all = append(all, &Suite{App: a, flows: []string{path}, typed: map[string]bool{}})
 		}
 	}
-	return suites
-}
-
-// Refresh reads what has changed in the app.
-func (s *Suite) Refresh(ctx context.Context) error {
-	for _, x := range s.App.Indexes {
-		if err := x.Refresh(ctx); err != nil {
-			return err
+	var indexes []*app.Index
+	sketches := map[string]*app.Sketch{}
+	for _, s := range all {
+		indexes = append(indexes, s.App.Indexes...)
+		if fault := s.App.Update(ctx); fault != nil {
+			err = errors.Join(err, fault)
+			continue
 		}
-	}
-	return nil
-}
-
-// Trace finds the selectors of the flows in the app as it was last read.
-func (s *Suite) Trace(ws *workspace.Workspace) {
-	s.Uses, s.queries = nil, nil
-	resolver, numbers := app.NewResolver(ws, variables.New(ws)), map[app.Query]int{}
-	for _, f := range s.Flows {
-		for _, selector := range resolver.Selectors(f) {
-			if _, ok := numbers[selector.Query]; !ok {
-				numbers[selector.Query], s.queries = len(s.queries), append(s.queries, selector.Query)
-			}
-			s.Uses = append(s.Uses, Use{Selector: selector, query: numbers[selector.Query]})
-		}
-	}
-	s.now = s.App.Trace(s.queries)
-	s.findTranslated()
-	for query, hits := range s.now {
-		s.now[query] = nil
-		for _, hit := range hits {
-			if hit, counts := inLanguage(hit, s.translated[query]); counts {
-				s.now[query] = append(s.now[query], hit)
+		resolver, numbers := app.NewResolver(t.ws, variables.New(t.ws)), map[app.Query]int{}
+		for _, path := range s.flows {
+			if sketches[path] = t.sketch(path); sketches[path] != nil {
+				s.add(resolver, sketches[path], numbers)
 			}
 		}
+		s.hits = s.App.Trace(s.queries)
+		s.weighTranslations()
+		suites = append(suites, s)
 	}
-	for i := range s.Uses {
-		s.Uses[i].Hits = s.now[s.Uses[i].query]
+	t.sketches = sketches
+	t.apps.Keep(indexes)
+	return suites, err
+}
+
+// sketch is nil for a file that cannot be read. It adds nothing to what the workspace holds.
+func (t *Tracer) sketch(path string) *app.Sketch {
+	f, err := t.ws.Digest(path)
+	if err != nil {
+		return nil
+	} else if known := t.sketches[path]; known != nil && known.File == f.File {
+		return known
+	} else if f.IsDigest {
+		f = flow.Parse(f.File)
+	}
+	return app.NewSketch(f)
+}
+
+func (s *Suite) add(resolver *app.Resolver, sketch *app.Sketch, numbers map[app.Query]int) {
+	selectors, typed := resolver.Resolve(sketch)
+	for _, text := range typed {
+		s.typed[strings.ToLower(text)] = true
+	}
+	seen := map[Use]bool{}
+	for _, selector := range selectors {
+		if _, ok := numbers[selector.Query]; !ok {
+			numbers[selector.Query], s.queries = len(s.queries), append(s.queries, selector.Query)
+		}
+		origin := line{selector.Origin.File.Path, selector.Origin.Text()}
+		origin.text, _, _ = strings.Cut(strings.ReplaceAll(origin.text, "\r", "\n"), "\n")
+		if u := (Use{sketch.File.Path, selector.Query, selector.Absent, origin, numbers[selector.Query]}); !seen[u] {
+			seen[u], s.Uses = true, append(s.Uses, u)
+		}
 	}
 }
 
@@ -99,7 +131,7 @@ func (s *Suite) repositories() (all []git.Repository) {
 
 // base returns the commit of the app at which the flows' branch left a ref, or "" if the app had none yet.
 func (s *Suite) base(ctx context.Context, repository git.Repository, ref string) (git.Commit, error) {
-	own := cmp.Or(git.Find(s.Flows[0].File.Path), repository)
+	own := cmp.Or(git.Find(s.flows[0]), repository)
 	id, err := own.Base(ctx, ref)
 	if err != nil {
 		return git.Commit{}, err

@@ -1,10 +1,13 @@
 package lint
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 
 	"maestro-tools/analysis/app"
 	"maestro-tools/analysis/drift"
+	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/source"
 	"maestro-tools/analysis/workspace"
 )
@@ -34,17 +37,13 @@ func (l *Linter) SetStale(stale drift.Stale) {
 }
 
 func (p *pass) reportStale(selector app.Selector, removal *drift.Removal) {
-	kind, node := "text", selector.Slot.Node
-	if selector.IsID {
-		kind = "id"
-	}
-	name := source.Short(selector.Shown())
-	d := p.report(node.Span, "the app no longer has the %s `%s`: %s removed it from %s", kind, name, removal.By, removal.File)
+	lost := fmt.Sprintf("the app no longer has the %s `%s`: %s", selector.Field(), source.Short(selector.Shown()), removal.By)
+	d := p.report(selector.Span, "%s removed it from %s", lost, removal.File)
 	if removal.Successor != "" {
-		d.Message = "the app no longer has the " + kind + " `" + name + "`: " + removal.By + " changed it to `" + source.Short(removal.Successor) + "`"
-		d.Note(removal.Place, "the new %s is here", kind)
+		d.Message = fmt.Sprintf("%s changed it to `%s`", lost, source.Short(removal.Successor))
+		d.Note(removal.Place, "the new %s is here", selector.Field())
 	}
-	if !node.Span.Contains(selector.Origin.Start) || selector.Origin.File != node.Span.File {
+	if selector.Origin.File != p.file || !selector.Span.Contains(selector.Origin.Start) {
 		d.Note(selector.Origin, "the selector's value is written here")
 	}
 	if edit, ok := p.retarget(selector, removal.Pattern); ok {
@@ -54,7 +53,8 @@ func (p *pass) reportStale(selector app.Selector, removal *drift.Removal) {
 
 // retarget writes a new pattern where the selector's is written.
 func (p *pass) retarget(selector app.Selector, pattern string) (source.Edit, bool) {
-	slot, origin := selector.Slot, selector.Origin
+	origin := selector.Origin
+	slot := p.flow.Slots[slices.IndexFunc(p.flow.Slots, func(s *flow.Slot) bool { return s.Template != nil && s.Node.Span == selector.Span })]
 	if pattern == "" || strings.Contains(pattern, "${") {
 		return source.Edit{}, false
 	}
@@ -68,7 +68,7 @@ func (p *pass) retarget(selector app.Selector, pattern string) (source.Edit, boo
 		return source.Edit{}, false
 	}
 	if workspace.IsYAML(origin.File.Path) {
-		if f, err := p.ws.Flow(origin.File.Path); err == nil {
+		if f, err := p.ws.Digest(origin.File.Path); err == nil {
 			for _, entry := range f.Slots {
 				if entry.IsEnvEntry() && entry.Node.Content() == origin && entry.Node.Value == selector.Pattern {
 					return entry.Node.Span.Replace(entry.Node.Replace(pattern)), true
