@@ -40,6 +40,7 @@ lint-js: editors/vscode/node_modules/.package-lock.json
 	cat examples/shop/app/*.js | $(ESLINT) --stdin --stdin-filename examples/shop/app/all.js
 
 generate: conformance-docs ## Write the pages that come from the code
+	go test ./engine/script/faker -run Listed -update
 	go test ./analysis/lint ./analysis/reference -run Page -update
 
 bench-suite: ## Time a suite and weigh its heap, per flow, at 100 and 1,000 flows

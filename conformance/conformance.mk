@@ -12,7 +12,7 @@ $(HARNESS): $(MAESTRO_CACHE)/verified $(wildcard conformance/harness/*.java)
 	javac -proc:none --release 17 -cp '$(MAESTRO_CACHE)/jars/*' -d $(@D) conformance/harness/*.java
 	cp conformance/harness/log4j2.properties $(@D)
 
-.PHONY: conformance-fixtures conformance-parser conformance-behaviour conformance-docs test-apps bench-run bench-playwright bench-counts
+.PHONY: conformance-fixtures conformance-parser conformance-behaviour conformance-libraries conformance-locales conformance-docs test-apps bench-run bench-playwright bench-counts
 
 conformance-fixtures: $(HARNESS) ## Capture the conformance fixtures again from Maestro's jars (Java 17, Maven)
 	$(ORACLE) capture
@@ -22,6 +22,16 @@ conformance-parser: $(HARNESS) ## Compare our parser with Maestro's on every flo
 
 conformance-behaviour: $(HARNESS) build ## Run the same flows through Maestro and maestro-run on Chromium; ONLY=regexp picks some
 	$(ORACLE) behaviour "$(ONLY)"
+
+conformance/scripts/libraries/node_modules: conformance/scripts/libraries/package-lock.json
+	cd $(@D) && npm ci
+	touch $@
+
+conformance-libraries: conformance/scripts/libraries/node_modules $(HARNESS) ## Run the bundles of some npm libraries in both script engines
+	TZ=UTC $(ORACLE) libraries $<
+
+conformance-locales: $(HARNESS) ## Write the tables of Intl again, from the ICU in Maestro's engine
+	$(ORACLE) locales engine/script/intl/tables.zip
 
 conformance-docs: ## Write docs/compatibility.md from the declared divergences
 	$(ORACLE) docs

@@ -7,11 +7,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"maestro-tools/conformance/compatibility"
 	"maestro-tools/conformance/divergence"
 	"maestro-tools/conformance/fixture"
 	"maestro-tools/conformance/parser"
+	"maestro-tools/conformance/scripts"
 	"maestro-tools/conformance/semantics"
 )
 
@@ -48,6 +50,19 @@ func TestSemantics(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestScripts(t *testing.T) {
+	differences, err := scripts.Compare("fixtures")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := declared(t).Check(divergence.Scripts, differences); err != nil {
+		t.Error(err)
+	}
+}
+
+// Maestro's answers for scripts were given in UTC.
+func init() { time.Local = time.UTC }
 
 func TestDeclaredTestsExist(t *testing.T) {
 	for _, d := range declared(t) {

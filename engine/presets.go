@@ -6,13 +6,15 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"maestro-tools/engine/script"
 )
 
 // The defaults of Timeouts.
 const (
 	DefaultTimeout         = 17 * time.Second
 	DefaultOptionalTimeout = 7 * time.Second
-	DefaultScriptTimeout   = 5 * time.Minute
+	DefaultScriptTimeout   = script.DefaultTimeout
 )
 
 // These are exported because the conformance tests hold them against Maestro's.

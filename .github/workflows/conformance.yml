@@ -19,7 +19,7 @@ jobs:
       - name: Install Java, Maven and Chromium
         run: |
           apt-get update
-          apt-get install --yes --no-install-recommends ca-certificates git make perl openjdk-17-jdk-headless maven chromium chromium-driver fonts-liberation
+          apt-get install --yes --no-install-recommends ca-certificates git make perl openjdk-17-jdk-headless maven npm chromium chromium-driver fonts-liberation
           git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: actions/checkout@v5
       - uses: actions/setup-go@v6
@@ -34,6 +34,9 @@ jobs:
         run: |
           make conformance-parser
           make conformance-parser DIR=examples
+      - name: Both script engines agree on libraries from npm
+        if: ${{ !cancelled() }}
+        run: make conformance-libraries
       - name: Both runners agree on Chromium
         if: ${{ !cancelled() }}
         run: make conformance-behaviour

@@ -27,7 +27,7 @@ type Rule struct {
 func Rules() []*Rule {
 	return slices.Concat(grammarRules, []*Rule{
 		unreadableFile, missingFile, includeCycle, includeDepth, brokenInclude,
-		expressionInLookupMode, javaScriptSyntax,
+		expressionInLookupMode, javaScriptSyntax, unsupportedJavaScript,
 		constantCondition, scriptNotEvaluated, unclosedPlaceholder, missingBraces, notEvaluated, unknownPlatform,
 		undefinedVariable, outsideVariable, envReadsSibling, lostVariable, reservedVariable, overriddenVariable, omittedVariable,
 		commentCutsText, invalidPattern, emptySelector, staleSelector,

@@ -25,7 +25,7 @@ var javaScriptGlobals = strings.Fields(`
 	Number Object Promise Proxy RangeError ReferenceError Reflect RegExp Set SharedArrayBuffer String Symbol SyntaxError
 	TypeError URIError Uint16Array Uint32Array Uint8Array Uint8ClampedArray WeakMap WeakRef WeakSet arguments console
 	decodeURI decodeURIComponent encodeURI encodeURIComponent escape eval globalThis isFinite isNaN parseFloat parseInt
-	undefined unescape`)
+	print undefined unescape`)
 
 // IsGlobal is true for a name that JavaScript or the script engine defines.
 func IsGlobal(name string) bool {

@@ -12,6 +12,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/js/library"
 	"maestro-tools/conformance/divergence"
 	"maestro-tools/conformance/maestro"
 )
@@ -67,6 +68,22 @@ func Page(declared divergence.List) ([]byte, error) {
 	err := template.Must(template.New("").Funcs(template.FuncMap{
 		"code": func(names []string) string { return "`" + strings.Join(names, "`, `") + "`" },
 		"cell": strings.NewReplacer("|", `\|`).Replace,
-	}).Parse(layout)).Execute(&page, map[string]any{"Version": maestro.Version, "Rows": table.Row, "Sections": sections})
+	}).Parse(layout)).Execute(&page, map[string]any{
+		"Version": maestro.Version, "Rows": table.Row, "Sections": sections,
+		"Missing": library.Missing(), "Nowhere": library.Nowhere(), "RefusedOptions": library.RefusedOptions(), "Locales": library.Locales(), "Faker": fakerMethods(),
+	})
 	return page.Bytes(), err
+}
+
+// fakerMethods goes by provider.
+func fakerMethods() map[string][]string {
+	methods := map[string][]string{}
+	for _, name := range slices.Backward(library.Faker()) {
+		if provider, method, ok := strings.Cut(name, "."); ok {
+			methods["faker."+provider+"()"] = slices.Insert(methods["faker."+provider+"()"], 0, method)
+		} else if methods["faker."+name+"()"] == nil {
+			methods["faker"] = slices.Insert(methods["faker"], 0, name)
+		}
+	}
+	return methods
 }

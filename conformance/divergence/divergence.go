@@ -12,12 +12,13 @@ import (
 	"github.com/pelletier/go-toml/v2"
 )
 
-// Layer is one of the oracle's three.
+// Layer is one of the oracle's three, or the part of the second that is about scripts.
 type Layer string
 
 const (
 	Parser    Layer = "parser"
 	Semantics Layer = "semantics"
+	Scripts   Layer = "scripts"
 	Behaviour Layer = "behaviour"
 )
 
@@ -69,7 +70,7 @@ func Load(path string) (List, error) {
 
 func (d Divergence) check(earlier List) error {
 	for layer := range d.Seen {
-		if layer != Parser && layer != Semantics && layer != Behaviour {
+		if layer != Parser && layer != Semantics && layer != Scripts && layer != Behaviour {
 			return fmt.Errorf("names the unknown layer %q", layer)
 		}
 	}

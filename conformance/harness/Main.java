@@ -39,6 +39,8 @@ public final class Main {
       case "constants" -> new Constants();
       case "patterns" -> new Patterns();
       case "selectors" -> new Selectors();
+      case "scripts" -> new Scripts();
+      case "locales" -> new Locales();
       case "run" -> new Run();
       case "count" -> new Count();
       default -> throw new IllegalArgumentException("no such question: " + name);

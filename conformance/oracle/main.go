@@ -14,6 +14,7 @@ import (
 	"maestro-tools/conformance/divergence"
 	"maestro-tools/conformance/fixture"
 	"maestro-tools/conformance/parser"
+	"maestro-tools/conformance/scripts"
 	"maestro-tools/conformance/semantics"
 )
 
@@ -24,12 +25,14 @@ var commands = map[string]func(declared divergence.List, scratch, argument strin
 	"behaviour": compareBehaviour,
 	"docs":      writeDocs,
 	"parser":    compareParsers,
+	"libraries": func(_ divergence.List, _, modules string) error { return scripts.CompareLibraries(modules, os.Stdout) },
+	"locales":   func(_ divergence.List, _, path string) error { return scripts.WriteTables(path) },
 }
 
 func main() {
 	arguments := append(os.Args[1:], "", "")
 	if commands[arguments[0]] == nil {
-		fmt.Fprintln(os.Stderr, "usage: oracle capture | parser [FOLDER] | behaviour [REGEXP] | docs")
+		fmt.Fprintln(os.Stderr, "usage: oracle capture | parser [FOLDER] | behaviour [REGEXP] | libraries FOLDER | locales FILE | docs")
 		os.Exit(2)
 	}
 	if err := run(arguments[0], arguments[1]); err != nil {
@@ -63,7 +66,7 @@ func capture(_ divergence.List, scratch, _ string) error {
 	if err := fixture.Write(fixtures+"/parser.json", corpus, answers); err != nil {
 		return err
 	}
-	return semantics.Capture(fixtures)
+	return errors.Join(semantics.Capture(fixtures), scripts.Capture(fixtures))
 }
 
 // compareParsers takes a folder, or else the sweep.

@@ -13,10 +13,13 @@ import (
 	"maestro-tools/analysis/source"
 )
 
+// DefaultTimeout leaves room for a script that polls a mailbox for a quarter of an hour.
+const DefaultTimeout = 30 * time.Minute
+
 // Options configure a Context.
 type Options struct {
 	Platform string
-	// Timeout limits each script or expression, its HTTP calls included. Zero means five minutes.
+	// Timeout limits each script or expression, its HTTP calls included. Zero means DefaultTimeout.
 	Timeout time.Duration
 	// Log receives what `console` prints, during Run or Eval.
 	Log func(message string)
@@ -33,7 +36,7 @@ type Context struct {
 
 // New costs nothing until some code runs.
 func New(options Options) *Context {
-	options.Timeout = cmp.Or(options.Timeout, 5*time.Minute)
+	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
 	return &Context{options: options, heapLimit: maxHeapGrowth}
 }
 
@@ -93,7 +96,7 @@ func (c *Context) Lookup(path []string) (string, bool) {
 		return "", false
 	}
 	text, _ := guarded(context.Background(), c, readTimeout, func(m *machine) (*string, error) {
-		var value goja.Value = m.vm.GlobalObject()
+		var value goja.Value = m.global
 		for _, name := range path {
 			if value = m.member(value, name); value == nil || goja.IsUndefined(value) {
 				return nil, nil

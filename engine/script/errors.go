@@ -113,14 +113,20 @@ func (m *machine) attempt(work func() error) (fault *Error) {
 	return &Error{Message: err.Error()}
 }
 
-var callee = regexp.MustCompile(`[\pL\d_$]+$`)
+var (
+	callee      = regexp.MustCompile(`[\pL\d_$]+$`)
+	constructed = regexp.MustCompile(`^new\s+([\pL\d_$.]+)`)
+)
 
 // nameCallee rewords the call of an undefined name, of which the interpreter gives only the position.
 func nameCallee(message string, at source.Span) string {
-	if message != "TypeError: Value is not an object: undefined" || at.File == nil || !strings.HasPrefix(at.File.Text[at.Start:], "(") {
+	if message != "TypeError: Value is not an object: undefined" || at.File == nil {
 		return message
 	}
-	if name := callee.FindString(at.File.Text[:at.Start]); name != "" {
+	before, after := at.File.Text[:at.Start], at.File.Text[at.Start:]
+	if found := constructed.FindStringSubmatch(after); found != nil {
+		return "TypeError: " + found[1] + " is not a constructor"
+	} else if name := callee.FindString(before); name != "" && strings.HasPrefix(after, "(") {
 		return "TypeError: " + name + " is not a function"
 	}
 	return message

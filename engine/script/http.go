@@ -3,36 +3,37 @@ package script
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
-	"io"
+	"maps"
 	"mime/multipart"
 	"net/http"
 	"net/textproto"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/dop251/goja"
 )
 
-const maxReplyBytes = 32 << 20
-
-// client keeps no connection open, so a context needs no closing.
-var client = &http.Client{Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true}}
-
 func (m *machine) http() *goja.Object {
 	object := m.vm.NewObject()
 	for _, name := range []string{"get", "post", "put", "delete", "request"} {
 		must(object.Set(name, func(call goja.FunctionCall) goja.Value {
-			method, options := name, call.Argument(1)
+			method, options := strings.ToUpper(name), call.Argument(1)
 			if name == "request" {
-				method = cmp.Or(m.text(options, "method"), "get")
+				method = cmp.Or(m.text(options, "method"), "GET")
 			}
-			reply, err := m.send(strings.ToUpper(method), call.Argument(0).String(), options)
+			r, err := m.request(method, call.Argument(0).String(), options)
+			var answer *reply
+			if err == nil {
+				answer, err = r.send(m.ctx)
+			}
 			if err != nil {
-				m.throw(fmt.Errorf("http.%s: %w", name, err))
+				m.throw("Error", fmt.Errorf("http.%s: %w", name, err))
 			}
-			return reply
+			return m.reply(answer)
 		}))
 	}
 	return object
@@ -46,65 +47,73 @@ func (m *machine) text(object goja.Value, name string) string {
 	return ""
 }
 
-func (m *machine) send(method, url string, options goja.Value) (*goja.Object, error) {
-	body, contentType := []byte(m.text(options, "body")), ""
-	if form, ok := m.member(options, "multipartForm").(*goja.Object); ok {
-		var err error
-		if body, contentType, err = m.multipart(form); err != nil {
-			return nil, err
-		}
+func isAbsent(value goja.Value) bool {
+	return value == nil || goja.IsUndefined(value) || goja.IsNull(value)
+}
+
+// fieldText is the value of a header or a form's field. Java has only one word for nothing.
+func fieldText(value goja.Value) string {
+	if isAbsent(value) {
+		return "null"
 	}
-	request, err := http.NewRequestWithContext(m.ctx, method, url, bytes.NewReader(body))
-	if err != nil {
-		return nil, err
+	return value.String()
+}
+
+func (m *machine) request(method, address string, options goja.Value) (r request, err error) {
+	if _, isObject := options.(*goja.Object); !isObject && !isAbsent(options) {
+		return r, errors.New("the second argument is an object, such as `{body: text}`")
 	}
-	// Scripts rely on Maestro's client to encode what a query cannot hold.
-	request.URL.RawQuery = encodeQuery(request.URL.RawQuery)
+	r = request{method: method, header: http.Header{}}
+	if r.address, err = resolve(nil, address); err != nil {
+		return r, err
+	}
 	if headers, ok := m.member(options, "headers").(*goja.Object); ok {
 		for _, name := range headers.Keys() {
-			request.Header.Add(name, headers.Get(name).String())
-		}
-		request.Host = cmp.Or(request.Header.Get("Host"), request.Host)
-	}
-	if contentType != "" {
-		request.Header.Set("Content-Type", contentType)
-	}
-	response, err := client.Do(request)
-	if err != nil {
-		return nil, err
-	}
-	defer response.Body.Close()
-	return m.reply(response)
-}
-
-func encodeQuery(query string) string {
-	var b strings.Builder
-	for _, c := range []byte(query) {
-		if c <= ' ' || c > '~' || strings.IndexByte(`"'<>`, c) >= 0 {
-			fmt.Fprintf(&b, "%%%02X", c)
-		} else {
-			b.WriteByte(c)
+			value := fieldText(headers.Get(name))
+			if strings.ContainsFunc(value, func(c rune) bool { return c > '~' || c < ' ' && c != '\t' }) {
+				return r, fmt.Errorf("the header %q holds a character that is not printable ASCII", name)
+			}
+			r.header.Add(name, value)
 		}
 	}
-	return b.String()
+	if r.header.Get("User-Agent") == "" {
+		r.header.Set("User-Agent", userAgent)
+	}
+	return r, m.addBody(&r, options)
 }
 
-func (m *machine) reply(response *http.Response) (*goja.Object, error) {
-	body, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes+1))
-	if err != nil {
-		return nil, err
-	} else if len(body) > maxReplyBytes {
-		return nil, fmt.Errorf("the reply is larger than the limit of %d MiB", maxReplyBytes>>20)
+func (m *machine) addBody(r *request, options goja.Value) (err error) {
+	body := m.member(options, "body")
+	form, hasForm := m.member(options, "multipartForm").(*goja.Object)
+	switch hasBody := hasForm || !isAbsent(body); {
+	case hasBody && (r.method == "GET" || r.method == "HEAD"):
+		return fmt.Errorf("a %s cannot have a body", r.method)
+	case !hasBody && slices.Contains([]string{"POST", "PUT", "PATCH"}, r.method):
+		return fmt.Errorf("a %s needs a body; for an empty one pass `{body: \"\"}`", r.method)
+	case hasForm && len(form.Keys()) == 0:
+		return errors.New("`multipartForm` has no fields")
+	case hasForm:
+		var contentType string
+		r.body, contentType, err = m.multipart(form)
+		r.header.Set("Content-Type", contentType)
+	case hasBody && !goja.IsString(body):
+		return errors.New("`body` must be text; pass `JSON.stringify(value)`")
+	case hasBody:
+		r.body = []byte(body.String())
 	}
-	reply, headers := m.vm.NewObject(), m.vm.NewObject()
-	for name, values := range response.Header {
-		must(headers.Set(strings.ToLower(name), strings.Join(values, ",")))
+	return err
+}
+
+func (m *machine) reply(answer *reply) *goja.Object {
+	object, headers := m.vm.NewObject(), m.vm.NewObject()
+	for _, name := range slices.Sorted(maps.Keys(answer.header)) {
+		must(headers.Set(strings.ToLower(name), strings.Join(answer.header[name], ",")))
 	}
-	must(reply.Set("ok", response.StatusCode/100 == 2))
-	must(reply.Set("status", response.StatusCode))
-	must(reply.Set("body", string(bytes.TrimPrefix(body, []byte("\ufeff")))))
-	must(reply.Set("headers", headers))
-	return reply, nil
+	must(object.Set("ok", answer.status/100 == 2))
+	must(object.Set("status", answer.status))
+	must(object.Set("body", answer.body))
+	must(object.Set("headers", headers))
+	return object
 }
 
 func (m *machine) multipart(form *goja.Object) (body []byte, contentType string, err error) {
@@ -115,7 +124,7 @@ func (m *machine) multipart(form *goja.Object) (body []byte, contentType string,
 		if path := m.text(value, "filePath"); path != "" {
 			err = m.attach(writer, name, path, m.text(value, "mediaType"))
 		} else {
-			err = writer.WriteField(name, value.String())
+			err = writer.WriteField(name, fieldText(value))
 		}
 		if err != nil {
 			return nil, "", err

@@ -14,25 +14,25 @@ import (
 // maxCallDepth is low because the interpreter unwinds calls made by built-ins in quadratic time.
 const maxCallDepth = 1200
 
-// strict is off although Maestro's is on: its scripts can assign to names they
-// never declared, and this interpreter's strict mode would refuse that.
-const strict = false
+// strict is on in Maestro.
+const strict = true
 
 var (
-	//go:embed locale.js
-	localeSource string
+	//go:embed intl.js
+	intlSource string
 	//go:embed prelude.js
 	preludeSource string
-)
 
-var prelude = sync.OnceValue(func() *goja.Program { return goja.MustCompile("prelude", localeSource+preludeSource, strict) })
+	intlProgram = sync.OnceValue(func() *goja.Program { return goja.MustCompile("intl", intlSource, strict) })
+	prelude     = sync.OnceValue(func() *goja.Program { return goja.MustCompile("prelude", preludeSource, strict) })
+)
 
 // machine is the interpreter and what the running code can see.
 type machine struct {
-	vm           *goja.Runtime
-	maestro      *goja.Object
-	eval, hasOwn goja.Callable
-	scripts      map[string]*compiled // by path
+	vm              *goja.Runtime
+	global, maestro *goja.Object
+	eval, hasOwn    goja.Callable
+	scripts         map[string]*compiled // by path
 
 	ctx        context.Context
 	variables  map[string]string
@@ -44,19 +44,21 @@ func newMachine(options Options) *machine {
 	vm := goja.New()
 	vm.SetMaxCallStackSize(maxCallDepth)
 	vm.SetParserOptions(noSourceMaps)
-	m := &machine{vm: vm, maestro: vm.NewObject(), scripts: map[string]*compiled{}}
+	m := &machine{vm: vm, global: vm.GlobalObject(), maestro: vm.NewObject(), scripts: map[string]*compiled{}}
 	vm.SetPromiseRejectionTracker(m.trackRejection)
 	must(m.maestro.Set("platform", options.Platform))
-	global := vm.GlobalObject()
+	global := m.global
 	m.limitJSONDepth()
+	m.installIntl()
 	helpers, err := vm.RunProgram(prelude())
 	must(err)
 	member := helpers.ToObject(vm).Get
 	m.eval, _ = goja.AssertFunction(member("evaluate"))
 	m.hasOwn, _ = goja.AssertFunction(member("hasOwn"))
+	console := m.console(options.Log)
 	for name, value := range map[string]goja.Value{
-		"output": vm.NewObject(), "maestro": m.maestro, "http": m.http(), "faker": m.faker(),
-		"console": m.console(options.Log), "json": member("json"), "relativePoint": member("relativePoint"),
+		"output": vm.NewObject(), "maestro": m.maestro, "http": m.http(), "faker": m.faker(""),
+		"console": console, "print": console.Get("log"), "json": member("json"), "relativePoint": member("relativePoint"),
 	} {
 		// Not enumerable, which is how enter tells them from a script's strays.
 		must(global.DefineDataProperty(name, value, goja.FLAG_TRUE, goja.FLAG_FALSE, goja.FLAG_FALSE))
@@ -70,24 +72,39 @@ func newMachine(options Options) *machine {
 		}
 		return goja.Undefined()
 	}))))
+	vm.SetGlobalObject(vm.NewDynamicObject(openScope{global}))
 	return m
 }
+
+// openScope stands before the global object, and claims to have every name. So strict code
+// may assign to a name that it never declared, as in Maestro.
+type openScope struct{ global *goja.Object }
+
+func (s openScope) Get(name string) goja.Value             { return s.global.Get(name) }
+func (s openScope) Has(string) bool                        { return true }
+func (s openScope) Set(name string, value goja.Value) bool { return s.global.Set(name, value) == nil }
+func (s openScope) Delete(name string) bool                { return s.global.Delete(name) == nil }
+func (s openScope) Keys() []string                         { return s.global.Keys() }
 
 // limitJSONDepth keeps a reply that nests without end from overflowing the stack, which would end the process.
 func (m *machine) limitJSONDepth() {
 	object := m.vm.Get("JSON").ToObject(m.vm)
 	parse, _ := goja.AssertFunction(object.Get("parse"))
-	must(object.Set("parse", func(call goja.FunctionCall) goja.Value {
+	limited := m.vm.ToValue(func(call goja.FunctionCall) goja.Value {
 		text := call.Argument(0).ToString()
 		if err := json.Unmarshal([]byte(text.String()), new(json.RawMessage)); err != nil && strings.Contains(err.Error(), "exceeded max depth") {
-			m.throw(errors.New("the JSON nests deeper than the limit of 10000"))
+			m.throw("Error", errors.New("the JSON nests deeper than the limit of 10000"))
 		}
 		value, err := parse(call.This, text, call.Argument(1))
 		if err != nil {
 			panic(err)
 		}
 		return value
-	}))
+	}).ToObject(m.vm)
+	for _, name := range []string{"name", "length"} {
+		must(limited.DefineDataProperty(name, object.Get("parse").ToObject(m.vm).Get(name), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	}
+	must(object.Set("parse", limited))
 }
 
 // must is for calls on fresh objects, which cannot fail.
@@ -109,9 +126,8 @@ func (anyName) Keys() []string                 { return nil }
 // enter removes the globals that earlier code made, as Maestro does.
 func (m *machine) enter(variables map[string]string, dir string) {
 	m.variables, m.dir, m.rejections = variables, dir, nil
-	global := m.vm.GlobalObject()
-	for _, name := range global.Keys() {
-		_ = global.Delete(name) // one that a script made permanent stays
+	for _, name := range m.global.Keys() {
+		_ = m.global.Delete(name) // one that a script made permanent stays
 	}
 }
 
@@ -128,40 +144,13 @@ func (m *machine) member(value goja.Value, name string) goja.Value {
 	return value.ToObject(m.vm).Get(name)
 }
 
-// throw raises an Error that a script can catch.
-func (m *machine) throw(err error) {
-	thrown := m.vm.NewGoError(err)
-	must(thrown.Set("name", "Error"))
-	panic(thrown)
-}
+// throw raises an error of some class, such as "TypeError", that a script can catch.
+func (m *machine) throw(class string, err error) { panic(m.construct(class, err.Error())) }
 
-func (m *machine) console(log func(string)) *goja.Object {
-	console := m.vm.NewObject()
-	for _, level := range []string{"log", "info", "debug", "warn", "error"} {
-		must(console.Set(level, func(call goja.FunctionCall) goja.Value {
-			words := make([]string, len(call.Arguments))
-			for i, argument := range call.Arguments {
-				words[i] = m.display(argument)
-			}
-			if log != nil && m.ctx.Err() == nil {
-				log(strings.Join(words, " "))
-			}
-			return goja.Undefined()
-		}))
+func (m *machine) construct(class string, argument any) *goja.Object {
+	object, err := m.vm.New(m.global.Get(class), m.vm.ToValue(argument))
+	if err != nil {
+		panic(err)
 	}
-	return console
-}
-
-// display spells out data, where JavaScript would say "[object Object]".
-func (m *machine) display(value goja.Value) string {
-	if object, ok := value.(*goja.Object); ok && isData(object) {
-		if text, err := object.MarshalJSON(); err == nil {
-			return string(text)
-		}
-	}
-	return value.String()
-}
-
-func isData(object *goja.Object) bool {
-	return object.ClassName() == "Object" || object.ClassName() == "Array"
+	return object
 }

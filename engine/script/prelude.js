@@ -7,6 +7,8 @@
   const MAX_TEXT = 2 ** 27;
   const MAX_ITEMS = 2 ** 24;
   const MAX_DEPTH = 1000;
+  const { apply, construct } = Reflect;
+  const { isPrototypeOf } = Object.prototype;
 
   /** @type {(size: number, limit: number, what: string) => void} */
   const check = (size, limit, what) => {
@@ -16,11 +18,13 @@
   /** @type {(owner: object, names: string, test: (self: *, args: *[]) => void) => void} */
   const guard = (owner, names, test) => {
     for (const name of names.split(" ")) {
-      const original = owner[name];
-      owner[name] = function (...args) {
-        test(this, args);
-        return original.apply(this, args);
-      };
+      // A proxy keeps the function's name and length.
+      owner[name] = new Proxy(owner[name], {
+        apply(original, self, args) {
+          test(self, args);
+          return apply(original, self, args);
+        },
+      });
     }
   };
 
@@ -37,11 +41,20 @@
   guard(Array, "from", (_, [items]) => check(items?.length, MAX_ITEMS, "the array's length"));
   guard(Array.prototype, "flat", (list, [depth]) => depth > 1 && checkNesting(list, depth, 0));
 
-  for (const name of ["ArrayBuffer", "Uint8Array", "Int8Array", "Uint16Array", "Int16Array", "Uint32Array", "Int32Array", "Float32Array", "Float64Array"]) {
-    globalThis[name] = new Proxy(globalThis[name], {
+  /** @type {(value: *) => boolean} */
+  function hasInstance(value) {
+    return isPrototypeOf.call(this.prototype, value);
+  }
+
+  const arrays = "Uint8 Uint8Clamped Int8 Uint16 Int16 Uint32 Int32 Float32 Float64 BigInt64 BigUint64".split(" ");
+  for (const name of ["ArrayBuffer", ...arrays.map((kind) => `${kind}Array`)]) {
+    const original = globalThis[name];
+    // The interpreter's own `instanceof` throws for a proxy.
+    Object.defineProperty(original, Symbol.hasInstance, { value: hasInstance });
+    globalThis[name] = original.prototype.constructor = new Proxy(original, {
       construct(target, args, newTarget) {
         if (typeof args[0] === "number") check(args[0] * (target.BYTES_PER_ELEMENT ?? 1), MAX_TEXT, "the buffer's size");
-        return Reflect.construct(target, args, newTarget);
+        return construct(target, args, newTarget);
       },
     });
   }

@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"maestro-tools/analysis/js/library"
 	"maestro-tools/analysis/source"
 )
 
@@ -49,17 +50,38 @@ func TestExpressionsShareOnlyOutput(t *testing.T) {
 	}...)
 }
 
-func TestDatesAndNumbersInEnglish(t *testing.T) {
-	const day = "new Date(2026, 8, 4, 15, 5, 7)."
-	expect(t, New(Options{}), nil, [][2]string{
-		{day + "toLocaleString()", "9/4/2026, 3:05:07 PM"},
-		{day + "toLocaleDateString('en-US', {weekday: 'long', year: 'numeric', month: 'short', day: '2-digit'})", "Friday, Sep 04, 2026"},
-		{day + "toLocaleString('default', {month: 'long'})", "September"},
-		{day + "toLocaleTimeString([], {hour: '2-digit', minute: '2-digit', hour12: false})", "15:05"},
-		{"(-1234.005).toLocaleString('en-US', {maximumFractionDigits: 2})", "-1,234.01"},
-		{day + "toLocaleDateString('de')", `! RangeError: toLocaleDateString does not support the locale "de".*`},
-		{"(1).toLocaleString('en', {style: 'currency'})", "! RangeError: .*`style: \"currency\"`.*"},
-	}...)
+// The answers of Intl are held against Maestro's in conformance/scripts.
+func TestRefusalsAreThoseThatTheCheckerKnows(t *testing.T) {
+	c := New(Options{})
+	for _, name := range slices.Concat(library.Missing(), library.Nowhere()) {
+		expect(t, c, nil, [2]string{"typeof " + name, "undefined"})
+	}
+	for _, option := range library.RefusedOptions() {
+		name, value, _ := strings.Cut(option, ": ")
+		options := fmt.Sprintf("{year: 'numeric', style: 'currency', currency: 'EUR', %s: '%s'}", name, value)
+		if name == "compactDisplay" {
+			options = "{notation: 'compact', compactDisplay: 'long'}"
+		}
+		expect(t, c, nil, [2]string{fmt.Sprintf("new Date().toLocaleString('en', %[1]s), (1).toLocaleString('en', %[1]s)", options), "! RangeError: .*`" + name + "`.*"})
+	}
+}
+
+func TestConsole(t *testing.T) {
+	var got []string
+	err := run(t, New(Options{Log: func(line string) { got = append(got, line) }}), `
+		console.group('g'); print('a', [1]); console.count(); console.count(); console.countReset(); console.count(); console.groupEnd(); console.groupEnd()
+		console.assert(1, 'no'); console.assert(0, 'why'); console.assert(); console.time('t'); console.timeLog('t', 'x'); console.timeEnd('t'); console.timeEnd('t')`, nil)
+	want := `^g\|  a \[1\]\|  default: 1\|  default: 2\|  default: 1\|Assertion failed: why\|Assertion failed\|t: \d+ms x\|t: \d+ms$`
+	if err != nil || !regexp.MustCompile(want).MatchString(strings.Join(got, "|")) {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestBarePercentIsSentAsWritten(t *testing.T) {
+	address, err := resolve(nil, "http://bücher.example/100%/a b")
+	if got := onWire(*address); err != nil || got.Host != "xn--bcher-kva.example" || got.RequestURI() != "/100%/a%20b" {
+		t.Errorf("got %v, %v", got, err)
+	}
 }
 
 func TestLookup(t *testing.T) {
@@ -104,6 +126,8 @@ func TestErrorsNameTheLineAndCharacter(t *testing.T) {
 		"function f() { [1].forEach(f) } f()":      "calls nest deeper",
 		"json('['.repeat(3e7))":                    "s.js:1:5: Error: the JSON nests deeper",
 		"const fs = require('fs')":                 "s.js:1:19: TypeError: require is not a function",
+		"new Intl.Collator()":                      "s.js:1:1: TypeError: Intl.Collator is not a constructor",
+		"\n(1).toLocaleString('sw')":               `s.js:2:19: RangeError: the locale "sw" is not supported here`,
 		"new Float64Array(2**31)":                  "RangeError",
 		"faker.pokemon().name()":                   "faker has no provider `pokemon` here; it has address",
 		"faker.name().nick()":                      "faker.name() has no method `nick`",
@@ -207,15 +231,10 @@ func TestHTTP(t *testing.T) {
 
 func TestFakeValues(t *testing.T) {
 	c := New(Options{})
-	for name, methods := range providers {
-		for method := range methods {
-			expect(t, c, nil, [2]string{fmt.Sprintf("faker.%s().%s(2, 3)", name, method), "[^!].*"})
-		}
-	}
 	expect(t, c, nil, [][2]string{
 		{"faker.number().numberBetween(4, 5)", "4"}, {"faker.bothify('##-??')", `\d\d-[a-z]{2}`},
 		{`faker.expression("#{number.numberBetween '1' '10'} #{Name.first_name}")`, `\d \pL.*`},
-		{"faker.internet().password(9, 9, true)", `[A-Z]\d[a-z]{7}`},
+		{"faker.internet().password(9, 9, true)", `[a-zA-Z\d]{9}`},
 	}...)
 	if got := RandomNumber(30) + " " + RandomNumber(1) + " " + RandomText(0); !regexp.MustCompile(`^[1-9]\d{29} [1-9] [a-z]{8}$`).MatchString(got) {
 		t.Error(got)

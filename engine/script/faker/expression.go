@@ -1,0 +1,87 @@
+package faker
+
+import (
+	"fmt"
+	"iter"
+	"maps"
+	"reflect"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
+var (
+	directive = regexp.MustCompile(`#\{([\w.]+)((?:[\s,]*'[^']*')*)\s*\}`)
+	quoted    = regexp.MustCompile(`'([^']*)'`)
+)
+
+// expression fills in each `#{provider.method 'argument'}`.
+func expression(text string) string {
+	require(!strings.Contains(directive.ReplaceAllString(text, ""), "#{"), "%q holds a `#{...}` of a form that is not supported here", text)
+	return directive.ReplaceAllStringFunc(text, func(found string) string {
+		parts := directive.FindStringSubmatch(found)
+		var arguments []any
+		for _, argument := range quoted.FindAllStringSubmatch(parts[2], -1) {
+			arguments = append(arguments, expression(argument[1]))
+		}
+		provider, method, dotted := strings.Cut(parts[1], ".")
+		if !dotted {
+			provider, method = "", provider
+		} else if provider = spelt(maps.Keys(providers()), provider); providers()[provider] == nil {
+			provider, method = "", provider
+		}
+		value, err := call(provider, spelt(maps.Keys(providers()[provider]), method), arguments, fromText)
+		require(err == nil, "%v", err)
+		return javaText(value)
+	})
+}
+
+// spelt takes `Name.first_name` for `name.firstName`.
+func spelt(known iter.Seq[string], name string) string {
+	for candidate := range known {
+		if strings.EqualFold(candidate, strings.ReplaceAll(name, "_", "")) {
+			return candidate
+		}
+	}
+	return name
+}
+
+var units = map[string]time.Duration{"MILLISECONDS": time.Millisecond, "SECONDS": time.Second, "MINUTES": time.Minute, "HOURS": time.Hour, "DAYS": 24 * time.Hour}
+
+func fromText(argument any, to reflect.Type) (any, bool) {
+	text := argument.(string)
+	switch to {
+	case reflect.TypeFor[int]():
+		whole, err := strconv.Atoi(text)
+		return whole, err == nil
+	case reflect.TypeFor[float64]():
+		number, err := strconv.ParseFloat(text, 64)
+		return number, err == nil
+	case reflect.TypeFor[bool]():
+		return text == "true", text == "true" || text == "false"
+	case reflect.TypeFor[time.Duration]():
+		return units[text], units[text] != 0
+	}
+	return text, true
+}
+
+func javaText(value any) string {
+	switch value := value.(type) {
+	case time.Time:
+		return value.UTC().Format(time.RFC3339Nano)
+	case float64:
+		text := strconv.FormatFloat(value, 'f', -1, 64)
+		if !strings.Contains(text, ".") {
+			text += ".0"
+		}
+		return text
+	case []any:
+		var items []string
+		for _, item := range value {
+			items = append(items, javaText(item))
+		}
+		return "[" + strings.Join(items, ", ") + "]"
+	}
+	return fmt.Sprint(value)
+}

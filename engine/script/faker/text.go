@@ -1,0 +1,148 @@
+package faker
+
+import (
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"strings"
+
+	fake "github.com/brianvoe/gofakeit/v7"
+	"golang.org/x/text/unicode/norm"
+)
+
+const (
+	lowercase = "abcdefghijklmnopqrstuvwxyz"
+	uppercase = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	special   = "!@#$%^&*"
+	decimal   = "0123456789"
+)
+
+func fill(template string, blank rune, alphabet string) string {
+	return strings.Map(func(c rune) rune {
+		if c == blank {
+			return rune(alphabet[between(0, len(alphabet))])
+		}
+		return c
+	}, template)
+}
+
+func numerify(template string) string { return fill(template, '#', decimal) }
+
+func digits(n int) string { return numerify(strings.Repeat("#", count(n))) }
+
+func letterify(template string, upper bool) string {
+	if upper {
+		return fill(template, '?', uppercase)
+	}
+	return fill(template, '?', lowercase)
+}
+
+func bothify(template string, upper bool) string { return letterify(numerify(template), upper) }
+
+// regexify checks what gofakeit gives, which is a message where it cannot follow the pattern.
+func regexify(pattern string) string {
+	_, err := syntax.Parse(pattern, syntax.Perl)
+	require(err == nil, "the pattern %q is not supported here: %v", pattern, err)
+	whole, err := regexp.Compile(`^(?:` + pattern + `)$`)
+	text := fake.Regex(pattern)
+	require(err == nil && whole.MatchString(text), "the pattern %q is not supported here", pattern)
+	return text
+}
+
+// text holds at least one character of each kind that is asked for.
+func text(shortest, longest int, hasUpper, hasSpecial, hasDigit bool) string {
+	kinds := slices.DeleteFunc([]string{when(hasUpper, uppercase), when(hasSpecial, special), when(hasDigit, decimal)}, func(kind string) bool { return kind == "" })
+	shortest = max(count(shortest), len(kinds))
+	require(shortest <= count(longest), "it needs at least %d characters, and may have at most %d", shortest, longest)
+	alphabet := lowercase + strings.Join(kinds, "")
+	chars := make([]string, between(shortest, longest+1))
+	for i := range chars {
+		if chars[i] = fill("?", '?', alphabet); i < len(kinds) {
+			chars[i] = fill("?", '?', kinds[i])
+		}
+	}
+	fake.ShuffleStrings(chars)
+	return strings.Join(chars, "")
+}
+
+var texts = overloads{
+	func() string { return text(20, 80, false, false, false) },
+	func(digit bool) string { return text(20, 80, false, false, digit) },
+	func(n int) string { return text(n, n, false, false, false) },
+	func(a, b int) string { return text(a, b, false, false, false) },
+	func(a, b int, upper bool) string { return text(a, b, upper, false, false) },
+	func(a, b int, upper, special bool) string { return text(a, b, upper, special, false) },
+	text,
+}
+
+var passwords = overloads{
+	func() string { return text(8, 16, false, false, true) },
+	func(digit bool) string { return text(8, 16, false, false, digit) },
+	func(a, b int) string { return text(a, b, false, false, true) },
+	func(a, b int, upper bool) string { return text(a, b, upper, false, true) },
+	func(a, b int, upper, special bool) string { return text(a, b, upper, special, true) },
+	text,
+}
+
+var characters = overloads{
+	func() string { return text(255, 255, false, false, false) },
+	func(upper bool) string { return text(255, 255, upper, false, false) },
+	func(n int) string { return text(n, n, false, false, false) },
+	func(n int, upper bool) string { return text(n, n, upper, false, false) },
+	func(n int, upper, digit bool) string { return text(n, n, upper, false, digit) },
+	func(n int, upper, special, digit bool) string { return text(n, n, upper, special, digit) },
+	func(a, b int) string { return text(a, b, false, false, false) },
+	func(a, b int, upper bool) string { return text(a, b, upper, false, false) },
+	func(a, b int, upper, digit bool) string { return text(a, b, upper, false, digit) },
+	text,
+}
+
+func lorem() methods {
+	several := func(n int, one func() string) []string {
+		list := make([]string, count(n))
+		for i := range list {
+			list[i] = one()
+		}
+		return list
+	}
+	words := func(n int) (list []any) {
+		for _, word := range several(n, fake.LoremIpsumWord) {
+			list = append(list, word)
+		}
+		return list
+	}
+	sentence := func(n, extra int) string {
+		text := strings.Join(several(count(n)+between(0, count(extra)), fake.LoremIpsumWord), " ") + "."
+		return strings.ToUpper(text[:1]) + text[1:]
+	}
+	anySentence := func() string { return sentence(3, 6) }
+	paragraph := func(n int) string { return strings.Join(several(count(n)+between(0, 3), anySentence), " ") }
+	return methods{
+		"word": fake.LoremIpsumWord, "characters": characters,
+		"words":       overloads{func() []any { return words(3) }, words},
+		"sentence":    overloads{anySentence, func(n int) string { return sentence(n, 6) }, sentence},
+		"paragraph":   overloads{func() string { return paragraph(3) }, paragraph},
+		"fixedString": func(n int) string { return strings.Join(several(count(n)/6+1, anySentence), "")[:n] },
+	}
+}
+
+func username() string { return localPart(fake.FirstName() + " " + fake.LastName()) }
+
+var (
+	titles    = regexp.MustCompile(`^(Mr\.|Mrs\.|Ms\.|Miss|Dr\.) | (Jr\.|Sr\.|I|II|III|IV|V|MD|DDS|PhD|DVM)$`)
+	notInMail = regexp.MustCompile(`[^a-z0-9.]`)
+)
+
+// localPart turns "Dr. Zoë van Dyk" into "zoe.dyk".
+func localPart(name string) string {
+	words := strings.Split(titles.ReplaceAllString(strings.TrimRight(name, " "), ""), " ")
+	if len(words) > 2 {
+		words = []string{words[0], words[len(words)-1]}
+	}
+	return notInMail.ReplaceAllString(strings.ToLower(norm.NFD.String(strings.Join(words, "."))), "")
+}
+
+func emails(domains ...string) overloads {
+	address := func(name string) string { return localPart(name) + "@" + oneOf(domains...) }
+	return overloads{func() string { return address(username()) }, address}
+}
