@@ -58,7 +58,7 @@ var configCodec = func() codec[Config] {
 	platform := newObject(
 		unused[Literal[bool]]("android", newObject(animations()).codec(), "Android settings."),
 		opt("ios", newObject(
-			opt("snapshotKeyHonorModalViews", boolean, itself, "`false` also captures the elements behind a modal view."),
+			opt("snapshotKeyHonorModalViews", boolean, itself, "`false` also captures the elements behind a modal view. Only Maestro uses it; `maestro-run` ignores it."),
 			animations(),
 		).codec(), itself, "iOS settings."),
 	)
