@@ -77,7 +77,7 @@ func (r *run) setOrientation(a *flow.SetOrientationArgs) error {
 	return r.mutate(SettleBudget, func() error { return r.dev.SetOrientation(r.ctx, device.Orientation(orientation)) })
 }
 
-func (r *run) setAirplaneMode(a *flow.SetAirplaneModeArgs) error {
+func (r *run) setAirplaneMode(a *flow.SwitchArgs) error {
 	return r.mutate(SettleBudget, func() error { return r.dev.SetAirplaneMode(r.ctx, a.Value.Value == "enabled") })
 }
 

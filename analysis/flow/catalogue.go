@@ -12,6 +12,8 @@ type Spec struct {
 	Name    string
 	Doc     string
 	Example string
+	// Since is the first release of Maestro that has the command.
+	Since string
 	// Bare commands may be written as their name alone.
 	Bare bool
 	// AI commands need Maestro's cloud, and are optional unless told otherwise.

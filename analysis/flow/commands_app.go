@@ -22,7 +22,7 @@ type Argument struct {
 }
 
 var LaunchApp = define(Spec{
-	Name: "launchApp", Doc: "Starts the app afresh, or opens the flow's URL.",
+	Name: "launchApp", Since: "1.0.0", Doc: "Starts the app afresh, or opens the flow's URL.",
 	Example: "- launchApp:\n    clearState: true", Bare: true, mistaken: []string{"openapp", "startapp"},
 }, func() codec[LaunchAppArgs] {
 	type A = LaunchAppArgs
@@ -72,19 +72,19 @@ func readArgument(d *decoder, n *syntax.Node) (a Argument) {
 // AppArgs is the argument of the commands that act on one app.
 type AppArgs struct{ AppID Value[string] }
 
-func appCommand(name, doc string, mistaken ...string) Def[AppArgs] {
-	return define(Spec{Name: name, Doc: doc, Example: "- " + name, Bare: true, mistaken: mistaken},
+func appCommand(name, since, doc string, mistaken ...string) Def[AppArgs] {
+	return define(Spec{Name: name, Since: since, Doc: doc, Example: "- " + name, Bare: true, mistaken: mistaken},
 		command(text, opt("appId", text, func(a *AppArgs) *Value[string] { return &a.AppID }, appDoc)).short(stringsOnly).codec())
 }
 
 var (
-	StopApp    = appCommand("stopApp", "Stops the app.", "closeapp", "terminateapp")
-	KillApp    = appCommand("killApp", "Ends the app as the system does when it needs the memory.")
-	ClearState = appCommand("clearState", "Deletes the app's data and resets its permissions.", "cleardata", "resetapp")
+	StopApp    = appCommand("stopApp", "1.7.1", "Stops the app.", "closeapp", "terminateapp")
+	KillApp    = appCommand("killApp", "1.37.0", "Ends the app as the system does when it needs the memory.")
+	ClearState = appCommand("clearState", "1.7.1", "Deletes the app's data and resets its permissions.", "cleardata", "resetapp")
 )
 
 var ClearKeychain = define(Spec{
-	Name: "clearKeychain", Doc: "Empties the keychain of an iOS simulator.",
+	Name: "clearKeychain", Since: "1.7.1", Doc: "Empties the keychain of an iOS simulator.",
 	Example: "- clearKeychain", Bare: true,
 }, command[NoArgs](verbatim).codec())
 
@@ -94,7 +94,7 @@ type SetPermissionsArgs struct {
 }
 
 var SetPermissions = define(Spec{
-	Name: "setPermissions", Doc: "Grants or takes away an app's permissions.",
+	Name: "setPermissions", Since: "2.1.0", Doc: "Grants or takes away an app's permissions.",
 	Example: "- setPermissions:\n    permissions:\n      camera: deny",
 }, command(text,
 	req("permissions", permissions, func(a *SetPermissionsArgs) *[]Entry[Value[string]] { return &a.Permissions }, permissionsDoc),
@@ -107,7 +107,7 @@ type OpenLinkArgs struct {
 }
 
 var OpenLink = define(Spec{
-	Name: "openLink", Doc: "Opens a web address or a deep link.",
+	Name: "openLink", Since: "1.2.5", Doc: "Opens a web address or a deep link.",
 	Example: "- openLink: https://example.com/basket", mistaken: []string{"openurl", "goto", "navigate", "deeplink"},
 }, command(text,
 	req("link", text, func(a *OpenLinkArgs) *Value[string] { return &a.Link }, "The address."),
@@ -116,7 +116,7 @@ var OpenLink = define(Spec{
 ).short(stringsOnly).codec())
 
 var _ = define(Spec{
-	Name: "openBrowser", Doc: "Listed by Maestro but never implemented: use `openLink`.",
+	Name: "openBrowser", Since: "1.24.0", Doc: "Listed by Maestro but never implemented: use `openLink`.",
 	Example: "- openLink:\n    link: https://example.com\n    browser: true", ParseOnly: true,
 }, codec[NoArgs]{anything.shape, func(d *decoder, _ *syntax.Node) NoArgs {
 	d.errorf(UnknownCommand, d.head(), "Maestro lists `openBrowser` but always rejects it").Suggest(d.head(), "openLink")

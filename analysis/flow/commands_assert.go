@@ -11,17 +11,17 @@ import (
 )
 
 var AssertVisible = define(Spec{
-	Name: "assertVisible", Doc: "Waits for an element to be on the screen, and fails if it does not come.",
+	Name: "assertVisible", Since: "1.0.0", Doc: "Waits for an element to be on the screen, and fails if it does not come.",
 	Example: "- assertVisible: Welcome back", mistaken: []string{"expect", "asserttext", "assertexists"},
 }, own(selector))
 
 var AssertNotVisible = define(Spec{
-	Name: "assertNotVisible", Doc: "Waits for an element to be off the screen, and fails if it stays.",
+	Name: "assertNotVisible", Since: "1.3.0", Doc: "Waits for an element to be off the screen, and fails if it stays.",
 	Example: "- assertNotVisible: Loading", mistaken: []string{"assertinvisible", "asserthidden"},
 }, own(selector))
 
 var AssertTrue = define(Spec{
-	Name: "assertTrue", Doc: "Fails if a value is blank, `false`, `undefined`, `null` or zero.",
+	Name: "assertTrue", Since: "1.16.0", Doc: "Fails if a value is blank, `false`, `undefined`, `null` or zero.",
 	Example: "- assertTrue: ${output.paid}", mistaken: []string{"assert", "assertequal", "assertequals", "assertfalse"},
 }, looseCommand("condition", text.as(Truth), text, "The value to test.", optional[TextArgs](strictBoolean).notNull()).codec())
 
@@ -38,7 +38,7 @@ type ExtendedWaitUntilArgs struct {
 }
 
 var ExtendedWaitUntil = define(Spec{
-	Name: "extendedWaitUntil", Doc: "Waits, for as long as you say, until an element comes or goes.",
+	Name: "extendedWaitUntil", Since: "1.7.0", Doc: "Waits, for as long as you say, until an element comes or goes.",
 	Example:  "- extendedWaitUntil:\n    visible: Order placed\n    timeout: 30000",
 	mistaken: []string{"sleep", "wait", "delay", "pause", "waitfor", "waituntil", "waituntilvisible", "waitforelement"},
 }, func() codec[ExtendedWaitUntilArgs] {
@@ -59,7 +59,7 @@ var ExtendedWaitUntil = define(Spec{
 type WaitForAnimationToEndArgs struct{ Timeout Value[time.Duration] }
 
 var WaitForAnimationToEnd = define(Spec{
-	Name: "waitForAnimationToEnd", Doc: "Waits until two screenshots in a row are alike; running out of time is no failure.",
+	Name: "waitForAnimationToEnd", Since: "1.16.0", Doc: "Waits until two screenshots in a row are alike; running out of time is no failure.",
 	Example: "- waitForAnimationToEnd:\n    timeout: 5000", Bare: true,
 }, command(verbatim,
 	opt("timeout", milliseconds, func(a *WaitForAnimationToEndArgs) *Value[time.Duration] { return &a.Timeout }, "The longest wait, in milliseconds.").or("15000"),
@@ -72,7 +72,7 @@ type AssertScreenshotArgs struct {
 }
 
 var AssertScreenshot = define(Spec{
-	Name: "assertScreenshot", Doc: "Compares the screen with a saved picture.",
+	Name: "assertScreenshot", Since: "2.2.0", Doc: "Compares the screen with a saved picture.",
 	Example: "- assertScreenshot: basket.png",
 }, command(verbatim,
 	req("path", text, func(a *AssertScreenshotArgs) *Value[string] { return &a.Path }, "The picture to compare with."),
@@ -96,12 +96,12 @@ func aiCommand[A any](fields ...field[A]) *object[A] {
 }
 
 var AssertWithAI = define(Spec{
-	Name: "assertWithAI", Doc: "Asks a model in Maestro's cloud whether a statement is true of the screen.",
+	Name: "assertWithAI", Since: "1.38.0", Doc: "Asks a model in Maestro's cloud whether a statement is true of the screen.",
 	Example: "- assertWithAI: The basket shows two items", AI: true,
 }, aiCommand(req("assertion", text, textOf, "The statement.")).short(stringsOnly).codec())
 
 var AssertNoDefectsWithAI = define(Spec{
-	Name: "assertNoDefectsWithAI", Doc: "Asks a model in Maestro's cloud to look for visual faults.",
+	Name: "assertNoDefectsWithAI", Since: "1.38.0", Doc: "Asks a model in Maestro's cloud to look for visual faults.",
 	Example: "- assertNoDefectsWithAI", Bare: true, AI: true,
 }, aiCommand[NoArgs]().codec())
 
@@ -111,7 +111,7 @@ type ExtractTextWithAIArgs struct {
 }
 
 var ExtractTextWithAI = define(Spec{
-	Name: "extractTextWithAI", Doc: "Asks a model in Maestro's cloud to read something off the screen into a variable.",
+	Name: "extractTextWithAI", Since: "1.39.6", Doc: "Asks a model in Maestro's cloud to read something off the screen into a variable.",
 	Example: "- extractTextWithAI: The order number", AI: true,
 }, aiCommand(
 	req("query", text, func(a *ExtractTextWithAIArgs) *Value[string] { return &a.Query }, "What to read."),

@@ -39,7 +39,7 @@ type RunFlowArgs struct {
 }
 
 var RunFlow = define(Spec{
-	Name: "runFlow", Doc: "Runs another flow file or a group of commands, always or on a condition.",
+	Name: "runFlow", Since: "1.8.0", Doc: "Runs another flow file or a group of commands, always or on a condition.",
 	Example: "- runFlow: sign-in.yaml", mistaken: []string{"include", "import", "if", "when"},
 }, command(text, append(blockFields(func(a *RunFlowArgs) *Block { return &a.Block }),
 	opt("when", condition, func(a *RunFlowArgs) **Condition { return &a.When }, whenDoc),
@@ -59,7 +59,7 @@ var retries = evaluated(Integer, func(text string) (int, error) {
 })
 
 var Retry = define(Spec{
-	Name: "retry", Doc: "Runs commands again from the first if one of them fails.",
+	Name: "retry", Since: "1.39.3", Doc: "Runs commands again from the first if one of them fails.",
 	Example: "- retry:\n    maxRetries: 2\n    commands:\n      - tapOn: Reload\n      - assertVisible: Loaded",
 }, command(text, append(blockFields(func(a *RetryArgs) *Block { return &a.Block }),
 	opt("maxRetries", retries, func(a *RetryArgs) *Value[int] { return &a.MaxRetries }, "How many more attempts to make, at most 3.").or("1"),
@@ -72,7 +72,7 @@ type RepeatArgs struct {
 }
 
 var Repeat = define(Spec{
-	Name: "repeat", Doc: "Runs commands a number of times, or while a condition holds.",
+	Name: "repeat", Since: "1.10.0", Doc: "Runs commands a number of times, or while a condition holds.",
 	Example: "- repeat:\n    times: 3\n    commands:\n      - tapOn: Add one", mistaken: []string{"loop", "while", "for"},
 }, command(text,
 	opt("times", count, func(a *RepeatArgs) *Value[int] { return &a.Times }, "The most rounds to run."),
@@ -90,7 +90,7 @@ type RunScriptArgs struct {
 }
 
 var RunScript = define(Spec{
-	Name: "runScript", Doc: "Runs a JavaScript file, which can leave values in `output`.",
+	Name: "runScript", Since: "1.16.0", Doc: "Runs a JavaScript file, which can leave values in `output`.",
 	Example: "- runScript: make-user.js",
 }, command(text,
 	req("file", path(ScriptFile), func(a *RunScriptArgs) **Ref { return &a.File }, "The script, from this file's folder."),
@@ -99,7 +99,7 @@ var RunScript = define(Spec{
 ).short(stringsOnly).codec())
 
 var EvalScript = define(Spec{
-	Name: "evalScript", Doc: "Evaluates a line of JavaScript; it needs `expressions = \"javascript\"`.",
+	Name: "evalScript", Since: "1.16.0", Doc: "Evaluates a line of JavaScript; it needs `expressions = \"javascript\"`.",
 	Example: "- evalScript: ${output.count = 0}",
 }, looseCommand("script", text.as(Script), verbatim, "The code, inside `${...}`.", optional[TextArgs](looseBoolean)).codec())
 

@@ -10,7 +10,7 @@ import (
 type SetLocationArgs struct{ Latitude, Longitude Value[float64] }
 
 var SetLocation = define(Spec{
-	Name: "setLocation", Doc: "Sets where the device believes it is.",
+	Name: "setLocation", Since: "1.10.0", Doc: "Sets where the device believes it is.",
 	Example: "- setLocation:\n    latitude: 52.37\n    longitude: 4.89",
 }, command(text,
 	req("latitude", decimal, func(a *SetLocationArgs) *Value[float64] { return &a.Latitude }, "Degrees north."),
@@ -26,7 +26,7 @@ type TravelArgs struct {
 }
 
 var Travel = define(Spec{
-	Name: "travel", Doc: "Moves the device's location along a route.",
+	Name: "travel", Since: "1.25.1", Doc: "Moves the device's location along a route.",
 	Example: "- travel:\n    points:\n      - 52.3700,4.8900\n      - 52.3702,4.8901\n    speed: 20",
 }, command(text,
 	req("points", listOf(place), func(a *TravelArgs) *[]Literal[Place] { return &a.Points }, "The route, each point as `latitude,longitude`."),
@@ -63,49 +63,46 @@ var orientation = evaluated(Text, func(text string) (string, error) {
 }).suggesting(orientations.values...)
 
 var SetOrientation = define(Spec{
-	Name: "setOrientation", Doc: "Turns the device.",
+	Name: "setOrientation", Since: "2.0.0", Doc: "Turns the device.",
 	Example: "- setOrientation: LANDSCAPE_LEFT", mistaken: []string{"rotate"},
 }, newObject(
 	req("orientation", orientation, func(a *SetOrientationArgs) *Value[string] { return &a.Orientation }, "The way the device is held."),
 	label[SetOrientationArgs](text), optional[SetOrientationArgs](looseBoolean),
 ).open().short(asWritten).codec())
 
-type SetAirplaneModeArgs struct {
+// SwitchArgs are those of a command that turns a setting on or off.
+type SwitchArgs struct {
 	// Value is "enabled" or "disabled".
 	Value Literal[string]
 }
 
-var SetAirplaneMode = define(Spec{
-	Name: "setAirplaneMode", Doc: "Takes the device off the network, or puts it back.",
-	Example: "- setAirplaneMode: enabled",
-}, func() codec[SetAirplaneModeArgs] {
-	type A = SetAirplaneModeArgs
+// On is true for "enabled".
+func (a *SwitchArgs) On() bool { return a.Value.Value == "enabled" }
+
+func switching(doc string) codec[SwitchArgs] {
+	type A = SwitchArgs
 	modes := choices{values: []string{"enabled", "disabled"}, same: exactly,
-		mistaken: map[string]string{"true": "enabled", "on": "enabled", "false": "disabled", "off": "disabled"}}
-	o := newObject(
-		req("value", modes.codec(), func(a *A) *Literal[string] { return &a.Value }, "Whether airplane mode is on."),
+		mistaken: map[string]string{"true": "enabled", "on": "enabled", "dark": "enabled", "false": "disabled", "off": "disabled", "light": "disabled"}}
+	return newObject(
+		req("value", modes.codec(), func(a *A) *Literal[string] { return &a.Value }, doc),
 		label[A](verbatim), optional[A](looseBoolean),
-	).open().short(asWritten)
-	// Maestro takes a shorthand that only contains one of the words.
-	contained := choices{values: modes.values, same: func(text string, _ int, value string) bool { return strings.Contains(text, value) }}
-	return codec[A]{o.shape, func(d *decoder, n *syntax.Node) A {
-		if mode, ok := contained.find(n.Value); ok && mode != n.Value {
-			d.warnf(MisreadScalar, n.Span, "Maestro reads this as `%s`", mode).Offer("Write `"+mode+"`", n.Span.Replace(mode))
-			return A{Literal[string]{n.Span, mode}}
-		}
-		return o.read(d, n)
-	}}
-}())
+	).open().short(asWritten).codec()
+}
+
+var SetAirplaneMode = define(Spec{
+	Name: "setAirplaneMode", Since: "1.37.0", Doc: "Takes the device off the network, or puts it back.",
+	Example: "- setAirplaneMode: enabled",
+}, switching("Whether airplane mode is on."))
 
 var ToggleAirplaneMode = define(Spec{
-	Name: "toggleAirplaneMode", Doc: "Switches airplane mode over.",
+	Name: "toggleAirplaneMode", Since: "1.37.0", Doc: "Switches airplane mode over.",
 	Example: "- toggleAirplaneMode", Bare: true,
 }, command[NoArgs](verbatim).codec())
 
 type AddMediaArgs struct{ Files []*Ref }
 
 var AddMedia = define(Spec{
-	Name: "addMedia", Doc: "Puts pictures or videos in the device's gallery.",
+	Name: "addMedia", Since: "1.33.0", Doc: "Puts pictures or videos in the device's gallery.",
 	Example: "- addMedia:\n    - receipt.png",
 }, command(text,
 	req("files", listOf(path(MediaFile)), func(a *AddMediaArgs) *[]*Ref { return &a.Files }, "The files, from this flow's folder."),
@@ -117,7 +114,7 @@ type TakeScreenshotArgs struct {
 }
 
 var TakeScreenshot = define(Spec{
-	Name: "takeScreenshot", Doc: "Saves a picture of the screen among the run's artifacts.",
+	Name: "takeScreenshot", Since: "1.7.0", Doc: "Saves a picture of the screen among the run's artifacts.",
 	Example: "- takeScreenshot: basket", mistaken: []string{"screenshot"},
 }, command(verbatim,
 	req("path", text, func(a *TakeScreenshotArgs) *Value[string] { return &a.Path }, "The file's name; `.png` is added."),
@@ -127,13 +124,13 @@ var TakeScreenshot = define(Spec{
 type StartRecordingArgs struct{ Path Value[string] }
 
 var StartRecording = define(Spec{
-	Name: "startRecording", Doc: "Starts filming the screen.",
+	Name: "startRecording", Since: "1.29.0", Doc: "Starts filming the screen.",
 	Example: "- startRecording: checkout",
 }, command(text,
 	req("path", text, func(a *StartRecordingArgs) *Value[string] { return &a.Path }, "The file's name; `.mp4` is added."),
 ).short(stringsOnly).codec())
 
 var StopRecording = define(Spec{
-	Name: "stopRecording", Doc: "Stops filming and saves the video.",
+	Name: "stopRecording", Since: "1.29.0", Doc: "Stops filming and saves the video.",
 	Example: "- stopRecording", Bare: true,
 }, command[NoArgs](verbatim).codec())

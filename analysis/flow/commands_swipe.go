@@ -18,7 +18,7 @@ type SwipeArgs struct {
 }
 
 var Swipe = define(Spec{
-	Name: "swipe", Doc: "Drags a finger in a direction, from an element, or between two points.",
+	Name: "swipe", Since: "1.0.0", Doc: "Drags a finger in a direction, from an element, or between two points.",
 	Example: "- swipe:\n    direction: LEFT", mistaken: []string{"drag"},
 }, swipeCodec())
 

@@ -24,7 +24,7 @@ func looseCommand(name string, value, labelText codec[Value[string]], doc string
 var looseBoolean = lenient(Boolean, "`true` or `false`", yamlBoolean)
 
 var InputText = define(Spec{
-	Name: "inputText", Doc: "Types text into the field that has the focus.",
+	Name: "inputText", Since: "1.0.0", Doc: "Types text into the field that has the focus.",
 	Example: "- inputText: ann@example.com", mistaken: []string{"type", "typetext", "entertext", "sendkeys", "fill"},
 }, looseCommand("text", text, verbatim, "What to type.", optional[TextArgs](looseBoolean)).advise(map[string]string{
 	"id": "it types wherever the focus is, so `tapOn` the field first",
@@ -33,31 +33,31 @@ var InputText = define(Spec{
 // RandomArgs is the argument of the commands that type something of a chosen length.
 type RandomArgs struct{ Length Literal[int] }
 
-func randomOfLength(name, what string) Def[RandomArgs] {
-	return define(Spec{Name: name, Doc: "Types " + what + ".", Example: "- " + name + ":\n    length: 6", Bare: true},
+func randomOfLength(name, since, what string) Def[RandomArgs] {
+	return define(Spec{Name: name, Since: since, Doc: "Types " + what + ".", Example: "- " + name + ":\n    length: 6", Bare: true},
 		command(verbatim,
 			opt("length", integer, func(a *RandomArgs) *Literal[int] { return &a.Length }, "How many characters.").or("8"),
 		).codec())
 }
 
-func random(name, what string) Def[NoArgs] {
-	return define(Spec{Name: name, Doc: "Types " + what + ".", Example: "- " + name, Bare: true}, command[NoArgs](verbatim).codec())
+func random(name, since, what string) Def[NoArgs] {
+	return define(Spec{Name: name, Since: since, Doc: "Types " + what + ".", Example: "- " + name, Bare: true}, command[NoArgs](verbatim).codec())
 }
 
 var (
-	InputRandomText        = randomOfLength("inputRandomText", "random letters")
-	InputRandomNumber      = randomOfLength("inputRandomNumber", "random digits")
-	InputRandomEmail       = random("inputRandomEmail", "a made-up e-mail address")
-	InputRandomPersonName  = random("inputRandomPersonName", "a made-up first and last name")
-	InputRandomCityName    = random("inputRandomCityName", "the name of a random city")
-	InputRandomCountryName = random("inputRandomCountryName", "the name of a random country")
-	InputRandomColorName   = random("inputRandomColorName", "the name of a random colour")
+	InputRandomText        = randomOfLength("inputRandomText", "1.10.0", "random letters")
+	InputRandomNumber      = randomOfLength("inputRandomNumber", "1.10.0", "random digits")
+	InputRandomEmail       = random("inputRandomEmail", "1.10.0", "a made-up e-mail address")
+	InputRandomPersonName  = random("inputRandomPersonName", "1.10.0", "a made-up first and last name")
+	InputRandomCityName    = random("inputRandomCityName", "2.0.1", "the name of a random city")
+	InputRandomCountryName = random("inputRandomCountryName", "2.0.1", "the name of a random country")
+	InputRandomColorName   = random("inputRandomColorName", "2.0.1", "the name of a random colour")
 )
 
 type EraseTextArgs struct{ Count Literal[int] }
 
 var EraseText = define(Spec{
-	Name: "eraseText", Doc: "Deletes characters before the caret.",
+	Name: "eraseText", Since: "1.5.0", Doc: "Deletes characters before the caret.",
 	Example: "- eraseText: 10", Bare: true, mistaken: []string{"cleartext", "deletetext"},
 }, command(verbatim,
 	opt("charactersToErase", integer, func(a *EraseTextArgs) *Literal[int] { return &a.Count }, "How many.").or("50"),
@@ -68,16 +68,16 @@ var EraseText = define(Spec{
 }).codec())
 
 var CopyTextFrom = define(Spec{
-	Name: "copyTextFrom", Doc: "Keeps an element's text for `pasteText` and `${maestro.copiedText}`.",
+	Name: "copyTextFrom", Since: "1.15.0", Doc: "Keeps an element's text for `pasteText` and `${maestro.copiedText}`.",
 	Example: "- copyTextFrom:\n    id: order_number",
 }, own(selector))
 
 var SetClipboard = define(Spec{
-	Name: "setClipboard", Doc: "Keeps a text for `pasteText` and `${maestro.copiedText}`; the device's own clipboard is left alone.",
+	Name: "setClipboard", Since: "2.1.0", Doc: "Keeps a text for `pasteText` and `${maestro.copiedText}`; the device's own clipboard is left alone.",
 	Example: "- setClipboard: WINTER25",
 }, command(text, req("text", text, textOf, "The text to keep.")).short(stringsOnly).codec())
 
 var PasteText = define(Spec{
-	Name: "pasteText", Doc: "Types the text that `copyTextFrom` or `setClipboard` kept.",
+	Name: "pasteText", Since: "1.15.0", Doc: "Types the text that `copyTextFrom` or `setClipboard` kept.",
 	Example: "- pasteText", Bare: true,
 }, command[NoArgs](verbatim).codec())

@@ -9,22 +9,22 @@ import (
 )
 
 var TapOn = define(Spec{
-	Name: "tapOn", Doc: "Taps an element, or a point on the screen.",
+	Name: "tapOn", Since: "1.0.0", Doc: "Taps an element, or a point on the screen.",
 	Example: "- tapOn: Sign in", mistaken: []string{"tap", "click", "clickon", "press"},
 }, own(tapSelector))
 
 var DoubleTapOn = define(Spec{
-	Name: "doubleTapOn", Doc: "Taps an element or a point twice.",
+	Name: "doubleTapOn", Since: "1.29.0", Doc: "Taps an element or a point twice.",
 	Example: "- doubleTapOn:\n    id: photo",
 }, own(tapSelector))
 
 var LongPressOn = define(Spec{
-	Name: "longPressOn", Doc: "Holds a finger on an element or a point for three seconds.",
+	Name: "longPressOn", Since: "1.3.6", Doc: "Holds a finger on an element or a point for three seconds.",
 	Example: "- longPressOn: Woollen socks",
 }, own(tapSelector))
 
 var Scroll = define(Spec{
-	Name: "scroll", Doc: "Scrolls down by part of a screen.",
+	Name: "scroll", Since: "1.0.0", Doc: "Scrolls down by part of a screen.",
 	Example: "- scroll", Bare: true, mistaken: []string{"scrolldown"},
 }, command[NoArgs](text).advise(map[string]string{
 	"direction": "`scroll` only goes down; use `swipe` or `scrollUntilVisible`",
@@ -41,7 +41,7 @@ type ScrollUntilVisibleArgs struct {
 }
 
 var ScrollUntilVisible = define(Spec{
-	Name: "scrollUntilVisible", Doc: "Scrolls until an element is in view.",
+	Name: "scrollUntilVisible", Since: "1.20.0", Doc: "Scrolls until an element is in view.",
 	Example: "- scrollUntilVisible:\n    element: Woollen socks\n    direction: DOWN", mistaken: []string{"scrollto"},
 }, func() codec[ScrollUntilVisibleArgs] {
 	type A = ScrollUntilVisibleArgs
@@ -70,12 +70,12 @@ var ScrollUntilVisible = define(Spec{
 }())
 
 var Back = define(Spec{
-	Name: "back", Doc: "Goes back, as Android's back button or a browser's does.",
+	Name: "back", Since: "1.0.0", Doc: "Goes back, as Android's back button or a browser's does.",
 	Example: "- back", Bare: true, mistaken: []string{"goback", "pressback"},
 }, command[NoArgs](text).codec())
 
 var HideKeyboard = define(Spec{
-	Name: "hideKeyboard", Doc: "Puts the on-screen keyboard away.",
+	Name: "hideKeyboard", Since: "1.6.0", Doc: "Puts the on-screen keyboard away.",
 	Example: "- hideKeyboard", Bare: true, mistaken: []string{"dismisskeyboard", "closekeyboard"},
 }, command[NoArgs](text).codec())
 
@@ -97,7 +97,7 @@ var keys = choices{
 }
 
 var PressKey = define(Spec{
-	Name: "pressKey", Doc: "Presses a key or a hardware button.",
+	Name: "pressKey", Since: "1.4.1", Doc: "Presses a key or a hardware button.",
 	Example: "- pressKey: Enter",
 }, command(verbatim,
 	req("key", keys.codec(), func(a *PressKeyArgs) *Literal[string] { return &a.Key }, "The key's name, in any case."),
@@ -106,7 +106,7 @@ var PressKey = define(Spec{
 var actions = choices{values: []string{"back", "hideKeyboard", "scroll", "clearKeychain", "pasteText"}, same: exactly}.codec()
 
 var _ = define(Spec{
-	Name: "action", Doc: "An older spelling of five commands that take no value.",
+	Name: "action", Since: "1.0.0", Doc: "An older spelling of five commands that take no value.",
 	Example: "- action: back", ParseOnly: true,
 }, codec[NoArgs]{actions.shape, func(d *decoder, n *syntax.Node) NoArgs {
 	if name := actions.read(d, n); name.IsSet() {

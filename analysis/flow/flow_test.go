@@ -13,6 +13,14 @@ const header = "appId: com.example.shop\n---\n"
 
 func parse(text string) *Flow { return Parse(source.NewFile("/suite/flow.yaml", text)) }
 
+func TestWhatMaestroRejectsSince211(t *testing.T) {
+	for _, step := range []string{"setAirplaneMode: not enabled", "tapOn: {text: a, start: '1,1'}", "swipe: {direction: UP, from: {id: a, end: '1,1'}}"} {
+		if found := parse(header + "- " + step).Diagnostics; len(found) != 1 || found[0].Severity != source.Error {
+			t.Errorf("%s: %v", step, found)
+		}
+	}
+}
+
 func TestEveryExampleIsClean(t *testing.T) {
 	if n := len(Catalogue()); n != 53 {
 		t.Errorf("got %d commands, and Maestro 2.8.0 has 53", n)
@@ -21,6 +29,9 @@ func TestEveryExampleIsClean(t *testing.T) {
 		f := parse(header + command.Example)
 		if len(f.Diagnostics) > 0 || !command.ParseOnly && f.Steps[0].Command != command {
 			t.Errorf("%s: %v", command.Name, f.Diagnostics)
+		}
+		if command.Since == "" {
+			t.Errorf("%s does not say since when Maestro has it", command.Name)
 		}
 		if bare := parse(header+"- "+command.Name).Diagnostics == nil; bare != command.Bare {
 			t.Errorf("%s alone: accepted is %t", command.Name, bare)
@@ -35,7 +46,7 @@ func TestAcceptsWhatMaestroAccepts(t *testing.T) {
 			"hide keyboard", "action: back", "tapOn: {}", "eraseText: '3'", "inputText: 007", "inputText: {text: a, id: b}",
 			"launchApp: {clearState: 1, stopApp: 'True', url: a}", "launchApp: {clearState: ''}", "tapOn: {width: 3.9}",
 			"swipe: {direction: left, speed: 1}", "swipe: {start: '0%,0%', end: '100%, 100%, 5'}", "scrollUntilVisible: {element: a, direction: Up}",
-			"runFlow: {commands: [], when: {platform: 1}}", "runFlow: {commands: [], when: {}}", "setAirplaneMode: it is disabled",
+			"runFlow: {commands: [], when: {platform: 1}}", "runFlow: {commands: [], when: {}}",
 			"setOrientation: landscapeLeft", "pressKey: volume up", "extendedWaitUntil: {visible: a, timeout: 10_000}",
 			"tapOn: {traits: LONG_TEXT square}", "addMedia: [a.png]", "repeat: {commands: [], times: 2.5}",
 		},

@@ -52,6 +52,8 @@ func newSelector(inner *object[Selector], extra ...string) *object[Selector] {
 	o := newObject[S]().advise(map[string]string{
 		"timeout": "to wait longer, use `extendedWaitUntil` with `visible` and `timeout`",
 		"xpath":   "Maestro has no XPath; use `id`, `text`, a relation such as `below`, or `css` on the web",
+		"start":   swipeAdvice,
+		"end":     swipeAdvice,
 		"x":       pointAdvice,
 		"y":       pointAdvice,
 		"when":    "put the step in a `runFlow` that has `when` and `commands`",
@@ -100,8 +102,6 @@ func newSelector(inner *object[Selector], extra ...string) *object[Selector] {
 	return o.add(
 		opt("label", text, func(s *S) *Value[string] { return &s.Label }, "A name for the step in the output and in reports.").reads(reprinted),
 		opt("optional", boolean, func(s *S) *Literal[bool] { return &s.Optional }, "A miss only warns, and the flow goes on.").or("false"),
-		unused[S]("start", word, "").ignored("only `swipe` reads it"),
-		unused[S]("end", word, "").ignored("only `swipe` reads it"),
 	).short(reprinted).check(func(_ *decoder, s *S, n *syntax.Node) { s.Span = n.Span })
 }
 
@@ -116,6 +116,8 @@ var index = codec[Value[int]]{count.shape, func(d *decoder, n *syntax.Node) Valu
 }}
 
 const pointAdvice = "a tap takes a place as `point: 120, 300`"
+
+const swipeAdvice = "only `swipe` takes it, and since 2.11 Maestro rejects it in a selector"
 
 const settleDoc = "The longest wait, in milliseconds, for the screen to come to rest afterwards."
 

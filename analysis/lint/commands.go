@@ -44,6 +44,31 @@ var webViewHierarchy = &Rule{
 
 const maxRetries = 3
 
+var scrollSpeed = &Rule{
+	Code: "scroll-speed", Severity: source.Warning,
+	Doc: "Since 2.12 Maestro fails a `scrollUntilVisible` whose `speed` is not from 0 to 100. " +
+		"`maestro-run` runs it as earlier releases did, where any speed above 100 was as fast as 96.",
+	Example: steps("- scrollUntilVisible:\n    element: Socks\n    speed: 150"),
+	run: func(p *pass) {
+		for step := range p.steps() {
+			args := flow.ScrollUntilVisible.Args(step)
+			if args == nil {
+				continue
+			}
+			speed, constant := args.Speed.Constant()
+			if !constant || speed >= 0 && speed <= 100 {
+				continue
+			}
+			span, nearest := args.Speed.Template().Span, "96"
+			if speed < 0 {
+				nearest = "0"
+			}
+			p.report(span, "Maestro 2.12 fails on a `speed` of %d; it takes 0 to 100", speed).
+				Offer("Write `"+nearest+"`, the nearest to the pace that it has", span.Replace(nearest))
+		}
+	},
+}
+
 var retryCount = &Rule{
 	Code: "retry-count", Severity: source.Warning,
 	Doc:     "Maestro retries at most 3 times, whatever `maxRetries` says. Anything but a whole number counts as 1, and a negative number skips the commands.",

@@ -1,9 +1,11 @@
 package lint
 
 import (
+	"errors"
 	"maps"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,8 +17,8 @@ import (
 
 var unmatchedGlob = &Rule{
 	Code: "unmatched-glob", Severity: source.Warning,
-	Doc: "A glob in a config's `flows` matches no file, so the tests that it was meant for do not run. " +
-		"`*` stays in one folder and `**` crosses folders; `./` and a leading `!` are not understood.",
+	Doc: "A glob in a config's `flows` matches no file, so the tests that it was meant for do not run, or with a leading `!` are not left out. " +
+		"`*` stays in one folder and `**` crosses folders; `./` is not understood. A list of only `!` globs is an error.",
 	Example: "-- config.yaml --\nflows:\n  - \"*\"\n  - checkout\n-- checkout/pay.yaml --\n" + steps("- launchApp") + "-- flow.yaml --\n" + steps("- launchApp"),
 	run: func(p *pass) {
 		if p.config == nil || len(p.config.Flows) == 0 {
@@ -27,25 +29,37 @@ var unmatchedGlob = &Rule{
 			compiled, err := workspace.CompileGlob(glob)
 			return err == nil && slices.ContainsFunc(files, compiled.MatchString)
 		}
+		if _, err := workspace.GlobsOf(p.config); errors.Is(err, workspace.ErrOnlyExcludes) {
+			p.report(p.config.Flows[0].Span, "%v", err).Severity = source.Error
+		}
 		for _, glob := range p.config.Flows {
-			if !glob.IsSet() || p.isFlooded() || matches(glob.Value) {
+			pattern := strings.TrimPrefix(glob.Value, "!")
+			if !glob.IsSet() || p.isFlooded() || matches(pattern) {
+				continue
+			}
+			before := p.file.Span(p.file.Line(p.file.LineAt(glob.Span.Start)).Start, glob.Span.Start)
+			if tag := yamlTag.FindString(before.Text()); tag != "" && glob.Value == "" {
+				span := p.file.Span(before.End-len(tag), before.End)
+				p.report(span, "YAML takes a leading `!` for a tag, so this glob leaves nothing out; quote it").
+					Offer("Quote the glob", span.Replace(syntax.Scalar(tag)))
 				continue
 			}
 			text := source.Short(glob.Value)
-			if _, err := workspace.CompileGlob(glob.Value); err != nil {
+			if _, err := workspace.CompileGlob(pattern); err != nil {
 				p.report(glob.Span, "`%s` is not a glob: %v", text, err)
-			} else if strings.HasPrefix(text, "!") {
-				p.report(glob.Span, "`%s` excludes nothing, because Maestro 2.8.0 takes `!` as part of a name; list what should run, or use `excludeTags`", text)
-			} else {
-				d := p.report(glob.Span, "`%s` matches no flow under this folder", text)
-				guesses := globGuesses(glob.Value, files)
-				if i := slices.IndexFunc(guesses, matches); i >= 0 {
-					suggest(d, guesses[i], glob.Span.Replace(syntax.Scalar(guesses[i])))
-				}
+				continue
+			}
+			d := p.report(glob.Span, "`%s` matches no flow under this folder", text)
+			guesses := globGuesses(pattern, files)
+			if i := slices.IndexFunc(guesses, matches); i >= 0 {
+				meant := strings.TrimSuffix(glob.Value, pattern) + guesses[i]
+				suggest(d, meant, glob.Span.Replace(syntax.Scalar(meant)))
 			}
 		}
 	},
 }
+
+var yamlTag = regexp.MustCompile(`![^\s,]+$`)
 
 func globGuesses(glob string, files []string) []string {
 	glob = strings.TrimPrefix(strings.TrimPrefix(strings.ReplaceAll(glob, `\`, "/"), "./"), "/")

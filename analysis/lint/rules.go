@@ -31,7 +31,7 @@ func Rules() []*Rule {
 		constantCondition, scriptNotEvaluated, unclosedPlaceholder, missingBraces, notEvaluated, unknownPlatform,
 		undefinedVariable, outsideVariable, envReadsSibling, lostVariable, reservedVariable, overriddenVariable, omittedVariable,
 		commentCutsText, invalidPattern, emptySelector, staleSelector,
-		retryCount, endlessRepeat, permissionValue, unsupportedCommand, webViewHierarchy,
+		retryCount, scrollSpeed, endlessRepeat, permissionValue, unsupportedCommand, webViewHierarchy,
 		unmatchedGlob, unmatchedFlowName, unknownRule,
 	})
 }

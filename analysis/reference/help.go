@@ -52,8 +52,10 @@ func CommandHelp(command *flow.Command) Help {
 	if keys := fieldNames(command.Shape); len(keys) > 0 {
 		paragraphs = append(paragraphs, "Keys: "+codes(keys)+".")
 	}
-	return Help{paragraphs, command.Example}
+	return Help{append(paragraphs, since(command)), command.Example}
 }
+
+func since(command *flow.Command) string { return "Since Maestro " + command.Since + "." }
 
 // FieldHelp explains a key. The command that it stands in may be nil.
 func FieldHelp(field *flow.Field, in *flow.Command) Help {

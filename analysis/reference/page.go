@@ -29,7 +29,7 @@ func Page() string {
 	fmt.Fprintf(&p, "%s\n", strings.Join(links, " ·\n"))
 
 	for _, command := range flow.Catalogue() {
-		fmt.Fprintf(&p, "\n## %s\n\n%s\n\n```yaml\n%s\n```\n", command.Name, strings.TrimSpace(command.Doc+" "+forms(command)), command.Example)
+		fmt.Fprintf(&p, "\n## %s\n\n%s\n\n```yaml\n%s\n```\n", command.Name, strings.TrimSpace(command.Doc+" "+forms(command))+" "+since(command), command.Example)
 		p.value(command.Shape)
 	}
 	p.shared = append(p.shared, flow.HeaderShape(), flow.ConfigShape())

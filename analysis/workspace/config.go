@@ -1,9 +1,11 @@
 package workspace
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"maestro-tools/analysis/flow"
 )
@@ -15,8 +17,12 @@ var ConfigNames = []string{"config.yaml", "config.yml"}
 type Globs struct {
 	// Patterns are as written, or Maestro's default if the config has no `flows`.
 	Patterns []string
-	compiled []*regexp.Regexp
+	// A glob that starts with `!` takes files out, wherever it stands in the list.
+	including, excluding []*regexp.Regexp
 }
+
+// ErrOnlyExcludes is for a list that Maestro refuses.
+var ErrOnlyExcludes = errors.New("every glob of `flows` starts with `!`, so none is left to run; add one such as `\"*\"` or `\"**\"`")
 
 // GlobsOf leaves out a glob that is not valid, and gives the last such as the error.
 func GlobsOf(config *flow.Config) (globs Globs, fault error) {
@@ -27,17 +33,25 @@ func GlobsOf(config *flow.Config) (globs Globs, fault error) {
 		globs.Patterns = append(globs.Patterns, glob.Value)
 	}
 	for _, pattern := range globs.Patterns {
-		compiled, err := CompileGlob(pattern)
-		if err != nil {
+		glob, excludes := strings.CutPrefix(pattern, "!")
+		compiled, err := CompileGlob(glob)
+		switch {
+		case err != nil:
 			fault = fmt.Errorf("`%s` is no glob: %w", pattern, err)
-			continue
+		case excludes:
+			globs.excluding = append(globs.excluding, compiled)
+		default:
+			globs.including = append(globs.including, compiled)
 		}
-		globs.compiled = append(globs.compiled, compiled)
+	}
+	if fault == nil && globs.including == nil && globs.excluding != nil {
+		fault = ErrOnlyExcludes
 	}
 	return globs, fault
 }
 
 // Selects takes a path from the config's folder, with slashes.
 func (g Globs) Selects(path string) bool {
-	return slices.ContainsFunc(g.compiled, func(glob *regexp.Regexp) bool { return glob.MatchString(path) })
+	matches := func(glob *regexp.Regexp) bool { return glob.MatchString(path) }
+	return slices.ContainsFunc(g.including, matches) && !slices.ContainsFunc(g.excluding, matches)
 }

@@ -102,7 +102,7 @@ func (l *lowering) step(step *flow.Step) (string, object) {
 		return name, object{"points": points, "speedMPS": literal(a.Speed)}
 	case *flow.SetOrientationArgs:
 		return name, object{"orientation": value(l, a.Orientation)}
-	case *flow.SetAirplaneModeArgs:
+	case *flow.SwitchArgs:
 		return name, object{"value": map[string]string{"enabled": "Enable", "disabled": "Disable"}[a.Value.Value]}
 	case *flow.AddMediaArgs:
 		var paths []string
