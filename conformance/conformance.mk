@@ -12,7 +12,7 @@ $(HARNESS): $(MAESTRO_CACHE)/verified $(wildcard conformance/harness/*.java)
 	javac -proc:none --release 17 -cp '$(MAESTRO_CACHE)/jars/*' -d $(@D) conformance/harness/*.java
 	cp conformance/harness/log4j2.properties $(@D)
 
-.PHONY: conformance-fixtures conformance-parser conformance-behaviour conformance-libraries conformance-locales conformance-docs test-apps bench-run bench-playwright bench-counts
+.PHONY: conformance-fixtures conformance-parser conformance-behaviour conformance-phone conformance-libraries conformance-locales conformance-docs test-apps bench-run bench-playwright bench-counts
 
 conformance-fixtures: $(HARNESS) ## Capture the conformance fixtures again from Maestro's jars (Java 17, Maven)
 	$(ORACLE) capture
@@ -22,6 +22,9 @@ conformance-parser: $(HARNESS) ## Compare our parser with Maestro's on every flo
 
 conformance-behaviour: $(HARNESS) build ## Run the same flows through Maestro and maestro-run on Chromium; ONLY=regexp picks some
 	$(ORACLE) behaviour "$(ONLY)"
+
+conformance-phone: $(HARNESS) ## Run the flows of MAESTRO_CORPUS through both engines on a scripted Android phone; ONLY=regexp picks some
+	MAESTRO_CORPUS="$(MAESTRO_CORPUS)" $(ORACLE) phone "$(ONLY)"
 
 conformance/scripts/libraries/node_modules: conformance/scripts/libraries/package-lock.json
 	cd $(@D) && npm ci

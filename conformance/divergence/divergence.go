@@ -20,6 +20,8 @@ const (
 	Semantics Layer = "semantics"
 	Scripts   Layer = "scripts"
 	Behaviour Layer = "behaviour"
+	// Phone is the half of layer 3 that runs on a scripted Android device.
+	Phone Layer = "phone"
 )
 
 // Divergence is one declared way in which we differ from Maestro.
@@ -70,7 +72,7 @@ func Load(path string) (List, error) {
 
 func (d Divergence) check(earlier List) error {
 	for layer := range d.Seen {
-		if layer != Parser && layer != Semantics && layer != Scripts && layer != Behaviour {
+		if !slices.Contains([]Layer{Parser, Semantics, Scripts, Behaviour, Phone}, layer) {
 			return fmt.Errorf("names the unknown layer %q", layer)
 		}
 	}

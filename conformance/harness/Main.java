@@ -42,7 +42,7 @@ public final class Main {
       case "scripts" -> new Scripts();
       case "locales" -> new Locales();
       case "run" -> new Run();
-      case "count" -> new Count();
+      case "phone" -> new Phone();
       default -> throw new IllegalArgumentException("no such question: " + name);
     };
   }

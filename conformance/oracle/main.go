@@ -5,15 +5,18 @@ package main
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 
 	"maestro-tools/conformance/behaviour"
 	"maestro-tools/conformance/compatibility"
 	"maestro-tools/conformance/divergence"
 	"maestro-tools/conformance/fixture"
 	"maestro-tools/conformance/parser"
+	"maestro-tools/conformance/phone"
 	"maestro-tools/conformance/scripts"
 	"maestro-tools/conformance/semantics"
 )
@@ -23,6 +26,7 @@ const fixtures = "conformance/fixtures"
 var commands = map[string]func(declared divergence.List, scratch, argument string) error{
 	"capture":   capture,
 	"behaviour": compareBehaviour,
+	"phone":     comparePhones,
 	"docs":      writeDocs,
 	"parser":    compareParsers,
 	"libraries": func(_ divergence.List, _, modules string) error { return scripts.CompareLibraries(modules, os.Stdout) },
@@ -32,7 +36,7 @@ var commands = map[string]func(declared divergence.List, scratch, argument strin
 func main() {
 	arguments := append(os.Args[1:], "", "")
 	if commands[arguments[0]] == nil {
-		fmt.Fprintln(os.Stderr, "usage: oracle capture | parser [FOLDER] | behaviour [REGEXP] | libraries FOLDER | locales FILE | docs")
+		fmt.Fprintln(os.Stderr, "usage: oracle capture | parser [FOLDER] | behaviour [REGEXP] | phone [REGEXP] | libraries FOLDER | locales FILE | docs")
 		os.Exit(2)
 	}
 	if err := run(arguments[0], arguments[1]); err != nil {
@@ -91,16 +95,20 @@ func compareParsers(declared divergence.List, dir, folder string) (err error) {
 	for _, class := range []parser.Class{parser.Identical, parser.BothReject, parser.WeReject, parser.Mismatch} {
 		fmt.Printf("%6d %s\n", report.Counts[class], class)
 	}
+	printDeclared(declared, divergence.Parser, report.Differences)
+	return declared.Undeclared(divergence.Parser, report.Differences)
+}
+
+func printDeclared(declared divergence.List, layer divergence.Layer, differences []string) {
 	explained := map[string]int{}
-	for _, difference := range report.Differences {
-		explained[declared.Explain(divergence.Parser, difference)]++
+	for _, difference := range differences {
+		explained[declared.Explain(layer, difference)]++
 	}
 	for _, d := range declared {
 		if explained[d.ID] > 0 {
 			fmt.Printf("%6d differences declared as %s\n", explained[d.ID], d.ID)
 		}
 	}
-	return declared.Undeclared(divergence.Parser, report.Differences)
 }
 
 // compareBehaviour can find a stale declaration only if it runs every scenario.
@@ -114,6 +122,33 @@ func compareBehaviour(declared divergence.List, scratch, only string) error {
 		return errors.Join(err, declared.Undeclared(divergence.Behaviour, differences))
 	}
 	return errors.Join(err, declared.Check(divergence.Behaviour, differences))
+}
+
+// comparePhones runs the flows of MAESTRO_CORPUS. A busy machine hides some differences, so it seeks no stale declaration.
+func comparePhones(declared divergence.List, scratch, only string) error {
+	names, err := regexp.Compile(only)
+	if err != nil {
+		return err
+	}
+	corpus := os.Getenv("MAESTRO_CORPUS")
+	if corpus == "" {
+		return errors.New("set MAESTRO_CORPUS to a folder that has suites of flows under real/")
+	}
+	// Maestro writes beside a flow whose screenshot differs.
+	folder := filepath.Join(scratch, "flows")
+	if err := os.CopyFS(folder, os.DirFS(filepath.Join(corpus, "real"))); err != nil {
+		return err
+	}
+	flows, leftOut := phone.Flows(folder)
+	for _, reason := range slices.Sorted(maps.Keys(leftOut)) {
+		fmt.Printf("%6d flows are left out, as they %s\n", leftOut[reason], reason)
+	}
+	if flows = slices.DeleteFunc(flows, func(f phone.Flow) bool { return !names.MatchString(f.Name) }); len(flows) == 0 {
+		return fmt.Errorf("%s has no flow to run", corpus)
+	}
+	differences, err := phone.Compare(flows, declared, scratch, os.Stdout)
+	printDeclared(declared, divergence.Phone, differences)
+	return errors.Join(err, declared.Undeclared(divergence.Phone, differences))
 }
 
 func writeDocs(declared divergence.List, _, _ string) error {
