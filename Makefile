@@ -33,10 +33,10 @@ lint-go:
 
 # Files that share a scope are linted as one script.
 ESLINT = editors/vscode/node_modules/.bin/eslint --config editors/vscode/eslint.plain.mjs
-WEB_HOOKS = runtime/web/agent/hooks.js
+WEB_HOOKS = runtime/web/inpage/hooks.js
 lint-js: editors/vscode/node_modules/.package-lock.json
 	$(ESLINT) engine examples/shop/scripts conformance/bench/run/*.mjs conformance/bench/run/twins $(WEB_HOOKS)
-	cat $(filter-out $(WEB_HOOKS),$(wildcard runtime/web/agent/*.js)) | $(ESLINT) --stdin --stdin-filename runtime/web/agent/all.js
+	cat $(filter-out $(WEB_HOOKS),$(wildcard runtime/web/inpage/*.js)) | $(ESLINT) --stdin --stdin-filename runtime/web/inpage/all.js
 	cat examples/shop/app/*.js | $(ESLINT) --stdin --stdin-filename examples/shop/app/all.js
 
 generate: conformance-docs ## Write the pages that come from the code

@@ -27,7 +27,7 @@ func TestImportDirections(t *testing.T) {
 		{`engine\b`, `analysis/|engine\b|runtime/device$`},
 		{`runtime/`, `runtime/`},
 		{`cmd/maestro-ls`, `analysis/|docs$|engine/(event|session)$|cmd/maestro-ls/`},
-		{`cmd/maestro-run`, `analysis/|engine\b|runtime/(device|web|web/internal/\w+|android|ios|adb|webdriver|helper|process|undo)\b|cmd/maestro-run/`},
+		{`cmd/maestro-run`, `analysis/|engine\b|runtime/(device|web|web/[\w/]+|android|ios|adb|webdriver|helper|process|undo)\b|cmd/maestro-run/`},
 	}
 	checked := map[string]bool{}
 	for line := range strings.Lines(goList(t, "-f", `{{.ImportPath}} {{join .Deps " "}}`, "./...")) {

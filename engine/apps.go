@@ -2,6 +2,7 @@ package engine
 
 import (
 	"maestro-tools/analysis/flow"
+	"maestro-tools/engine/screen"
 	"maestro-tools/runtime/device"
 )
 
@@ -26,32 +27,32 @@ func (r *run) launchApp(a *flow.LaunchAppArgs) error {
 	if err != nil {
 		return err
 	}
-	return r.mutate(SettleBudget, func() error {
-		if err := r.prepareLaunch(a, app, permissions); err != nil {
-			return err
-		}
-		return r.dev.Launch(r.ctx, app, arguments)
-	})
+	if err := r.prepareLaunch(a, app, permissions); err != nil {
+		return err
+	}
+	return r.do(screen.Launch{App: app, Arguments: arguments})
 }
 
-func (r *run) prepareLaunch(a *flow.LaunchAppArgs, app string, permissions map[string]string) (err error) {
-	if a.ClearKeychain.Value {
-		err = r.partOfStep(r.dev.ClearKeychain(r.ctx))
+func (r *run) prepareLaunch(a *flow.LaunchAppArgs, app string, permissions map[string]string) error {
+	err := r.screen.Leave(r.ctx)
+	if err == nil && a.ClearKeychain.Value {
+		err = r.partOfStep(r.do(screen.ClearKeychain{}))
 	}
 	if err == nil && a.ClearState.Value {
-		err = r.partOfStep(r.dev.ClearState(r.ctx, app))
+		err = r.partOfStep(r.do(screen.ClearState{App: app}))
 	}
 	if err == nil && a.Permissions != nil {
-		err = r.partOfStep(r.dev.SetPermissions(r.ctx, app, permissions))
+		err = r.partOfStep(r.do(screen.SetPermissions{App: app, Permissions: permissions}))
 	} else if err == nil {
-		err = r.bestEffort(r.dev.SetPermissions(r.ctx, app, map[string]string{"all": "allow"}))
+		err = r.implyPermissions(app, "allow")
 	}
-	if err == nil && a.StopApp.Or(true) {
-		if err = r.dev.Stop(r.ctx, app); is[*device.NoEffectError](err) {
-			return nil
-		}
+	if err != nil || !a.StopApp.Or(true) {
+		return err
 	}
-	return err
+	if err := r.do(screen.Stop{App: app}); !is[*device.NoEffectError](err) {
+		return err
+	}
+	return nil
 }
 
 // partOfStep lets a step go on past a part that the platform has nothing to do for.
@@ -63,8 +64,9 @@ func (r *run) partOfStep(err error) error {
 	return err
 }
 
-// bestEffort is for what a step implies but does not ask for.
-func (r *run) bestEffort(err error) error {
+// implyPermissions sets them all for a step that does not ask for any, so only a lost device fails it.
+func (r *run) implyPermissions(app, value string) error {
+	err := r.do(screen.SetPermissions{App: app, Permissions: map[string]string{"all": value}})
 	if is[*device.LostError](err) {
 		return err
 	}
@@ -85,42 +87,54 @@ func (r *run) arguments(authored []flow.Argument) (list []device.Argument, err e
 	return list, nil
 }
 
-// onApp is a mutation after which the app shows no transition to wait for.
-func (r *run) onApp(named flow.Value[string], dispatch func(app string) error) error {
+// leave is app for a step that ends the app, and so does not mind if it has crashed.
+func (r *run) leave(named flow.Value[string]) (string, error) {
 	app, err := r.app(named)
 	if err != nil {
-		return err
+		return "", err
 	}
-	return r.mutate(noSettle, func() error { return dispatch(app) })
+	return app, r.screen.Leave(r.ctx)
 }
 
 func (r *run) stopApp(a *flow.AppArgs) error {
-	return r.onApp(a.AppID, func(app string) error { return r.dev.Stop(r.ctx, app) })
+	app, err := r.leave(a.AppID)
+	if err != nil {
+		return err
+	}
+	return r.do(screen.Stop{App: app})
 }
 
 func (r *run) killApp(a *flow.AppArgs) error {
-	return r.onApp(a.AppID, func(app string) error { return r.dev.Kill(r.ctx, app) })
+	app, err := r.leave(a.AppID)
+	if err != nil {
+		return err
+	}
+	return r.do(screen.Kill{App: app})
 }
 
 func (r *run) clearState(a *flow.AppArgs) error {
-	return r.onApp(a.AppID, func(app string) error {
-		if err := r.dev.ClearState(r.ctx, app); err != nil {
-			return err
-		}
-		return r.bestEffort(r.dev.SetPermissions(r.ctx, app, map[string]string{"all": "unset"}))
-	})
+	app, err := r.leave(a.AppID)
+	if err != nil {
+		return err
+	}
+	if err := r.do(screen.ClearState{App: app}); err != nil {
+		return err
+	}
+	return r.implyPermissions(app, "unset")
 }
 
-func (r *run) clearKeychain(*flow.NoArgs) error {
-	return r.mutate(noSettle, func() error { return r.dev.ClearKeychain(r.ctx) })
-}
+func (r *run) clearKeychain(*flow.NoArgs) error { return r.do(screen.ClearKeychain{}) }
 
 func (r *run) setPermissions(a *flow.SetPermissionsArgs) error {
 	permissions, err := r.entries(a.Permissions)
 	if err != nil {
 		return err
 	}
-	return r.onApp(a.AppID, func(app string) error { return r.dev.SetPermissions(r.ctx, app, permissions) })
+	app, err := r.app(a.AppID)
+	if err != nil {
+		return err
+	}
+	return r.do(screen.SetPermissions{App: app, Permissions: permissions})
 }
 
 func (r *run) openLink(a *flow.OpenLinkArgs) error {
@@ -133,5 +147,5 @@ func (r *run) openLink(a *flow.OpenLinkArgs) error {
 	if link.App, err = eval(r, r.includes[0].Header.App()); err != nil {
 		return err
 	}
-	return r.mutate(SettleBudget, func() error { return r.dev.OpenLink(r.ctx, link) })
+	return r.do(screen.OpenLink(link))
 }

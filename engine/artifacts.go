@@ -15,6 +15,7 @@ import (
 	"maestro-tools/engine/event"
 	"maestro-tools/engine/hierarchy"
 	"maestro-tools/engine/mask"
+	"maestro-tools/engine/screen"
 	"maestro-tools/engine/selector"
 	"maestro-tools/runtime/device"
 )
@@ -26,7 +27,7 @@ func (r *run) artifactName(folder string, authored flow.Value[string], extension
 		return "", err
 	}
 	if strings.TrimSpace(name) == "" || strings.HasSuffix(name, "/") || !filepath.IsLocal(name) || filepath.Clean(name) == "." {
-		return "", failf("%q is not the name of a file inside the run's artifact folder", name)
+		return "", fmt.Errorf("%q is not the name of a file inside the run's artifact folder", name)
 	}
 	return filepath.Join(folder, name+extension), nil
 }
@@ -67,14 +68,14 @@ func (r *run) attach(kind event.ArtifactKind, path string) {
 // ends the flow is worth asking the device for more.
 func (r *run) explain(end *event.Event, err error) {
 	began := time.Now()
-	var screen *device.Screen
-	if miss, ok := errors.AsType[*testFailure](err); ok && miss.screen != nil {
-		screen = mask.Screen(r.Secrets, miss.screen)
-		end.NearMisses = selector.NearMisses(screen, mask.Query(r.Secrets, miss.query))
-		end.Viewport = new(hierarchy.Bounds(screen.Viewport))
+	var shown *device.Screen
+	if miss, ok := errors.AsType[*screen.Failure](err); ok && miss.Screen != nil {
+		shown = mask.Screen(r.Secrets, miss.Screen)
+		end.NearMisses = selector.NearMisses(shown, mask.Query(r.Secrets, miss.Query))
+		end.Viewport = new(hierarchy.Bounds(shown.Viewport))
 	}
-	if end.Status == event.Failed && r.endsFlow(err) && !is[*device.LostError](err) && !r.screen.lost {
-		r.keepEvidence(screen)
+	if end.Status == event.Failed && r.endsFlow(err) && !is[*device.LostError](err) && !r.screen.Lost() {
+		r.keepEvidence(shown)
 		r.flushLogs()
 	}
 	r.metrics.FailureMs += event.Milliseconds(time.Since(began))
@@ -87,20 +88,20 @@ func (r *run) keepEvidence(screen *device.Screen) {
 	stem := fmt.Sprintf("failure-step-%d", r.current.id)
 	if !slices.ContainsFunc(r.current.artifacts, func(a event.Artifact) bool { return a.Kind == event.Screenshot }) {
 		r.metrics.FailureScreenshots++
-		if png, err := r.dev.Screenshot(ctx); err == nil {
+		if png, err := r.screen.Lend().Screenshot(ctx); err == nil {
 			r.save(event.Screenshot, stem+".png", png)
 		}
 	}
 	if screen == nil {
 		r.metrics.FailureCaptures++
-		if captured, err := r.dev.Capture(ctx, device.Want{}); err == nil {
+		if captured, err := r.screen.Lend().Capture(ctx, device.Want{}); err == nil {
 			screen = mask.Screen(r.Secrets, captured)
 		}
 	}
 	if screen != nil {
 		r.save(event.Hierarchy, stem+".json", hierarchy.JSON(screen, nil))
 	}
-	if log, err := r.dev.Log(ctx); err == nil {
+	if log, err := r.screen.Lend().Log(ctx); err == nil {
 		r.save(event.DeviceLog, stem+".log", []byte(r.Secrets.MaskLog(log)))
 	}
 }

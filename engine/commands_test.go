@@ -87,18 +87,19 @@ func TestASwipeIsCheckedAgainstAFreshViewportBeforeAnyInput(t *testing.T) {
 
 func TestRepeatedTapsKeepTheirGap(t *testing.T) {
 	play(t, fake.New("A"), "- tapOn: {text: A, repeat: 3, delay: 250}").passes().calls("capture", tapA, tapA, tapA).takes(500 * time.Millisecond)
+	play(t, fake.New("A"), "- tapOn: {text: A, repeat: 0}").passes().only("tap")
 }
 
-// series records how many taps each one follows.
+// series records how many more taps each gesture holds.
 type series struct{ *fake.Device }
 
 func (s series) Tap(ctx context.Context, tap device.Tap) error {
-	return s.Note(ctx, "tap", tap.Earlier)
+	return s.Note(ctx, "tap", tap.Repeats)
 }
 
 func TestTapsFarApartMakeNoDoubleClick(t *testing.T) {
 	play(t, fake.New("A"), "- doubleTapOn: A\n- tapOn: {text: A, repeat: 2, delay: 800}", func(tr *trial, _ *Options) device.Device { return series{tr.dev} }).
-		only("tap", "tap 0", "tap 1", "tap 0", "tap 0")
+		only("tap", "tap 1", "tap 0", "tap 0")
 }
 
 func TestTheFirstMatchIsTappedWithoutAskingForAUniqueOne(t *testing.T) {

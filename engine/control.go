@@ -9,6 +9,7 @@ import (
 	"maestro-tools/analysis/source"
 	"maestro-tools/analysis/syntax"
 	"maestro-tools/engine/event"
+	"maestro-tools/engine/screen"
 )
 
 // withHooks runs a flow's body from an index, between its hooks.
@@ -141,7 +142,7 @@ func (r *run) runScript(a *flow.RunScriptArgs) error {
 		return fmt.Errorf("`%s` cannot be read: %w", source.DisplayPath(a.File.Path), err)
 	}
 	// A script can change the app through its server.
-	r.screen.forget()
+	r.screen.Forget()
 	defer r.vars.findSecrets()
 	return r.vars.scripts.Run(r.ctx, file, r.vars.visible())
 }
@@ -150,7 +151,7 @@ func (r *run) evalScript(a *flow.TextArgs) error {
 	if r.Mode != flow.JavaScriptMode {
 		return fmt.Errorf("`evalScript` runs JavaScript: move the code to a `runScript` file, or set `expressions = %q`", flow.JavaScriptMode)
 	}
-	r.screen.forget()
+	r.screen.Forget()
 	_, _, err := r.truth(a.Text)
 	return err
 }
@@ -173,14 +174,8 @@ func (r *run) require(c *flow.Condition) error {
 	if c.Visible == nil && c.NotVisible == nil {
 		return nil
 	}
-	// A condition picks a branch for good, so where rest is cheap to learn of, it is judged at rest.
-	if r.screen.idler != nil {
-		if err := r.settle(); err != nil {
-			return err
-		}
-	}
 	err := r.awaitBoth(c.Visible, c.NotVisible, r.Timeouts.Optional)
-	if is[*testFailure](err) {
+	if is[*screen.Failure](err) {
 		return skipped(err.Error())
 	}
 	return err

@@ -1,5 +1,5 @@
-// Package engine runs one flow on one device. It owns all policy: variables,
-// conditions, waiting and settling. A driver supplies primitives only.
+// Package engine runs one flow on one device. It interprets the steps, with their
+// variables, conditions and hooks, and leaves all waiting to package screen.
 package engine
 
 import (
@@ -11,6 +11,7 @@ import (
 	"maestro-tools/analysis/secret"
 	"maestro-tools/analysis/source"
 	"maestro-tools/engine/event"
+	"maestro-tools/engine/screen"
 	"maestro-tools/runtime/device"
 )
 
@@ -20,7 +21,7 @@ type Library interface {
 	File(path string) (*source.File, error)
 }
 
-// Timeouts left at zero are zero, bar Script.
+// Timeouts bound the waits of a flow. A zero Lookup or Optional waits for no time. A zero Script means the default.
 type Timeouts struct {
 	Lookup   time.Duration
 	Optional time.Duration // for optional targets and for conditions
@@ -70,10 +71,9 @@ type Result struct {
 type run struct {
 	Options
 	ctx      context.Context
-	dev      device.Device
 	platform device.Platform
 	vars     *Variables
-	screen   *watch
+	screen   *screen.Screen
 	metrics  metrics
 
 	current *frame // the innermost step that is running
@@ -82,10 +82,8 @@ type run struct {
 	// includes holds the flows that are running, outermost first.
 	includes []*flow.Flow
 	hook     string
-	// catchers counts the enclosing steps that would take in a test failure.
+	// catchers counts the enclosing steps that would catch a failed expectation.
 	catchers int
-	// lastInteraction is what lookup timeouts count from.
-	lastInteraction time.Time
 
 	artifacts     []event.Artifact // those of no step
 	recording     *recording
@@ -97,12 +95,12 @@ type run struct {
 func Run(ctx context.Context, dev device.Device, f *flow.Flow, options Options) Result {
 	began := time.Now()
 	r := &run{
-		Options: options, ctx: ctx, dev: dev, platform: dev.Info().Platform, lastInteraction: began,
+		Options: options, ctx: ctx, platform: dev.Info().Platform,
 		texts: map[*flow.Step]stepText{}, shadowed: map[source.Span]bool{},
 	}
 	r.Secrets = cmp.Or(r.Secrets, secret.NewSet())
 	r.vars = newVariables(r.platform, &r.Options)
-	r.screen = newWatch(dev, &r.metrics)
+	r.screen = screen.New(dev, screen.Options{WebViews: f.Header.ReadsWebViews(), Metrics: &r.metrics.Metrics, Note: r.note, Warn: r.warn})
 
 	r.includes = []*flow.Flow{f}
 	err := r.defineHeader(f)
@@ -117,6 +115,12 @@ func Run(ctx context.Context, dev device.Device, f *flow.Flow, options Options) 
 }
 
 func (r *run) rootFlow(f *flow.Flow) error {
+	// A part of a flow goes on from where the device stands.
+	if r.Start == nil && r.Only == nil {
+		if err := r.do(screen.Reset{}); err != nil {
+			return err
+		}
+	}
 	if r.OpenFirst {
 		if err := r.launchApp(&flow.LaunchAppArgs{}); err != nil {
 			return err

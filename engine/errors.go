@@ -2,30 +2,16 @@ package engine
 
 import (
 	"errors"
-	"fmt"
 
 	"maestro-tools/engine/event"
-	"maestro-tools/engine/selector"
+	"maestro-tools/engine/screen"
 	"maestro-tools/runtime/device"
 )
 
-// testFailure says that the app is not as the flow expects. It is all that
-// `optional` and `retry` take in: any other error is a bad argument, a fault in
-// a script or a device, or cancellation.
-type testFailure struct {
-	message string
-	// screen and query are those of a lookup that missed.
-	screen *device.Screen
-	query  *selector.Query
-}
-
-func (e *testFailure) Error() string { return e.message }
-
-func failf(format string, args ...any) error {
-	return &testFailure{message: fmt.Sprintf(format, args...)}
-}
-
-func isTestFailure(err error) bool { return is[*testFailure](err) || is[*device.RefusedError](err) }
+// isTestFailure is true of all that `optional` and `retry` catch: the app is not
+// as the flow expects. Any other error is a bad argument, a fault in a script or
+// a device, or cancellation.
+func isTestFailure(err error) bool { return is[*screen.Failure](err) || is[*device.RefusedError](err) }
 
 func is[T error](err error) bool {
 	_, ok := errors.AsType[T](err)

@@ -123,12 +123,31 @@ func (b *queryBuilder) query(s *flow.Selector) *selector.Query {
 		Below: b.query(s.Below), Above: b.query(s.Above), LeftOf: b.query(s.LeftOf), RightOf: b.query(s.RightOf),
 		ContainsChild: b.query(s.ContainsChild), ChildOf: b.query(s.ChildOf),
 	}
+	b.refuseEmpty(s, q)
 	for _, descendant := range s.ContainsDescendants {
 		if descendant != nil {
 			q.ContainsDescendants = append(q.ContainsDescendants, b.query(descendant))
 		}
 	}
 	return q
+}
+
+// refuseEmpty stops a selector that its variables have left empty, since that
+// matches any element without a text or an id. Beside an id or a `css`, an empty
+// text still says something: that the element shows none.
+func (b *queryBuilder) refuseEmpty(s *flow.Selector, q *selector.Query) {
+	names := []struct {
+		authored flow.Value[string]
+		value    *string
+	}{{s.ID, q.ID}, {s.CSS, q.CSS}, {s.Text, q.Text}}
+	if q.ID != nil || q.CSS != nil {
+		names = names[:2]
+	}
+	for _, name := range names {
+		if b.err == nil && name.value != nil && *name.value == "" && name.authored.Authored() != "" {
+			b.err = fmt.Errorf("`%s` is empty, so the selector names no element", name.authored.Authored())
+		}
+	}
 }
 
 func field[T any](b *queryBuilder, value flow.Value[T]) *T {

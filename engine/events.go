@@ -78,7 +78,7 @@ func (r *run) startFlow(f *flow.Flow) {
 			start.Properties[property.Name.Value] = value
 		}
 	}
-	start.RetryOf, start.Device = r.RetryOf, DeviceOf(r.dev.Info())
+	start.RetryOf, start.Device = r.RetryOf, DeviceOf(r.screen.Info())
 	r.emit(start)
 	r.flushLogs()
 }
@@ -104,7 +104,7 @@ func (r *run) endFlow(f *flow.Flow, err error, took time.Duration) Result {
 		}
 	}
 	r.emit(end)
-	return Result{Status: end.Status, Lost: r.screen.lost || is[*device.LostError](err), Variables: r.vars}
+	return Result{Status: end.Status, Lost: r.screen.Lost() || is[*device.LostError](err), Variables: r.vars}
 }
 
 // Position is where a span starts, for an event.

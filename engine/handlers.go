@@ -2,6 +2,7 @@ package engine
 
 import (
 	"maestro-tools/analysis/flow"
+	"maestro-tools/engine/screen"
 	"maestro-tools/engine/script"
 )
 
@@ -89,7 +90,7 @@ func init() {
 func handlerOf(command *flow.Command) handler {
 	if command.AI {
 		return handler{run: func(*run, *flow.Step) error {
-			return failf("`%s` needs Maestro's cloud, and is not supported here", command.Name)
+			return screen.Failf("`%s` needs Maestro's cloud, and is not supported here", command.Name)
 		}}
 	}
 	return handlers[command]

@@ -32,9 +32,7 @@ const (
 	DefaultScrollSpeed      = 40
 	DefaultScrollVisibility = 100 // percent
 
-	DefaultAnimationTimeout = 15 * time.Second
-	// StillThreshold is the difference, in percent, up to which two screenshots are alike.
-	StillThreshold             = 0.005
+	DefaultAnimationTimeout    = 15 * time.Second
 	DefaultScreenshotThreshold = 95.0 // percent of pixels that must match
 )
 
@@ -45,18 +43,11 @@ const (
 	travelSteps        = 50  // on each leg
 )
 
-// Waiting.
-const (
-	PollInterval = 200 * time.Millisecond
-	SettleBudget = 10 * PollInterval
-	// shortestPoll keeps a screen that never stops changing from being captured back to back.
-	shortestPoll = 16 * time.Millisecond
+// cleanUpTimeout bounds what is still done for a flow that failed or was stopped.
+const cleanUpTimeout = 5 * time.Second
 
-	uncoverChecks   = 10
-	uncoverInterval = time.Second
-	// cleanUpTimeout bounds what is still done for a flow that failed or was stopped.
-	cleanUpTimeout = 5 * time.Second
-)
+// systemBar is the most that a phone's status bar or navigation bar takes, in percent of the screen's long side.
+const systemBar = 7
 
 // Gestures. Places are percentages of the viewport.
 const (
@@ -64,9 +55,6 @@ const (
 	shortestPan       = 16 * time.Millisecond
 	longestPan        = 10 * time.Second
 	iosScrollDuration = 333 * time.Millisecond
-
-	// longestSeriesGap is how far apart two taps can be and still make a double click.
-	longestSeriesGap = 500 * time.Millisecond
 
 	// A swipe from an element or in a container ends at one of these.
 	nearEdge, farEdge = 10, 90

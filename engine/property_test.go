@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"maestro-tools/engine/event"
+	"maestro-tools/engine/screen"
 	"maestro-tools/runtime/device"
 	"maestro-tools/runtime/devicetest/fake"
 )
@@ -70,13 +71,12 @@ type resting struct {
 	at *time.Time
 }
 
-func (d resting) AwaitIdle(ctx context.Context, limit time.Duration) (bool, error) {
-	wait := time.Until(*d.at)
-	return wait <= limit, sleep(ctx, min(wait, limit))
+func (d resting) AwaitIdle(ctx context.Context, limit time.Duration, _ device.Activity) (device.Activity, error) {
+	return idleAfter(ctx, time.Until(*d.at), limit)
 }
 
 func (d resting) AwaitChange(ctx context.Context, limit time.Duration) error {
-	return sleep(ctx, limit)
+	return screen.Sleep(ctx, limit)
 }
 
 // The element moves whenever a step starts, so only a capture from that step knows where it is.

@@ -6,10 +6,11 @@ import (
 
 	"maestro-tools/analysis/flow"
 	"maestro-tools/engine/event"
+	"maestro-tools/engine/screen"
 	"maestro-tools/runtime/device"
 )
 
-// recording is a film in the making.
+// recording is a video in the making.
 type recording struct {
 	path  string
 	began time.Time
@@ -30,7 +31,7 @@ func (r *run) startRecording(a *flow.StartRecordingArgs) error {
 	if !ok {
 		return nil
 	}
-	stop, err := r.dev.Record(r.ctx, path)
+	stop, err := r.screen.Record(r.ctx, path)
 	if err == nil {
 		r.recording = &recording{path, time.Now(), stop}
 	}
@@ -42,23 +43,23 @@ func (r *run) stopRecording(*flow.NoArgs) error {
 		return device.NoEffect("nothing is being recorded")
 	}
 	// A phone's recorder leaves a broken file if it is stopped at once.
-	if err := sleep(r.ctx, shortestRecording-time.Since(r.recording.began)); err != nil {
+	if err := screen.Sleep(r.ctx, shortestRecording-time.Since(r.recording.began)); err != nil {
 		return err
 	}
 	return r.finishRecording(r.ctx)
 }
 
 func (r *run) finishRecording(ctx context.Context) error {
-	film := r.recording
+	video := r.recording
 	r.recording = nil
-	err := film.stop(ctx)
+	err := video.stop(ctx)
 	if err == nil {
-		r.attach(event.Recording, film.path)
+		r.attach(event.Recording, video.path)
 	}
 	return err
 }
 
-// endRecording saves a film that the flow did not stop, as when it failed.
+// endRecording saves a video that the flow did not stop, as when it failed.
 func (r *run) endRecording() {
 	if r.recording == nil {
 		return

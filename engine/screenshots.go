@@ -1,37 +1,21 @@
 package engine
 
 import (
-	"bytes"
 	"fmt"
 	"image"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/source"
 	"maestro-tools/engine/event"
 	"maestro-tools/engine/picture"
+	"maestro-tools/engine/screen"
 	"maestro-tools/runtime/device"
 )
 
-// still is false unless both screenshots can be read and are alike.
-func still(a, b []byte) bool {
-	if len(a) > 0 && bytes.Equal(a, b) {
-		return true
-	}
-	first, err := picture.Decode(a)
-	if err != nil {
-		return false
-	}
-	second, err := picture.Decode(b)
-	return err == nil && first.Rect == second.Rect && picture.Difference(first, second) <= StillThreshold
-}
-
-// waitForAnimationToEnd watches the picture, not the hierarchy. Once that is
-// still, so is the pending boundary.
 func (r *run) waitForAnimationToEnd(a *flow.WaitForAnimationToEndArgs) error {
 	timeout, err := evalOr(r, a.Timeout, DefaultAnimationTimeout)
 	if err != nil {
@@ -39,49 +23,29 @@ func (r *run) waitForAnimationToEnd(a *flow.WaitForAnimationToEndArgs) error {
 	} else if timeout < 0 {
 		timeout = DefaultAnimationTimeout
 	}
-	deadline := time.Now().Add(timeout)
-	defer r.screen.forget()
-	for {
-		first, err := r.screen.screenshot(r.ctx)
-		// A browser's pair is so quick that it could fall between two steps of an animation.
-		if err == nil && r.screen.idler != nil {
-			_, err = r.screen.awaitIdle(r.ctx, time.Until(deadline))
-		}
-		var second []byte
-		if err == nil {
-			second, err = r.screen.screenshot(r.ctx)
-		}
-		switch {
-		case r.ctx.Err() != nil || is[*device.LostError](err):
-			return r.bestEffort(err)
-		case err == nil && still(first, second):
-			r.screen.pending = nil
-			return nil
-		case !time.Now().Before(deadline):
-			r.note(fmt.Sprintf("the screen was still moving after %s", timeout))
-			return nil
-		case err != nil:
-			_ = sleep(r.ctx, PollInterval) // the next round sees a cancellation
-		}
+	still, err := r.screen.AwaitStill(r.ctx, timeout)
+	if err == nil && !still {
+		r.note(fmt.Sprintf("the screen was still moving after %s", timeout))
 	}
+	return err
 }
 
 // shoot takes a screenshot at rest, of one element if cropOn is set.
 func (r *run) shoot(cropOn *flow.Selector) ([]byte, error) {
 	if cropOn == nil {
-		if err := r.settle(); err != nil {
+		if err := r.screen.Settle(r.ctx); err != nil {
 			return nil, err
 		}
-		return r.screen.screenshot(r.ctx)
+		return r.screen.Screenshot(r.ctx)
 	}
-	element, err := r.targetOf(cropOn)
+	element, err := r.element(cropOn)
 	if err != nil {
 		return nil, err
 	}
 	if element.Node.Shown.Empty() {
-		return nil, failf("the `cropOn` element has no area on the screen")
+		return nil, screen.Failf("the `cropOn` element has no area on the screen")
 	}
-	png, err := r.screen.screenshot(r.ctx)
+	png, err := r.screen.Screenshot(r.ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +53,7 @@ func (r *run) shoot(cropOn *flow.Selector) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the device's screenshot cannot be read: %w", err)
 	}
-	return picture.Encode(picture.Crop(whole, element.in.Viewport, element.Node.Shown)), nil
+	return picture.Encode(picture.Crop(whole, element.In.Viewport, element.Node.Shown)), nil
 }
 
 const screenshotFolder = "takeScreenshot"
@@ -130,9 +94,13 @@ func (r *run) assertScreenshot(a *flow.AssertScreenshotArgs) error {
 
 	stem := filepath.Join("assertScreenshot", strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
 	if actual.Rect != reference.Rect {
-		err = failf("the screenshot is %d×%d, and `%s` is %d×%d", actual.Rect.Dx(), actual.Rect.Dy(), name, reference.Rect.Dx(), reference.Rect.Dy())
+		err = screen.Failf("the screenshot is %d×%d, and `%s` is %d×%d", actual.Rect.Dx(), actual.Rect.Dy(), name, reference.Rect.Dx(), reference.Rect.Dy())
 	} else if percent, diff := picture.Compare(reference, actual); percent < threshold {
-		err = failf("%.2f%% of the pixels match `%s`, and `thresholdPercentage` is %g", percent, name, threshold)
+		err = screen.Failf("%.2f%% of the pixels match `%s`, and `thresholdPercentage` is %g", percent, name, threshold)
+		r.save(event.Diff, stem+"_diff.png", picture.Encode(diff))
+	} else if r.isBlank(actual, a.CropOn) && !r.isBlank(reference, a.CropOn) {
+		// A form is mostly background, so an empty page would pass the threshold.
+		err = screen.Failf("the screenshot is blank, and `%s` is not", name)
 		r.save(event.Diff, stem+"_diff.png", picture.Encode(diff))
 	}
 	if err != nil {
@@ -140,6 +108,16 @@ func (r *run) assertScreenshot(a *flow.AssertScreenshotArgs) error {
 		r.save(event.Screenshot, stem+"_actual.png", png)
 	}
 	return err
+}
+
+// isBlank leaves out the system's bars on a phone's whole screen, as they show whatever the app does.
+func (r *run) isBlank(p *image.RGBA, cropOn *flow.Selector) bool {
+	part := p.Rect
+	if r.platform != device.Web && cropOn == nil {
+		bar := max(part.Dx(), part.Dy()) * systemBar / 100
+		part.Min.Y, part.Max.Y = part.Min.Y+bar, part.Max.Y-bar
+	}
+	return picture.Blank(p, part)
 }
 
 var pictureExtensions = []string{".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tiff", ".wbmp", ".heic", ".heif"}
@@ -160,9 +138,9 @@ func (r *run) reference(name string) (string, *image.RGBA, error) {
 		}
 		reference, err := picture.Read(path)
 		if err != nil {
-			return "", nil, failf("`%s` cannot be read as a picture: %v", name, err)
+			return "", nil, fmt.Errorf("`%s` cannot be read as a picture: %w", name, err)
 		}
 		return path, reference, nil
 	}
-	return "", nil, failf("there is no picture `%s` beside the flow; make one with `takeScreenshot` and copy it there", name)
+	return "", nil, fmt.Errorf("there is no picture `%s` beside the flow; make one with `takeScreenshot` and copy it there", name)
 }

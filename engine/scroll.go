@@ -6,12 +6,13 @@ import (
 	"time"
 
 	"maestro-tools/analysis/flow"
+	"maestro-tools/engine/screen"
 	"maestro-tools/engine/selector"
 	"maestro-tools/runtime/device"
 )
 
 func (r *run) scroll(*flow.NoArgs) error {
-	viewport, err := r.viewport()
+	viewport, err := r.screen.Viewport(r.ctx)
 	if err != nil {
 		return err
 	}
@@ -27,7 +28,7 @@ func (r *run) scroll(*flow.NoArgs) error {
 		return err
 	}
 	pan.Scroll = true
-	return r.mutate(SettleBudget, func() error { return r.dev.Pan(r.ctx, pan) })
+	return r.do(screen.Pan(pan))
 }
 
 // The finger moves away from where the content lies.
@@ -42,7 +43,7 @@ type search struct {
 	timeout   time.Duration
 	swipe     time.Duration
 	// before is the screen at the last swipe.
-	before *device.Screen
+	before *screen.Capture
 }
 
 func (r *run) newSearch(a *flow.ScrollUntilVisibleArgs) (*search, error) {
@@ -69,13 +70,12 @@ func (r *run) scrollUntilVisible(a *flow.ScrollUntilVisibleArgs) error {
 	if err != nil {
 		return err
 	}
-	css := s.query.CSSQueries()
-	if err := r.settle(css...); err != nil {
+	if err := r.screen.Ready(r.ctx, s.query); err != nil {
 		return err
 	}
 	deadline := time.Now().Add(s.timeout)
 	for {
-		element, err := r.match(s.query, true)
+		element, err := r.screen.Find(r.ctx, s.query)
 		if err != nil {
 			return err
 		}
@@ -90,14 +90,18 @@ func (r *run) scrollUntilVisible(a *flow.ScrollUntilVisibleArgs) error {
 		if err != nil {
 			return err
 		}
-		budget := min(settleBudget(a.WaitToSettleTimeoutMs), max(left-pan.Duration, PollInterval))
-		if err := r.mutateAndSettle(budget, func() error { return r.dev.Pan(r.ctx, pan) }, css...); err != nil {
+		// No settle may carry the search far past its timeout.
+		rest := budget(a.WaitToSettleTimeoutMs, year).AtMost(max(left-pan.Duration, screen.PollInterval))
+		if err := r.screen.Do(r.ctx, screen.Search(pan), rest); err != nil {
+			return err
+		}
+		if err := r.screen.Ready(r.ctx, s.query); err != nil {
 			return err
 		}
 	}
 }
 
-func (s *search) done(element found) bool {
+func (s *search) done(element screen.Found) bool {
 	if element.Node == nil {
 		return false
 	}
@@ -106,72 +110,91 @@ func (s *search) done(element found) bool {
 		return shown
 	}
 	s.centring--
-	viewport, middle := element.in.Viewport, device.Centre(element.Node.Bounds)
+	viewport, middle := element.In.Viewport, device.Centre(element.Node.Bounds)
 	// A list at the edge of the screen can do no better than its own middle.
 	return s.along(middle.Sub(device.Centre(viewport))) < abs(s.along(viewport.Size().Div(centringMargin))) ||
-		s.along(middle.Sub(device.Centre(s.area(element.in.Screen)))) <= 0
+		s.along(middle.Sub(device.Centre(s.area(element.In)))) <= 0
 }
 
 // along is how far an offset goes in the direction of the search.
 func (s *search) along(offset image.Point) int {
-	return map[string]int{"DOWN": offset.Y, "UP": -offset.Y, "RIGHT": offset.X, "LEFT": -offset.X}[s.direction]
+	switch s.direction {
+	case "UP":
+		return -offset.Y
+	case "RIGHT":
+		return offset.X
+	case "LEFT":
+		return -offset.X
+	}
+	return offset.Y
 }
 
 func abs(n int) int { return max(n, -n) }
 
 // uncover scrolls an element that has stopped under a page's fixed bar to the middle.
-func (r *run) uncover(s *search, element found) error {
-	if !element.Node.Covered {
-		return nil
+func (r *run) uncover(s *search, element screen.Found) error {
+	covered, err := r.screen.UnderBar(r.ctx, s.query, element)
+	if err != nil || !covered {
+		return err
 	}
-	middle := device.Centre(s.area(element.in.Screen))
-	pan := device.Pan{Origin: middle, Delta: image.Pt(0, middle.Y-element.Point().Y), Duration: s.swipe, Scroll: true}
-	return r.mutate(SettleBudget, func() error { return r.dev.Pan(r.ctx, pan) })
+	middle := device.Centre(s.area(element.In))
+	return r.do(screen.Search{Origin: middle, Delta: image.Pt(0, middle.Y-element.Point().Y), Duration: s.swipe, Scroll: true})
 }
 
 // area is the container that the element is in, or is most likely to be in.
-func (s *search) area(screen *device.Screen) image.Rectangle {
-	area, ok := selector.ScrollArea(screen, s.query, s.direction == "UP" || s.direction == "DOWN")
-	if area = area.Intersect(screen.Viewport); !ok || area == (image.Rectangle{}) {
-		return screen.Viewport
+func (s *search) area(in *screen.Capture) image.Rectangle {
+	area, ok := selector.ScrollArea(in.Screen, s.query, s.direction == "UP" || s.direction == "DOWN")
+	area = area.Intersect(in.Viewport)
+	if !ok || area.Empty() {
+		return in.Viewport
 	}
 	return area
 }
 
-func (s *search) pan(element found) (device.Pan, error) {
-	screen := element.in.Screen
-	area := s.area(screen)
-	pan, err := planPan(screen.Viewport, device.Centre(area), towardsEdge(area, device.Centre(area), opposite[s.direction]), s.swipe)
-	if pan.Scroll = true; screen.Platform == device.Web {
-		pan.Delta = s.wheel(pan.Delta, element, area)
+func (s *search) pan(element screen.Found) (device.Pan, error) {
+	in := element.In
+	area := s.area(in)
+	pan, err := planPan(in.Viewport, device.Centre(area), towardsEdge(area, device.Centre(area), opposite[s.direction]), s.swipe)
+	pan.Scroll = true
+	if in.Platform == device.Web && pan.Delta != (image.Point{}) {
+		length := -s.along(pan.Delta)
+		pan.Delta = pan.Delta.Mul(s.wheel(length, element, area)).Div(length)
 	}
-	s.before = screen
+	s.before = in
 	return pan, err
 }
 
-// wheel fits a turn to the page, which moves by just that much.
-func (s *search) wheel(delta image.Point, element found, area image.Rectangle) image.Point {
-	// A strip that snaps falls back from less than half its length.
-	if s.before != nil && sameHierarchy(s.before, element.in.Screen) {
-		delta = delta.Mul(2)
+// wheel is how far to scroll a page, where one swipe would move it by step. A
+// page tells where an element out of sight lies, so the swipes that lead to it
+// are made as one.
+func (s *search) wheel(step int, element screen.Found, area image.Rectangle) int {
+	target := element.Node
+	if target == nil {
+		target = selector.OutOfSight(element.In.Screen, s.query)
 	}
-	if element.Node == nil {
-		return delta
+	// Two steps still overlap, so no row of a list that is built as it scrolls is passed unseen.
+	distance := 2 * step
+	if target == nil {
+		return distance
 	}
-	// A large element is whole for less than a turn, so it stops at the far edge.
-	room := s.along(element.Node.Bounds.Min.Sub(area.Min))
+	head, tail := s.along(target.Bounds.Min.Sub(area.Min)), s.along(target.Bounds.Max.Sub(area.Max))
 	if s.direction == "UP" || s.direction == "LEFT" {
-		room = s.along(element.Node.Bounds.Max.Sub(area.Max))
+		head, tail = tail, head
 	}
-	if length := -s.along(delta); room > 0 && room < length {
-		return delta.Mul(room).Div(length)
+	// A strip that snaps falls back from less than half its length, and then needs the two steps.
+	if s.before == nil || !s.before.Same(element.In) {
+		distance = max((tail+step-1)/step, 1) * step
 	}
-	return delta
+	// The steps could carry a tall element past the viewport, so stop when it reaches the far edge.
+	if head > 0 {
+		return min(distance, head)
+	}
+	return distance
 }
 
-func (s *search) failure(element found) error {
+func (s *search) failure(element screen.Found) error {
 	if element.Node != nil {
-		return failf("after scrolling for %s, %.0f%% of `%s` is in view, and `visibilityPercentage` is %d", s.timeout, 100*element.Fraction, s.query, s.percent)
+		return screen.Failf("after scrolling for %s, %.0f%% of `%s` is in view, and `visibilityPercentage` is %d", s.timeout, 100*element.Fraction, s.query, s.percent)
 	}
-	return &testFailure{fmt.Sprintf("after scrolling for %s, nothing on the screen matches `%s`", s.timeout, s.query), element.in.Screen, s.query}
+	return element.In.Miss(s.query, fmt.Sprintf("after scrolling for %s, ", s.timeout))
 }

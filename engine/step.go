@@ -2,6 +2,7 @@ package engine
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -25,7 +26,7 @@ type frame struct {
 	warned    bool
 	artifacts []event.Artifact
 	hadSteps  bool
-	// interacted is true once a step inside it has.
+	// interacted is true once a step inside it has restarted the lookup clock.
 	interacted bool
 }
 
@@ -38,13 +39,17 @@ func (r *run) steps(list []*flow.Step, index int) error {
 		jump := r.before(list, index)
 		if jump == nil {
 			err := r.step(list[index])
-			if jump = r.after(list, index, err); jump == nil && err != nil {
+			jump = r.after(list, index, err)
+			if jump == nil && err != nil {
 				return err
 			}
 		}
-		if index++; jump != nil && jump.Leave {
+		switch {
+		case jump == nil:
+			index++
+		case jump.Leave:
 			return skipped("the rest was passed over")
-		} else if jump != nil {
+		default:
 			list, index = jump.Steps, jump.Index
 		}
 	}
@@ -61,14 +66,15 @@ func (r *run) step(step *flow.Step) error {
 	}
 	err := r.catching(step.Optional, func() error { return handle.run(r, step) })
 	took := time.Since(f.began)
-	r.screen.endCommand()
+	r.screen.EndStep()
 	r.announce()
 	r.flushLogs()
 
 	end := r.outcome(err)
 	completed := err == nil || end.Status == event.Passed
 	if completed && (handle.traits&interacts != 0 || f.interacted) {
-		if r.lastInteraction = time.Now(); f.parent != nil {
+		r.screen.RestartClock()
+		if f.parent != nil {
 			f.parent.interacted = true
 		}
 	}
@@ -98,7 +104,7 @@ func (r *run) push(step *flow.Step) *frame {
 	return f
 }
 
-// catching runs work knowing whether a test failure in it will be taken in.
+// catching runs work knowing whether a test failure in it will be caught.
 func (r *run) catching(catches bool, work func() error) error {
 	if catches {
 		r.catchers++
@@ -107,7 +113,7 @@ func (r *run) catching(catches bool, work func() error) error {
 	return work()
 }
 
-// endsFlow is true of an error that no enclosing step will take in.
+// endsFlow is true of an error that no enclosing step will catch.
 func (r *run) endsFlow(err error) bool { return err != nil && (r.catchers == 0 || !isTestFailure(err)) }
 
 // outcome turns a handler's error into the status and message of the current step.
@@ -147,7 +153,7 @@ func (r *run) locate(err error) error {
 
 // note adds to the message of a step that passes.
 func (r *run) note(text string) {
-	if r.current != nil {
+	if r.current != nil && !slices.Contains(r.current.notes, text) {
 		r.current.notes = append(r.current.notes, text)
 	}
 }

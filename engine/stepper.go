@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"errors"
-	"time"
 
 	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/secret"
@@ -34,7 +33,7 @@ type Pause struct {
 	Index int
 	// Err is set after a step that failed.
 	Err error
-	// Fatal says that Err arose in this very step, and that nothing will take it in.
+	// Fatal says that Err arose in this very step, and that nothing will catch it.
 	Fatal bool
 
 	run *run
@@ -71,7 +70,7 @@ func (p *Pause) Stack() []*flow.Step {
 func (p *Pause) Variables() *Variables { return p.run.vars }
 
 // Device may be read while the run stands.
-func (p *Pause) Device() device.Device { return p.run.dev }
+func (p *Pause) Device() device.Device { return p.run.screen.Lend() }
 
 // Secrets holds those that the run has met so far.
 func (p *Pause) Secrets() *secret.Set { return p.run.Secrets }
@@ -89,7 +88,6 @@ func (p *Pause) Try(ctx context.Context, steps []*flow.Step, observe event.Obser
 // Resume is for a stepper that let time pass: what was seen before is dropped, and
 // the wait counts against no timeout.
 func (p *Pause) Resume() {
-	p.run.screen.newest = nil
-	p.run.screen.forget()
-	p.run.lastInteraction = time.Now()
+	p.run.screen.Forget()
+	p.run.screen.RestartClock()
 }

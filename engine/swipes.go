@@ -6,16 +6,9 @@ import (
 	"time"
 
 	"maestro-tools/analysis/flow"
+	"maestro-tools/engine/screen"
 	"maestro-tools/runtime/device"
 )
-
-// viewport asks for the screen's size, once it is at rest.
-func (r *run) viewport() (image.Rectangle, error) {
-	if err := r.settle(); err != nil {
-		return image.Rectangle{}, err
-	}
-	return r.dev.Viewport(r.ctx)
-}
 
 // percentOf truncates, and puts 100% on the last pixel.
 func percentOf(area image.Rectangle, p image.Point) image.Point {
@@ -33,7 +26,7 @@ func place(area image.Rectangle, p flow.Point) image.Point {
 func pointIn(area image.Rectangle, p flow.Point, name string) (image.Point, error) {
 	at := place(area, p)
 	if !at.In(area) {
-		return at, failf("the point %d,%d lies outside %s, which is %d×%d", p.X, p.Y, name, area.Dx(), area.Dy())
+		return at, fmt.Errorf("the point %d,%d lies outside %s, which is %d×%d", p.X, p.Y, name, area.Dx(), area.Dy())
 	}
 	return at, nil
 }
@@ -41,9 +34,17 @@ func pointIn(area image.Rectangle, p flow.Point, name string) (image.Point, erro
 // towardsEdge is where a swipe from a point ends in an area: straight on, a tenth from the edge.
 func towardsEdge(area image.Rectangle, from image.Point, direction string) image.Point {
 	near, far := percentOf(area, image.Pt(nearEdge, nearEdge)), percentOf(area, image.Pt(farEdge, farEdge))
-	return map[string]image.Point{
-		"UP": {from.X, near.Y}, "DOWN": {from.X, far.Y}, "LEFT": {near.X, from.Y}, "RIGHT": {far.X, from.Y},
-	}[direction]
+	switch direction {
+	case "UP":
+		from.Y = near.Y
+	case "DOWN":
+		from.Y = far.Y
+	case "LEFT":
+		from.X = near.X
+	case "RIGHT":
+		from.X = far.X
+	}
+	return from
 }
 
 // planPan checks a motion against the viewport before anything is touched.
@@ -65,14 +66,14 @@ func (r *run) swipe(a *flow.SwipeArgs) error {
 	if err != nil {
 		return err
 	}
-	return r.mutate(settleBudget(a.WaitToSettleTimeoutMs), func() error { return r.dev.Pan(r.ctx, pan) })
+	return r.screen.Do(r.ctx, screen.Pan(pan), budget(a.WaitToSettleTimeoutMs, year))
 }
 
 func (r *run) swipeEnds(a *flow.SwipeArgs) (viewport image.Rectangle, from, to image.Point, err error) {
 	if a.From != nil {
 		return r.swipeFromElement(a)
 	}
-	if viewport, err = r.viewport(); err != nil {
+	if viewport, err = r.screen.Viewport(r.ctx); err != nil {
 		return viewport, from, to, err
 	}
 	if a.Start.IsSet() {
@@ -98,11 +99,11 @@ func (r *run) swipeFromElement(a *flow.SwipeArgs) (viewport image.Rectangle, fro
 	if err != nil {
 		return viewport, from, to, err
 	}
-	element, err := r.targetOf(a.From)
+	element, err := r.element(a.From)
 	if err != nil {
 		return viewport, from, to, err
 	}
-	viewport, from = element.in.Viewport, device.Centre(element.Node.Shown)
+	viewport, from = element.In.Viewport, device.Centre(element.Node.Shown)
 	if element.Node.Shown.Empty() {
 		from = element.Point()
 	}

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"maestro-tools/analysis/flow"
-	"maestro-tools/runtime/device"
+	"maestro-tools/engine/screen"
 )
 
 func (r *run) setLocation(a *flow.SetLocationArgs) error {
@@ -19,14 +19,14 @@ func (r *run) setLocation(a *flow.SetLocationArgs) error {
 	if err != nil {
 		return err
 	}
-	return r.mutate(noSettle, func() error { return r.moveTo(flow.Place{Latitude: latitude, Longitude: longitude}) })
+	return r.moveTo(flow.Place{Latitude: latitude, Longitude: longitude})
 }
 
 func (r *run) moveTo(p flow.Place) error {
 	if math.Abs(p.Latitude) > 90 || math.Abs(p.Longitude) > 180 {
 		return fmt.Errorf("%g,%g is not on the globe: a latitude is within ±90 and a longitude within ±180", p.Latitude, p.Longitude)
 	}
-	return r.dev.SetLocation(r.ctx, p.Latitude, p.Longitude)
+	return r.do(screen.SetLocation{Latitude: p.Latitude, Longitude: p.Longitude})
 }
 
 func (r *run) travel(a *flow.TravelArgs) error {
@@ -34,23 +34,22 @@ func (r *run) travel(a *flow.TravelArgs) error {
 	if speed <= 0 {
 		return errors.New("`speed` must be more than 0")
 	}
-	return r.mutate(noSettle, func() (err error) {
-		for i := 0; i < len(a.Points) && err == nil; i++ {
-			if i == 0 {
-				err = r.moveTo(a.Points[0].Value)
-			} else {
-				err = r.travelLeg(a.Points[i-1].Value, a.Points[i].Value, speed)
-			}
+	var err error
+	for i := 0; i < len(a.Points) && err == nil; i++ {
+		if i == 0 {
+			err = r.moveTo(a.Points[0].Value)
+		} else {
+			err = r.travelLeg(a.Points[i-1].Value, a.Points[i].Value, speed)
 		}
-		return err
-	})
+	}
+	return err
 }
 
 func (r *run) travelLeg(from, to flow.Place, speed float64) error {
 	began, seconds := time.Now(), min(metres(from, to)/speed, math.MaxInt32)
 	for step := 1; step <= travelSteps; step++ {
 		share := float64(step) / travelSteps
-		if err := sleep(r.ctx, time.Duration(share*seconds*float64(time.Second))-time.Since(began)); err != nil {
+		if err := screen.Sleep(r.ctx, time.Duration(share*seconds*float64(time.Second))-time.Since(began)); err != nil {
 			return err
 		}
 		between := func(a, b float64) float64 { return a*(1-share) + b*share }
@@ -74,21 +73,19 @@ func (r *run) setOrientation(a *flow.SetOrientationArgs) error {
 	if err != nil {
 		return err
 	}
-	return r.mutate(SettleBudget, func() error { return r.dev.SetOrientation(r.ctx, device.Orientation(orientation)) })
+	return r.do(screen.SetOrientation(orientation))
 }
 
 func (r *run) setAirplaneMode(a *flow.SwitchArgs) error {
-	return r.mutate(SettleBudget, func() error { return r.dev.SetAirplaneMode(r.ctx, a.Value.Value == "enabled") })
+	return r.do(screen.SetAirplaneMode(a.Value.Value == "enabled"))
 }
 
 func (r *run) toggleAirplaneMode(*flow.NoArgs) error {
-	return r.mutate(SettleBudget, func() error {
-		on, err := r.dev.AirplaneMode(r.ctx)
-		if err != nil {
-			return err
-		}
-		return r.dev.SetAirplaneMode(r.ctx, !on)
-	})
+	on, err := r.screen.AirplaneMode(r.ctx)
+	if err != nil {
+		return err
+	}
+	return r.do(screen.SetAirplaneMode(!on))
 }
 
 func (r *run) addMedia(a *flow.AddMediaArgs) error {
@@ -98,5 +95,5 @@ func (r *run) addMedia(a *flow.AddMediaArgs) error {
 			files = append(files, file.Path)
 		}
 	}
-	return r.mutate(noSettle, func() error { return r.dev.AddMedia(r.ctx, files) })
+	return r.do(screen.AddMedia(files))
 }

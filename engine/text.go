@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"maestro-tools/analysis/flow"
+	"maestro-tools/engine/screen"
 	"maestro-tools/runtime/device"
 )
 
@@ -34,33 +35,24 @@ func randomOfLength(generate func(int) string) func(*run, *flow.RandomArgs) erro
 // typeText learns where the text goes before the step is announced, since the
 // step may spell out a password.
 func (r *run) typeText(text string) error {
-	password, err := r.inPasswordField()
-	if password {
+	field, err := r.screen.Field(r.ctx)
+	// Where the platform may not tell what has the focus, the last tap does.
+	if field != nil && field.Password || r.passwordField && (field == nil || r.platform == device.IOS) {
 		r.Secrets.Add(text)
 	}
 	if err != nil {
 		return err
 	}
 	r.announce()
-	return r.mutateAndSettle(SettleBudget, func() error { return r.dev.Type(r.ctx, text) })
+	return r.edit(screen.Type(text))
 }
 
-// inPasswordField goes by the last tap where the platform does not say what has the focus.
-func (r *run) inPasswordField() (bool, error) {
-	err := r.settle()
-	seen := r.screen.evidence()
-	if err == nil && (seen == nil || r.screen.idler != nil && !seen.primed) {
-		seen, err = r.screen.capture(r.ctx, nil)
+// edit is not done until the screen is at rest.
+func (r *run) edit(keys screen.Action) error {
+	if err := r.do(keys); err != nil {
+		return err
 	}
-	if err != nil || seen.Root == nil {
-		return r.passwordField, err
-	}
-	for n := range seen.Root.All() {
-		if n.Password && (n.Focused == device.True || r.passwordField && n.Focused == device.Unknown) {
-			return true, nil
-		}
-	}
-	return r.passwordField && r.platform == device.IOS, nil
+	return r.screen.Ready(r.ctx, nil)
 }
 
 func (r *run) eraseText(a *flow.EraseTextArgs) error {
@@ -68,18 +60,21 @@ func (r *run) eraseText(a *flow.EraseTextArgs) error {
 	if count > maxCharacters {
 		return fmt.Errorf("`charactersToErase` is over the limit of %d", maxCharacters)
 	}
-	return r.mutateAndSettle(SettleBudget, func() error { return r.dev.Erase(r.ctx, count) })
+	if _, err := r.screen.Field(r.ctx); err != nil {
+		return err
+	}
+	return r.edit(screen.Erase(count))
 }
 
 func (r *run) copyTextFrom(s *flow.Selector) error {
-	element, err := r.targetOf(s)
+	element, err := r.element(s)
 	if err != nil {
 		return err
 	}
-	text := cmp.Or(element.Node.Text, element.Node.Hint, element.Node.Label)
+	text := element.Text()
 	// As in Maestro, a phone's element has a label even if it is empty.
 	if text == "" && r.platform == device.Web {
-		return failf("the element has no text of its own to copy")
+		return screen.Failf("the element shows no text to copy")
 	}
 	if element.Node.Password {
 		r.Secrets.Add(element.Node.Text)
@@ -104,13 +99,9 @@ func (r *run) pasteText(*flow.NoArgs) error {
 }
 
 func (r *run) pressKey(a *flow.PressKeyArgs) error {
-	return r.mutate(SettleBudget, func() error { return r.dev.Press(r.ctx, device.Key(strings.ToLower(a.Key.Value))) })
+	return r.do(screen.Press(strings.ToLower(a.Key.Value)))
 }
 
-func (r *run) back(*flow.NoArgs) error {
-	return r.mutate(SettleBudget, func() error { return r.dev.Back(r.ctx) })
-}
+func (r *run) back(*flow.NoArgs) error { return r.do(screen.Back{}) }
 
-func (r *run) hideKeyboard(*flow.NoArgs) error {
-	return r.mutate(SettleBudget, func() error { return r.dev.HideKeyboard(r.ctx) })
-}
+func (r *run) hideKeyboard(*flow.NoArgs) error { return r.do(screen.HideKeyboard{}) }

@@ -100,7 +100,7 @@ func TestCopiedText(t *testing.T) {
 
 func TestCopyingNoTextFailsInABrowserOnly(t *testing.T) {
 	const step = "- copyTextFrom: {height: 50}"
-	play(t, browser(fake.New("")), step).fails("flow.yaml:3", "no text of its own")
+	play(t, browser(fake.New("")), step).fails("flow.yaml:3", "no text to copy")
 	play(t, iPhone(fake.New("")), step).passes()
 }
 

@@ -27,6 +27,11 @@ func (h *Header) App() Value[string] {
 	return h.AppID
 }
 
+// ReadsWebViews reports whether the flow asks for Android's WebViews to be read through DevTools.
+func (h *Header) ReadsWebViews() bool {
+	return h.WebViewHierarchy != nil && h.WebViewHierarchy.Value == "devtools"
+}
+
 // HeaderShape describes the header.
 func HeaderShape() *Shape { return headerCodec.shape }
 

@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"maestro-tools/engine"
 	"maestro-tools/engine/devices"
 	"maestro-tools/engine/hierarchy"
 	"maestro-tools/engine/mask"
+	"maestro-tools/engine/screen"
 	"maestro-tools/engine/selector"
 	"maestro-tools/runtime/device"
 )
@@ -41,7 +41,7 @@ func hierarchyCommand() *cobra.Command {
 	})
 }
 
-func capture(ctx context.Context, providers *devices.Providers, url []string) (screen *device.Screen, err error) {
+func capture(ctx context.Context, providers *devices.Providers, url []string) (*device.Screen, error) {
 	lanes, err := providers.Lanes(ctx, len(url) > 0)
 	if err != nil {
 		return nil, err
@@ -57,7 +57,7 @@ func capture(ctx context.Context, providers *devices.Providers, url []string) (s
 		}
 	}
 	if idler, ok := dev.(device.Idler); ok {
-		if _, err := idler.AwaitIdle(ctx, engine.SettleBudget); err != nil {
+		if _, err := idler.AwaitIdle(ctx, screen.SettleBudget+screen.LoadingBudget, device.Idle); err != nil {
 			return nil, err
 		}
 	}

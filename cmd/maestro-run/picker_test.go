@@ -131,7 +131,7 @@ func TestPickedSelectorsFindTheirElementsInTheShop(t *testing.T) {
 	look := func(name string) image.Point {
 		t.Helper()
 		for deadline := time.Now().Add(20 * time.Second); time.Now().Before(deadline); {
-			_, err := browser.(device.Idler).AwaitIdle(ctx, time.Second)
+			_, err := browser.(device.Idler).AwaitIdle(ctx, time.Second, device.Idle)
 			must(err)
 			screen, err := browser.Capture(ctx, device.Want{})
 			must(err)

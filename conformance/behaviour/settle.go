@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"maestro-tools/engine"
+	"maestro-tools/engine/screen"
 )
 
 // moment is something that a page saw: an "input", or a transition that is "moving" or comes to "rest".
@@ -24,7 +24,7 @@ func checkSettling(trace []moment, settleTimeouts int) error {
 	var overtook error
 	outlasted := false
 	for _, m := range trace {
-		if moving > 0 && m.at.Sub(since) >= engine.SettleBudget-engine.PollInterval {
+		if moving > 0 && m.at.Sub(since) >= screen.SettleBudget-screen.PollInterval {
 			outlasted = true
 		} else if moving > 0 && m.kind == "input" {
 			overtook = fmt.Errorf("an input overtook a transition after %v", m.at.Sub(since).Round(time.Millisecond))

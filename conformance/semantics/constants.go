@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"maestro-tools/engine"
+	"maestro-tools/engine/screen"
 )
 
 // constant says where Maestro keeps a value: in a static field of a class, in a
@@ -28,7 +29,7 @@ func constants() []constant {
 		{Class: orchestra, Field: "MAX_RETRIES_ALLOWED", ours: engine.MaxRetries},
 		{Class: orchestra, Field: "MAX_ERASE_CHARACTERS", ours: engine.DefaultEraseCount},
 		{Class: "maestro.Maestro", Field: "ANIMATION_TIMEOUT_MS", ours: engine.DefaultAnimationTimeout.Milliseconds()},
-		{Class: "maestro.Maestro", Field: "SCREENSHOT_DIFF_THRESHOLD", ours: engine.StillThreshold},
+		{Class: "maestro.Maestro", Field: "SCREENSHOT_DIFF_THRESHOLD", ours: screen.StillThreshold},
 		{Class: tap, Field: "DEFAULT_REPEAT_DELAY", ours: engine.DefaultTapGap.Milliseconds()},
 		{Class: tap, Field: "MAX_TIMEOUT_WAIT_TO_SETTLE_MS", ours: engine.LongestTapSettle.Milliseconds()},
 		{Command: "swipe: {direction: UP}", Field: "duration", ours: engine.DefaultSwipeDuration.Milliseconds()},

@@ -75,13 +75,11 @@ func Difference(a, b *image.RGBA) float64 {
 // Compare gives the percentage of pixels that match in two pictures of one
 // size, and a faded copy of actual with the others in red.
 func Compare(reference, actual *image.RGBA) (float64, *image.RGBA) {
-	const tolerance = 0.01 * 3 * 255 * 255
 	diff, matching := image.NewRGBA(actual.Rect), 0
 	for y := range actual.Rect.Dy() {
 		for x := range actual.Rect.Dx() {
-			want, got := reference.RGBAAt(x, y), actual.RGBAAt(x, y)
-			dr, dg, db := int(want.R)-int(got.R), int(want.G)-int(got.G), int(want.B)-int(got.B)
-			if float64(dr*dr+dg*dg+db*db) > tolerance {
+			got := actual.RGBAAt(x, y)
+			if differ(reference.RGBAAt(x, y), got) {
 				diff.SetRGBA(x, y, color.RGBA{R: 230, B: 40, A: 255})
 				continue
 			}
@@ -90,4 +88,24 @@ func Compare(reference, actual *image.RGBA) (float64, *image.RGBA) {
 		}
 	}
 	return 100 * float64(matching) / float64(max(len(actual.Pix)/4, 1)), diff
+}
+
+// differ has Maestro's tolerance: a tenth of the distance from black to white.
+func differ(a, b color.RGBA) bool {
+	const tolerance = 0.01 * 3 * 255 * 255
+	dr, dg, db := int(a.R)-int(b.R), int(a.G)-int(b.G), int(a.B)-int(b.B)
+	return float64(dr*dr+dg*dg+db*db) > tolerance
+}
+
+// Blank reports whether a part of a picture is all of one colour.
+func Blank(p *image.RGBA, part image.Rectangle) bool {
+	background := p.RGBAAt(part.Min.X, part.Min.Y)
+	for y := part.Min.Y; y < part.Max.Y; y++ {
+		for x := part.Min.X; x < part.Max.X; x++ {
+			if differ(background, p.RGBAAt(x, y)) {
+				return false
+			}
+		}
+	}
+	return true
 }

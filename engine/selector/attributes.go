@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf16"
 
 	"maestro-tools/analysis/pattern"
@@ -29,11 +30,24 @@ func (r *resolver) passes(q *Query, i int) bool {
 	return !r.elements[i].absent && r.placed(i) && r.named(q, r.elements[i].Node) && objection(q, r.elements[i].Node) == ""
 }
 
+func (r *resolver) passesAsSentence(q *Query, i int) bool {
+	if r.elements[i].Sentence == "" || r.elements[i].absent {
+		return false
+	}
+	whole := *r.elements[i].Node
+	whole.Text = whole.Sentence
+	return r.named(q, &whole) && objection(q, &whole) == ""
+}
+
 func (r *resolver) named(q *Query, n *device.Node) bool {
 	return (q.ID == nil || r.hasID(n, *q.ID)) && (q.Text == nil || r.hasText(n, *q.Text))
 }
 
 func (r *resolver) hasText(n *device.Node, source string) bool {
+	// A page's text comes with plain spaces, whichever kind it has.
+	if r.screen.Platform == device.Web && n.Editable != device.True {
+		source = plainSpaces(source)
+	}
 	for k, value := range texts(n) {
 		// A phone reports all three, empty or not; a page always has only the first.
 		if value == "" && k > 0 && r.screen.Platform == device.Web {
@@ -62,6 +76,15 @@ func ownIDs(screen *device.Screen, n *device.Node) []string {
 		return n.IDs[1:]
 	}
 	return n.IDs
+}
+
+func plainSpaces(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Zs, r) {
+			return ' '
+		}
+		return r
+	}, text)
 }
 
 func texts(n *device.Node) [3]string { return [3]string{n.Text, n.Hint, n.Label} }

@@ -154,6 +154,8 @@ func (r *resolver) unfit(q *Query) (misses []miss) {
 
 func (t *tree) whyUnseen(i int) string {
 	switch n := t.elements[i].Node; {
+	case n.Transparent:
+		return "is transparent"
 	case n.Hidden:
 		return "is hidden"
 	case n.Bounds.Empty():

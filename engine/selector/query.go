@@ -33,6 +33,11 @@ func (q *Query) CSSQueries() []string {
 	return slices.Compact(list)
 }
 
+// AsksFocus reports whether any part of q depends on which element has the focus.
+func (q *Query) AsksFocus() bool {
+	return q.Focused != device.Unknown || slices.ContainsFunc(q.relations(), func(r relation) bool { return r.other.AsksFocus() })
+}
+
 // relation is one of a query's links to another, under its key in a flow.
 type relation struct {
 	key   string

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"maestro-tools/analysis/pattern"
-	"maestro-tools/runtime/device"
 )
 
 // resolver answers queries on one tree. It remembers what it has worked out,
@@ -104,6 +103,8 @@ func (r *resolver) candidates(q *Query, s scope) []int {
 }
 
 // deepest lists the elements that pass q's own fields while no descendant does.
+// A page's sentences count only where no element's own text matches, so that
+// they change nothing for a selector that works in Maestro.
 func (r *resolver) deepest(q *Query) (found []int, asked bool) {
 	own := q.own()
 	if q.Width == nil && q.Height == nil {
@@ -114,15 +115,23 @@ func (r *resolver) deepest(q *Query) (found []int, asked bool) {
 	if known || key == "" {
 		return found, known
 	}
+	found = r.innermost(func(i int) bool { return r.passes(q, i) })
+	if found == nil && q.Text != nil {
+		found = r.innermost(func(i int) bool { return r.passesAsSentence(q, i) })
+	}
+	r.deepests[key] = found
+	return found, true
+}
+
+func (r *resolver) innermost(passes func(int) bool) (found []int) {
 	last := len(r.elements)
 	for i := last - 1; i >= 0; i-- {
-		if last >= r.elements[i].end && r.passes(q, i) {
+		if last >= r.elements[i].end && passes(i) {
 			found, last = append(found, i), i
 		}
 	}
 	slices.Reverse(found)
-	r.deepests[key] = found
-	return found, true
+	return found
 }
 
 // related returns the test that an element must pass for one relation.
@@ -187,37 +196,4 @@ func (r *resolver) byPosition(list []int) []int {
 		p, q := r.elements[a].Bounds.Min, r.elements[b].Bounds.Min
 		return cmp.Or(cmp.Compare(p.Y, q.Y), cmp.Compare(p.X, q.X))
 	})
-}
-
-// Match is an element that a query picks.
-type Match struct {
-	Node *device.Node
-	// Target is the area that a tap aims at: the interactive bounds on iOS,
-	// and elsewhere the part of the element that is shown.
-	Target image.Rectangle
-	// Fraction is how much of the element is in sight, from 0 to 1.
-	Fraction float64
-	// Atomic says that a plain tap may be bound to the live element: on iOS, a
-	// lone literal id or text has this one match, whose centre is Target's.
-	Atomic bool
-}
-
-// Point is where a tap lands.
-func (m Match) Point() image.Point { return device.Centre(m.Target) }
-
-// Find returns the visible elements that q matches, the one to act on first.
-// It fails only if a pattern is past a limit.
-func Find(screen *device.Screen, q *Query) ([]Match, error) {
-	r := newResolver(visibleTree(screen))
-	found := r.find(q)
-	if r.err != nil || len(found) == 0 || !r.placed(found[0]) {
-		return nil, r.err
-	}
-	var matches []Match
-	for _, i := range keep(found, r.placed) {
-		n := r.elements[i].Node
-		matches = append(matches, Match{Node: n, Target: r.target(i), Fraction: r.fraction(i)})
-	}
-	matches[0].Atomic = len(found) == 1 && r.atomic(q, found[0])
-	return matches, nil
 }

@@ -11,11 +11,10 @@ func Centre(area image.Rectangle) image.Point { return area.Min.Add(area.Size().
 // Tap puts the pointer down at a point and lifts it.
 type Tap struct {
 	At image.Point
+	// Exact says that the flow chose the point, as it does to place a caret.
+	Exact bool
 	// Hold is how long a long press rests; zero for a plain tap.
 	Hold time.Duration
-	// Earlier counts the taps just before this one in the same series, so that
-	// a browser can make a double click of the second.
-	Earlier int
 	// Repeats is how many more taps follow in the same gesture, each one Gap
 	// after the start of the one before, so that the app sees a double tap.
 	Repeats int
@@ -30,7 +29,7 @@ type Pan struct {
 	Duration time.Duration
 	Profile  Profile
 	// Scroll says that only the effect matters: the content under Origin moves
-	// by Delta. A driver that can do that directly need not drag.
+	// by Delta. A browser turns the wheel instead, by any distance.
 	Scroll bool
 }
 

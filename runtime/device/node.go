@@ -32,6 +32,11 @@ type Node struct {
 	Text  string
 	Hint  string
 	Label string // accessibility text
+	// Sentence is what a page's element reads as together with its inline
+	// children, such as links. It is empty where that is no more than Text.
+	Sentence string
+	// Inline says that the element's text is part of its parent's Sentence.
+	Inline bool
 
 	// Bounds is the whole element, as far as the platform tells.
 	Bounds image.Rectangle
@@ -40,15 +45,18 @@ type Node struct {
 	Shown image.Rectangle
 	// Hidden marks an element that its style hides.
 	Hidden bool
-	// Covered marks an element of a page that lies under a fixed bar or a
-	// dialog. It counts as visible, but a tap would hit the cover.
-	Covered bool
+	// Transparent says that it is hidden because it is fully transparent.
+	Transparent bool
 
 	Clickable, Enabled, Focused, Checked, Selected Flag
+	// Editable says whether the element takes typed text.
+	Editable Flag
 
 	Password   bool
 	Scrollable bool
 	CSS        []string // the queries given to Capture that match
+	// Handle is how an Aimer knows the element, from one capture to the next. It is comparable.
+	Handle any
 
 	Children []*Node
 }

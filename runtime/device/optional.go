@@ -6,15 +6,55 @@ import (
 	"time"
 )
 
-// Idler is a device that can tell when its screen rests and when it changes,
-// so that the engine need not wait out a poll interval.
+// Idler is a device that knows what work the last input started, so that the
+// engine need not compare hierarchies to learn that the screen is at rest.
 type Idler interface {
-	// AwaitIdle returns true as soon as the screen is provably at rest, and
-	// false if it is not within limit.
-	AwaitIdle(ctx context.Context, limit time.Duration) (bool, error)
+	// AwaitIdle returns the app's activity as soon as that is no more than
+	// enough, and after limit at the latest.
+	AwaitIdle(ctx context.Context, limit time.Duration, enough Activity) (Activity, error)
 	// AwaitChange returns as soon as the screen may differ from the last
 	// capture, and after limit at the latest.
 	AwaitChange(ctx context.Context, limit time.Duration) error
+}
+
+// Activity is what an app still does about the last input or launch. Work that
+// goes on regardless, such as a long poll or a clock, does not count.
+type Activity int
+
+const (
+	Idle Activity = iota
+	// Decorating is an effect, such as a ripple, that changes neither the
+	// hierarchy nor what would take a tap.
+	Decorating
+	// Busy is a timer, an animation or a screen that is changing.
+	Busy
+	// Loading is a request or a navigation.
+	Loading
+)
+
+// Aimer is a device that knows what a tap would hit, and whose pointer can
+// move without pressing.
+type Aimer interface {
+	// Aim checks a tap at a point of node, which is part of the last capture.
+	// Unless exact is set, it may choose another point that is not covered.
+	Aim(ctx context.Context, node *Node, at image.Point, exact bool) (Aim, error)
+	Hover(ctx context.Context, at image.Point) error
+}
+
+// Aim says what stands between a tap and its element.
+type Aim struct {
+	At image.Point
+	// Moving says that the element is on the move, or has left its captured place.
+	Moving bool
+	// Cover describes the element that would take the tap instead, if any does.
+	Cover       string
+	CoverBounds image.Rectangle
+}
+
+// Resetter is a device whose settings last only as long as the flow that made them.
+type Resetter interface {
+	// Reset undoes the launch arguments and the emulation of earlier flows.
+	Reset(ctx context.Context) error
 }
 
 // TargetTapper is a device that can bind a tap to a live element.

@@ -13,7 +13,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"maestro-tools/runtime/device"
-	"maestro-tools/runtime/web/internal/devtools"
+	"maestro-tools/runtime/web/devtools"
 )
 
 const (
@@ -23,7 +23,7 @@ const (
 	hungLimit = time.Second      // for a page that has missed a deadline before
 )
 
-// browser is one private browser context: a device.Device and a device.Idler.
+// browser is one private browser context: a device.Device, and an Idler, an Aimer and a Resetter.
 type browser struct {
 	conn    *connection
 	context cdp.BrowserContextID
@@ -34,14 +34,17 @@ type browser struct {
 	// Only the device's user touches these.
 	size      image.Point
 	offline   bool
+	emulated  map[string]bool // the settings that a flow has changed
 	arguments map[string]string
 	captured  time.Time
+	quiet     quiet
 
 	// The rest is shared with the event handlers.
 	mu       sync.Mutex
 	updated  chan struct{} // closed and replaced by each update
 	tabs     []*tab        // the last is in front
 	settings map[string]setting
+	scripts  []argumentScript
 	changed  bool // since the last capture
 	log      []string
 	media    []string
@@ -55,6 +58,7 @@ func newBrowser(c *connection, size image.Point, release func() error) *browser 
 		release:   release,
 		limit:     callLimit,
 		size:      size,
+		emulated:  map[string]bool{},
 		arguments: map[string]string{},
 		updated:   make(chan struct{}),
 	}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"maestro-tools/runtime/device"
+	"maestro-tools/runtime/web/inpage"
 )
 
 func TestText(t *testing.T) {
@@ -51,7 +52,14 @@ func TestIDs(t *testing.T) {
 // Each text says whether a person could see it.
 func TestWhatIsInSight(t *testing.T) {
 	screen := show(t, `<style>body { font-size: 9px } p { margin: 0 } .cut { height: 0; overflow: hidden }</style>
-		<p style="opacity:0">yes transparent</p>
+		<p style="opacity:0">no transparent</p><p style="filter:opacity(0)">no filtered</p><p style="opacity:0.1">yes faint</p>
+		<div style="opacity:0"><span role=spinbutton>yes part of a date field</span></div>
+		<div style="opacity:0"><p style="height:99px">no in a transparent box</p><button>no button of a closed dialog</button><input value="no field of one"></div>
+		<button style="opacity:0"><b>yes transparent control</b></button><flt-semantics style="filter:opacity(0%)"><span>yes Flutter</span></flt-semantics>
+		<p style="color:transparent">no colour</p><p style="color:transparent;background:red;background-clip:text"><b>yes gradient</b></p>
+		<svg height=9><g style="display:none"><text>no group</text></g><symbol><text>no symbol</text></symbol></svg>
+		<p style="content-visibility:hidden;height:9px">no skipped content</p><canvas height=9>no fallback</canvas>
+		<input type=checkbox value="no value"><input type=radio value="no choice">
 		<p>yes covered</p><div style="position:fixed;inset:0"></div>
 		<div style="display:none"><p>no display</p></div>
 		<div style="visibility:hidden">no visibility<p style="visibility:visible">yes visible again</p></div>
@@ -84,8 +92,44 @@ func TestWhatIsInSight(t *testing.T) {
 			seen++
 		}
 	}
-	if seen != 11 {
-		t.Errorf("found %d of the 11 texts in sight", seen)
+	if seen != 15 {
+		t.Errorf("found %d of the 15 texts in sight", seen)
+	}
+}
+
+func TestSentences(t *testing.T) {
+	screen := show(t, `<p id=link>Pay <a href=#>order <b>12</b></a>, then go<span hidden> not</span><input value=typed></p>
+		<p id=lines>One<br>two</p><div id=blocks>Own<p>block</p></div><p id=plain>Plain</p>`).screen()
+	for id, want := range map[string]string{"link": "Pay order 12, then go", "lines": "One two", "blocks": "", "plain": ""} {
+		if got := named(screen, id).Sentence; got != want {
+			t.Errorf("%s: got %q, want %q", id, got, want)
+		}
+	}
+	if !named(screen, "12").Inline || named(screen, "typed").Inline || named(screen, "block").Inline {
+		t.Error("only what a sentence holds is inline")
+	}
+}
+
+func TestAClippedInputLiesWhereItsLabelOrWrapperDoes(t *testing.T) {
+	screen := show(t, `<style>input { position: absolute; width: 1px; height: 1px; clip: rect(0 0 0 0) }</style>
+		<input id=labelled type=checkbox><label for=labelled>Label</label><div id=wrapper style="height:20px"><input id=wrapped></div>
+		<form style="height:300px"><input id=trap></form>`).screen()
+	if named(screen, "wrapped").Shown != named(screen, "wrapper").Shown || inSight(named(screen, "trap")) {
+		t.Errorf("got %+v and %+v", named(screen, "wrapped"), named(screen, "trap"))
+	}
+	if input := screen.Root.Children[0].Children[0]; input.Shown != named(screen, "Label").Shown {
+		t.Errorf("got %+v", input)
+	}
+}
+
+func TestAPageWithNothingInstalledIsReadAlike(t *testing.T) {
+	f := show(t, `<p>Outer</p><iframe srcdoc="<p>Inner"></iframe>`)
+	want := f.see("Inner").Bounds
+	for range 2 {
+		screen, err := inpage.ReadOnce(f.ctx, f.newest().session, nil)
+		if f.must(err); named(screen, "Inner").Bounds != want {
+			t.Errorf("got %+v", named(screen, "Inner"))
+		}
 	}
 }
 
@@ -107,27 +151,6 @@ func TestShownIsTheUnclippedPart(t *testing.T) {
 	}
 }
 
-func TestCovers(t *testing.T) {
-	f := show(t, `<style>button { position: absolute; height: 40px }</style>
-		<div style="position:fixed;inset:0;z-index:-1"></div>
-		<header style="position:fixed;inset:0 0 auto;height:100px;z-index:1"><p>Bar</p></header>
-		<button style="top:50px">Under</button><button style="top:70px;left:200px">Half</button>
-		<button style="top:200px" onclick="d.showModal()">Free</button><dialog id=d><p>Modal</p></dialog>`)
-	screen := f.screen()
-	for name, want := range map[string]bool{"Bar": false, "Under": true, "Half": false, "Free": false} {
-		if n := named(screen, name); !inSight(n) || n.Covered != want || want && n.Clickable == device.True {
-			t.Errorf("%s: got %+v", name, n)
-		}
-	}
-	if half := named(screen, "Half").Shown; half.Min.Y != 100 || half.Max.Y != 110 {
-		t.Errorf("the free strip is %v", half)
-	}
-	f.tap("Free")
-	if f.see("Modal").Covered || !f.see("Free").Covered {
-		t.Error("the dialog does not cover the page")
-	}
-}
-
 func TestFlags(t *testing.T) {
 	screen := show(t, `<p>plain</p><a href=#><b>link</b></a><div style="cursor:pointer">card</div>
 		<button disabled><span>off</span></button><fieldset disabled><input id=field></fieldset><div role=button aria-disabled=true>aria off</div>
@@ -137,7 +160,7 @@ func TestFlags(t *testing.T) {
 		<script>document.querySelector("x-a").shadowRoot.firstChild.focus()</script>`).screen()
 	for name, want := range map[string]string{
 		"plain": "", "link": "clickable", "card": "clickable", "off": "clickable disabled", "field": "clickable disabled",
-		"aria off": "clickable disabled", "on": "clickable checked", "label": "clickable checked", "switch": "clickable checked",
+		"aria off": "clickable disabled", "box": "clickable checked", "label": "clickable checked", "switch": "clickable checked",
 		"tab": "clickable selected", "close": "clickable", "inner": "clickable focused",
 	} {
 		n := named(screen, name)

@@ -9,7 +9,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 
 	"maestro-tools/runtime/device"
-	"maestro-tools/runtime/web/internal/devtools"
+	"maestro-tools/runtime/web/devtools"
 )
 
 // answerDialogs stands in for a person at the browser's own windows, which no

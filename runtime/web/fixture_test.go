@@ -160,10 +160,16 @@ func (f *fixture) shows(name string) bool { f.t.Helper(); return inSight(named(f
 
 func (f *fixture) settle() {
 	f.t.Helper()
-	idle, err := f.AwaitIdle(f.ctx, patience)
-	if f.must(err); !idle {
+	if f.activity(patience, device.Idle) != device.Idle {
 		f.t.Fatal("the page never came to rest")
 	}
+}
+
+func (f *fixture) activity(limit time.Duration, enough device.Activity) device.Activity {
+	f.t.Helper()
+	activity, err := f.AwaitIdle(f.ctx, limit, enough)
+	f.must(err)
+	return activity
 }
 
 func centre(n *device.Node) image.Point { return n.Shown.Min.Add(n.Shown.Size().Div(2)) }

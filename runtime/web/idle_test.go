@@ -21,10 +21,11 @@ func TestIdleWaitsForWhatATapStarts(t *testing.T) {
 			animation() { b.animate({ opacity: 0.5 }, 150).onfinish = done },
 			shadow() { host.attachShadow({ mode: "open" }).appendChild(document.createElement("p")).animate({ opacity: 0.5 }, 150).onfinish = done },
 			frame() { frame.contentWindow.postMessage("", "*") },
+			sleeps: async () => { for (const ms of [300, 300, 300]) await new Promise((wake) => setTimeout(wake, ms)); done() },
 			database() { indexedDB.open("db").onsuccess = done },
 		}[location.search.slice(1)]</script>`
 	f := visit(t, site{"/": page, "/frame": `<script>onmessage = () => setTimeout(() => parent.postMessage("", "*"), 150)</script>`})
-	for _, work := range []string{"timers", "interval", "frames", "animation", "shadow", "frame", "database"} {
+	for _, work := range []string{"timers", "interval", "frames", "animation", "shadow", "frame", "sleeps", "database"} {
 		f.launch("/?" + work).tap("Go")
 		if f.settle(); !f.shows("Done") {
 			t.Errorf("idle before the %s had ended", work)
@@ -34,9 +35,8 @@ func TestIdleWaitsForWhatATapStarts(t *testing.T) {
 
 func (f *fixture) staysBusy() {
 	f.t.Helper()
-	idle, err := f.AwaitIdle(f.ctx, 150*time.Millisecond)
-	if f.must(err); idle {
-		f.t.Error("the page is idle")
+	if activity := f.activity(150*time.Millisecond, device.Decorating); activity < device.Busy {
+		f.t.Errorf("the activity is %d", activity)
 	}
 }
 
@@ -53,9 +53,72 @@ func TestIdleWaitsForTheNetwork(t *testing.T) {
 	}
 }
 
-func TestRestlessPagesAreNotIdle(t *testing.T) {
-	show(t, `<p id=p>Spinner<script>p.animate({ rotate: "1turn" }, { duration: 900, iterations: Infinity })</script>`).staysBusy()
-	show(t, `<p id=p><script>setInterval(() => p.textContent = Date.now(), 100)</script>`).staysBusy()
+// Each page is at work for ever, so a tap that took that for its own would never be followed by rest.
+func TestWorkThatGoesOnRegardlessIsNotTheTaps(t *testing.T) {
+	for name, script := range map[string]string{
+		"spinner":        `p.animate({ rotate: "1turn" }, { duration: 900, iterations: Infinity })`,
+		"countdown bar":  `onclick = () => p.animate({ width: 0 }, 60000)`,
+		"interval":       `setInterval(() => p.textContent = Date.now(), 1)`,
+		"timeouts":       `(function tick() { p.textContent = Date.now(); setTimeout(tick, Math.random() * 9) })()`,
+		"awaited timers": `(async () => { for (;;) await new Promise((done) => setTimeout(done, Math.random() * 9)) })()`,
+		"through a port": `const c = new MessageChannel(); c.port1.onmessage = () => setTimeout(() => c.port2.postMessage(0), Math.random() * 9); c.port2.postMessage(0)`,
+		"frames":         `(function turn(time) { p.style.rotate = time + "deg"; requestAnimationFrame(turn) })()`,
+		"begun by a tap": `onclick = () => { setInterval(() => {}, 10); (function turn() { requestAnimationFrame(turn) })(); (function tick() { setTimeout(tick, 20) })() }`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := show(t, `<button>Go</button><p id=p>x<script>`+script+`</script>`)
+			f.activity(500*time.Millisecond, device.Idle) // as the launch's own settle, which may run out
+			f.must(f.Tap(f.ctx, device.Tap{At: centre(f.see("Go"))}))
+			f.settle()
+		})
+	}
+}
+
+// The poll is answered after the tap, and the page asks again at once.
+func TestALongPollIsNotTheTapsRequest(t *testing.T) {
+	for name, ask := range map[string]string{
+		"fetch": `async (path) => (await fetch(path)).text()`,
+		"xhr":   `(path) => new Promise((done) => { const x = new XMLHttpRequest(); x.onloadend = done; x.open("GET", path); x.send() })`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := show(t, `<button onclick="this.onclick = null; poll()">Go</button><script>const ask = `+ask+`
+				async function poll() { await ask("/first"); ask("/second"); document.body.append("Again") }</script>`)
+			answer := f.gate("/first", "news")
+			f.gate("/second", "")
+			f.tap("Go")
+			f.staysBusy()
+			f.must(f.Tap(f.ctx, device.Tap{At: centre(f.see("Go"))}))
+			answer()
+			f.see("Again")
+			f.must(f.newest().ping(f.ctx))
+			if work := locked(f.browser, func() int { return len(f.newest().work) }); work > 0 {
+				t.Errorf("%d requests count as the tap's", work)
+			}
+		})
+	}
+}
+
+// Each animation plays again and again, so that the test sees it however slow the machine is.
+func TestAnInputNeedNotWaitForDecoration(t *testing.T) {
+	f := show(t, `<button id=b><span id=ripple></span><span id=label>Go</span></button><p id=text>Text</p>
+		<div id=line style="pointer-events:none"></div><div id=backdrop style="position:fixed"></div><div id=box></div>
+		<script>b.onclick = () => {
+			const [id, property, value] = location.hash.slice(1).split(",")
+			document.getAnimations().forEach((earlier) => earlier.cancel())
+			const animation = document.getElementById(id).animate({ [property]: value }, 1900)
+			animation.onfinish = () => animation.play()
+		}</script>`)
+	at := centre(f.see("Go"))
+	for effect, want := range map[string]device.Activity{
+		"ripple,scale,2": device.Decorating, "line,opacity,0": device.Decorating, "text,color,red": device.Decorating,
+		"label,opacity,0": device.Busy, "text,translate,9px": device.Busy, "backdrop,backgroundColor,red": device.Busy, "box,height,9px": device.Busy,
+	} {
+		f.must(f.OpenLink(f.ctx, device.Link{URL: f.url + "/#" + effect}))
+		f.must(f.Tap(f.ctx, device.Tap{At: at}))
+		if _, got, err := f.pulses(f.ctx, false); got != want {
+			t.Errorf("%s: the activity is %d (%v), want %d", effect, got, err, want)
+		}
+	}
 }
 
 func TestWhatIsNoSignOfChange(t *testing.T) {

@@ -101,8 +101,7 @@ func TestTaps(t *testing.T) {
 		<flt-semantics role=button flt-tappable flt-semantics-identifier=pay onclick="out.textContent='Paid'"
 			style="position:absolute;top:400px;width:90px;height:30px;filter:opacity(0%)"></flt-semantics>`)
 	at := centre(f.see("Twice"))
-	f.must(f.Tap(f.ctx, device.Tap{At: at}))
-	f.must(f.Tap(f.ctx, device.Tap{At: at, Earlier: 1}))
+	f.must(f.Tap(f.ctx, device.Tap{At: at, Repeats: 1}))
 	f.see("Double")
 	for _, step := range [][2]string{{"wraps here", "Followed"}, {"dot", "Dot"}, {"pay", "Paid"}, {"Menu", "Entry"}} {
 		f.tap(step[0])
@@ -177,10 +176,36 @@ func TestFileChooserTakesAddedMedia(t *testing.T) {
 	f := show(t, `<input type=file id=file onchange="out.textContent=files[0].name"><p id=out>`)
 	f.tap("file")
 	f.settle()
-	f.must(f.AddMedia(f.ctx, []string{filepath.Join("agent", "agent.js")}))
+	f.must(f.AddMedia(f.ctx, []string{filepath.Join("inpage", "api.js")}))
 	f.tap("file")
-	f.see("agent.js")
+	f.see("api.js")
 	if err := f.AddMedia(f.ctx, []string{"missing.png"}); !is[*device.RefusedError](err) {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestATapLeavesTheCaretAtTheEndUnlessTheFlowChoseThePoint(t *testing.T) {
+	const long = "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa"
+	f := show(t, `<input id=text value=`+long+`><input id=email type=email value=`+long+`><input id=exact value=`+long+`>`)
+	for _, id := range []string{"text", "email", "exact"} {
+		f.must(f.Tap(f.ctx, device.Tap{At: centre(f.see(id)), Exact: id == "exact"}))
+		f.must(f.Type(f.ctx, "b"))
+		if got := f.see(id).Text; (got == long+"b") == (id == "exact") {
+			t.Errorf("%s holds %q", id, got)
+		}
+	}
+}
+
+func TestResetUndoesWhatAFlowHasSet(t *testing.T) {
+	f := private(t, site{"/": `<p id=p></p><script>
+		const position = new Promise((done) => navigator.permissions.query({ name: "geolocation" }).then(({ state }) => done(state)))
+		position.then((state) => p.textContent = [window.role ?? "nobody", innerWidth, navigator.onLine, state])</script>`})
+	f.must(f.SetPermissions(f.ctx, "", map[string]string{"all": "allow"}))
+	f.must(f.SetOrientation(f.ctx, device.Portrait))
+	f.must(f.SetLocation(f.ctx, 1, 2))
+	f.must(f.Launch(f.ctx, f.url, []device.Argument{{Name: "role", Value: "admin"}}))
+	f.see("admin,600,true,granted")
+	f.must(f.SetAirplaneMode(f.ctx, true))
+	f.must(f.Reset(f.ctx))
+	f.launch("/").see("nobody,800,true,prompt")
 }

@@ -12,7 +12,8 @@ import (
 	"github.com/rivo/uniseg"
 
 	"maestro-tools/runtime/device"
-	"maestro-tools/runtime/web/internal/devtools"
+	"maestro-tools/runtime/web/devtools"
+	"maestro-tools/runtime/web/inpage"
 )
 
 // namedKeys are those of Maestro's that a keyboard has.
@@ -69,21 +70,14 @@ func (b *browser) Erase(ctx context.Context, characters int) error {
 	return nil
 }
 
-// editField offers an edit to the agents, for the fields that keys cannot fill.
+// editField offers an edit to the page's scripts, for the fields that keys cannot fill.
 func (b *browser) editField(ctx context.Context, function string, argument any) (done bool, err error) {
-	err = b.read(ctx, func(ctx context.Context, t *tab, _ world) error {
-		var questions []question
-		for _, w := range b.worlds(t) {
-			questions = append(questions, w.ask(function, argument))
-		}
-		for _, q := range questions {
-			took, err := answer[bool](ctx, q)
-			if err != nil && !gone(err) {
-				return err
-			}
-			done = done || took
-		}
-		return nil
+	if err := b.beginInput(ctx); err != nil {
+		return false, err
+	}
+	err = b.read(ctx, func(ctx context.Context, t *tab, _ inpage.World) (err error) {
+		done, err = b.askAll(ctx, t, function, argument)
+		return err
 	})
 	return done, err
 }
@@ -95,6 +89,9 @@ func (b *browser) Press(ctx context.Context, name device.Key) error {
 	known, ok := namedKeys[name]
 	if !ok {
 		return device.NoEffect("a browser has no %s key", name)
+	}
+	if err := b.beginInput(ctx); err != nil {
+		return err
 	}
 	return b.press(ctx, knownKey([]rune(known)[0]))
 }

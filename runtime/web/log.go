@@ -1,9 +1,7 @@
 package web
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -11,7 +9,7 @@ import (
 	cdplog "github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/runtime"
 
-	"maestro-tools/runtime/web/internal/devtools"
+	"maestro-tools/runtime/web/devtools"
 )
 
 // The log keeps the newest entries, and the start of each.
@@ -24,11 +22,13 @@ func (b *browser) followLog(s *devtools.Session) {
 	on(b, s, runtime.ConsoleAPICalled, func(e runtime.EventConsoleAPICalled) {
 		var words []string
 		for _, argument := range e.Args {
-			words = append(words, describeValue(argument))
+			words = append(words, devtools.DescribeValue(argument))
 		}
 		b.note(string(e.Type), strings.Join(words, " "))
 	})
-	on(b, s, runtime.ExceptionThrown, func(e runtime.EventExceptionThrown) { b.note("uncaught", describeException(e.ExceptionDetails)) })
+	on(b, s, runtime.ExceptionThrown, func(e runtime.EventExceptionThrown) {
+		b.note("uncaught", devtools.DescribeException(e.ExceptionDetails))
+	})
 	on(b, s, cdplog.EntryAdded, func(e cdplog.EventEntryAdded) {
 		b.note(string(e.Entry.Level), strings.TrimSpace(e.Entry.Text+" "+withoutPassword(e.Entry.URL)))
 	})
@@ -42,19 +42,4 @@ func (b *browser) note(kind, text string) {
 func (b *browser) Log(context.Context) (text string, _ error) {
 	b.update(func() { text, b.log = strings.Join(b.log, ""), nil })
 	return text, nil
-}
-
-func describeValue(value *runtime.RemoteObject) string {
-	var text string
-	if value.Type == "string" && json.Unmarshal(value.Value, &text) == nil {
-		return text
-	}
-	return cmp.Or(value.Description, string(value.Value), string(value.Type))
-}
-
-func describeException(details *runtime.ExceptionDetails) string {
-	if details.Exception == nil {
-		return details.Text
-	}
-	return describeValue(details.Exception)
 }

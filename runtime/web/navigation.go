@@ -2,10 +2,7 @@ package web
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
-	"maps"
 	"net/url"
 	"strings"
 
@@ -15,7 +12,8 @@ import (
 	"github.com/chromedp/cdproto/storage"
 
 	"maestro-tools/runtime/device"
-	"maestro-tools/runtime/web/internal/devtools"
+	"maestro-tools/runtime/web/devtools"
+	"maestro-tools/runtime/web/inpage"
 )
 
 // Launch loads the address anew in the first tab, and closes the others.
@@ -50,6 +48,9 @@ func (b *browser) visit(ctx context.Context, address string, arguments []device.
 		return err
 	}
 	if err := b.setArguments(ctx, arguments); err != nil {
+		return err
+	}
+	if err := b.beginInput(ctx); err != nil {
 		return err
 	}
 	err = within(ctx, loadLimit, device.Refused("%s did not answer within %v", withoutPassword(address), loadLimit), func(ctx context.Context) error {
@@ -116,31 +117,16 @@ func (b *browser) awaitLoad(ctx context.Context, t *tab) error {
 	return err
 }
 
-// setArguments makes launch arguments globals of every later page. As in
-// Maestro they are text, and add to those of earlier launches.
-func (b *browser) setArguments(ctx context.Context, arguments []device.Argument) error {
-	before := maps.Clone(b.arguments)
-	for _, argument := range arguments {
-		b.arguments[argument.Name] = fmt.Sprint(argument.Value)
-	}
-	if maps.Equal(before, b.arguments) {
-		return nil
-	}
-	values, err := json.Marshal(b.arguments)
-	if err != nil {
-		return err
-	}
-	script := page.AddScriptToEvaluateOnNewDocumentParams{Source: fmt.Sprintf("Object.assign(window, %s)", values)}
-	return b.set(ctx, "arguments", sending(page.AddScriptToEvaluateOnNewDocument, script))
-}
-
 // Back goes back in the tab's history. From a tab's first page it returns to the tab before.
 func (b *browser) Back(ctx context.Context) error {
+	if err := b.beginInput(ctx); err != nil {
+		return err
+	}
 	var (
 		front   *tab
 		history page.GetNavigationHistoryResult
 	)
-	err := b.read(ctx, func(ctx context.Context, t *tab, _ world) (err error) {
+	err := b.read(ctx, func(ctx context.Context, t *tab, _ inpage.World) (err error) {
 		front = t
 		history, err = devtools.Call(ctx, t.session, page.GetNavigationHistory, cdp.Empty{})
 		return err

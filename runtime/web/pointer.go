@@ -10,11 +10,12 @@ import (
 	"github.com/chromedp/cdproto/input"
 
 	"maestro-tools/runtime/device"
-	"maestro-tools/runtime/web/internal/devtools"
+	"maestro-tools/runtime/web/devtools"
+	"maestro-tools/runtime/web/inpage"
 )
 
-// ownTwist marks our presses, so that agent/select.js leaves a person's alone.
-const ownTwist = 1
+// The twist marks our presses, so that the page's scripts leave a person's alone. See inpage/select.js.
+const ownPress, ownExactPress = 1, 2
 
 const (
 	// dragStep is the time between two moves of a finger.
@@ -37,13 +38,33 @@ func mouse(t *tab, at image.Point, event input.DispatchMouseEventParams) devtool
 	return devtools.Send(t.session, input.DispatchMouseEvent, event)
 }
 
-// Tap sends its events together: a move alone would wait for the next frame.
 func (b *browser) Tap(ctx context.Context, tap device.Tap) error {
-	clicks := int64(tap.Earlier%2 + 1)
+	if err := b.beginInput(ctx); err != nil {
+		return err
+	}
+	var next time.Time
+	for earlier := range 1 + tap.Repeats {
+		if err := sleep(ctx, time.Until(next)); err != nil {
+			return err
+		}
+		next = time.Now().Add(tap.Gap)
+		// Every second tap makes a double click.
+		if err := b.click(ctx, tap, int64(earlier%2+1)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// click sends its events together: a move alone would wait for the next frame.
+func (b *browser) click(ctx context.Context, tap device.Tap, clicks int64) error {
+	down := input.DispatchMouseEventParams{Type: "mousePressed", Button: "left", Buttons: 1, ClickCount: clicks, Force: 0.5, Twist: ownPress}
+	if tap.Exact {
+		down.Twist = ownExactPress
+	}
 	return b.act(ctx, func(ctx context.Context, t *tab) error {
 		move := mouse(t, tap.At, input.DispatchMouseEventParams{Type: "mouseMoved"})
-		press := mouse(t, tap.At, input.DispatchMouseEventParams{Type: "mousePressed", Button: "left", Buttons: 1, ClickCount: clicks, Force: 0.5, Twist: ownTwist})
-		sent := []devtools.Reply[cdp.Empty]{move, press}
+		sent := []devtools.Reply[cdp.Empty]{move, mouse(t, tap.At, down)}
 		if tap.Hold > 0 {
 			if err := devtools.All(ctx, sent...); err != nil {
 				return err
@@ -56,7 +77,30 @@ func (b *browser) Tap(ctx context.Context, tap device.Tap) error {
 	})
 }
 
+func (b *browser) Hover(ctx context.Context, at image.Point) error {
+	if err := b.beginInput(ctx); err != nil {
+		return err
+	}
+	return b.act(ctx, func(ctx context.Context, t *tab) error {
+		return devtools.All(ctx, mouse(t, at, input.DispatchMouseEventParams{Type: "mouseMoved"}))
+	})
+}
+
+func (b *browser) Aim(ctx context.Context, node *device.Node, at image.Point, exact bool) (aim device.Aim, err error) {
+	err = b.onPage(ctx, func(ctx context.Context, _ *tab) (err error) {
+		aim, err = inpage.Aim(ctx, node, at, exact)
+		return err
+	})
+	if inpage.Gone(err) { // the element has gone with its document
+		return device.Aim{At: at, Moving: true}, nil
+	}
+	return aim, err
+}
+
 func (b *browser) Pan(ctx context.Context, pan device.Pan) error {
+	if err := b.beginInput(ctx); err != nil {
+		return err
+	}
 	if pan.Scroll {
 		return b.scroll(ctx, pan)
 	}
@@ -74,10 +118,8 @@ func (b *browser) scroll(ctx context.Context, pan device.Pan) error {
 			return err
 		}
 		// The compositor scrolls, and the page hears of it with a later frame.
-		for range quietFrames {
-			if _, _, err := b.pulses(ctx, true); err != nil && !gone(err) {
-				return err
-			}
+		if _, _, err := b.pulses(ctx, true); err != nil && !inpage.Gone(err) {
+			return err
 		}
 		return nil
 	})
@@ -111,7 +153,7 @@ func (b *browser) drag(ctx context.Context, pan device.Pan) error {
 	switch {
 	case err != nil:
 		return err
-	case gone(lifted): // the drag has led to another page
+	case inpage.Gone(lifted): // the drag has led to another page
 		return nil
 	}
 	return lifted

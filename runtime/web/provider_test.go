@@ -13,7 +13,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 
 	"maestro-tools/runtime/device"
-	"maestro-tools/runtime/web/internal/devtools"
+	"maestro-tools/runtime/web/devtools"
 )
 
 func TestHungPageFailsAndTheNextLaunchRecovers(t *testing.T) {
@@ -53,7 +53,7 @@ func TestDeadBrowserIsLostAndTheNextOpenStartsAnother(t *testing.T) {
 	b, ctx := openDevice(t, p), t.Context()
 	devtools.Call(ctx, b.conn.Browser, cdpbrowser.Crash, cdp.Empty{})
 	_, captured := b.Capture(ctx, device.Want{})
-	_, waited := b.AwaitIdle(ctx, patience)
+	_, waited := b.AwaitIdle(ctx, patience, device.Idle)
 	for i, err := range []error{captured, waited, b.Tap(ctx, device.Tap{}), b.Launch(ctx, "about:blank", nil), b.ClearState(ctx, "about:blank")} {
 		if !is[*device.LostError](err) {
 			t.Errorf("call %d: got %v", i, err)

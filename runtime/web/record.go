@@ -17,7 +17,8 @@ import (
 
 	"maestro-tools/runtime/device"
 	"maestro-tools/runtime/process"
-	"maestro-tools/runtime/web/internal/devtools"
+	"maestro-tools/runtime/web/devtools"
+	"maestro-tools/runtime/web/inpage"
 )
 
 const framesPerSecond = 25
@@ -98,7 +99,7 @@ func (b *browser) feed(film io.Writer, stop <-chan struct{}) {
 
 // takePicture gives the film its first or last frame, which the stream may miss.
 func (b *browser) takePicture(ctx context.Context) error {
-	return b.read(ctx, func(ctx context.Context, t *tab, _ world) error {
+	return b.read(ctx, func(ctx context.Context, t *tab, _ inpage.World) error {
 		shot, err := devtools.Call(ctx, t.session, page.CaptureScreenshot, page.CaptureScreenshotParams{Format: "jpeg"})
 		if err == nil {
 			b.update(func() { b.picture = shot.Data })

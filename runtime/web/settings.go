@@ -12,7 +12,7 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 
 	"maestro-tools/runtime/device"
-	"maestro-tools/runtime/web/internal/devtools"
+	"maestro-tools/runtime/web/devtools"
 )
 
 // setting is something that holds for every tab, also for those opened later.
@@ -56,6 +56,45 @@ func (b *browser) set(ctx context.Context, name string, value setting) error {
 	})
 }
 
+// change is set for a setting that the page may answer, as it does an input.
+func (b *browser) change(ctx context.Context, name string, value setting) error {
+	if err := b.beginInput(ctx); err != nil {
+		return err
+	}
+	b.emulated[name] = true
+	return b.set(ctx, name, value)
+}
+
+// Reset leaves the page and what it has stored alone, as a flow may go on where the last one ended.
+func (b *browser) Reset(ctx context.Context) error {
+	defaults := map[string]setting{
+		"viewport": viewport(b.size, nil),
+		"network":  connectivity(false),
+		"location": sending(emulation.ClearGeolocationOverride, cdp.Empty{}).withFrames(),
+	}
+	// The last flow may have left its page stuck.
+	if len(b.emulated) > 0 || len(b.arguments) > 0 {
+		if _, err := b.usableTab(ctx); err != nil {
+			return err
+		}
+	}
+	for name := range b.emulated {
+		if err := b.set(ctx, name, defaults[name]); err != nil {
+			return err
+		}
+	}
+	clear(b.emulated)
+	b.offline = false
+	b.update(func() { b.media = nil })
+	if err := b.dropArguments(ctx); err != nil {
+		return err
+	}
+	return b.call(ctx, func(ctx context.Context) error {
+		reset := cdpbrowser.ResetPermissionsParams{BrowserContextID: b.context}
+		return devtools.All(ctx, devtools.Send(b.conn.Browser, cdpbrowser.ResetPermissions, reset))
+	})
+}
+
 func viewport(size image.Point, orientation *emulation.ScreenOrientation) setting {
 	width, height := int64(size.X), int64(size.Y)
 	return sending(emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
@@ -75,12 +114,12 @@ func (b *browser) SetOrientation(ctx context.Context, orientation device.Orienta
 	if orientation == device.Portrait || orientation == device.UpsideDown {
 		size = image.Pt(short, long)
 	}
-	return b.set(ctx, "viewport", viewport(size, orientations[orientation]))
+	return b.change(ctx, "viewport", viewport(size, orientations[orientation]))
 }
 
 func (b *browser) SetLocation(ctx context.Context, latitude, longitude float64) error {
 	position := emulation.SetGeolocationOverrideParams{Latitude: &latitude, Longitude: &longitude, Accuracy: new(1.0)}
-	return b.set(ctx, "location", sending(emulation.SetGeolocationOverride, position).withFrames())
+	return b.change(ctx, "location", sending(emulation.SetGeolocationOverride, position).withFrames())
 }
 
 // emulateNetwork is gone from cdproto, but only the newest browsers know the commands that replace it.
@@ -88,8 +127,12 @@ var emulateNetwork = cdp.Command[map[string]any, cdp.Empty]{Method: "Network.emu
 
 func (b *browser) SetAirplaneMode(ctx context.Context, on bool) error {
 	b.offline = on
-	conditions := map[string]any{"offline": on, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1}
-	return b.set(ctx, "network", sending(emulateNetwork, conditions).withFrames())
+	return b.change(ctx, "network", connectivity(on))
+}
+
+func connectivity(offline bool) setting {
+	conditions := map[string]any{"offline": offline, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1}
+	return sending(emulateNetwork, conditions).withFrames()
 }
 
 func (b *browser) AirplaneMode(context.Context) (bool, error) { return b.offline, nil }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
@@ -14,7 +15,8 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
-	"maestro-tools/runtime/web/internal/devtools"
+	"maestro-tools/runtime/web/devtools"
+	"maestro-tools/runtime/web/inpage"
 )
 
 var errCrashed = errors.New("the page has crashed")
@@ -26,9 +28,10 @@ type tab struct {
 	hung    bool // it missed its last deadline
 
 	sessions   map[target.SessionID]*devtools.Session // its own, and one for each frame in another process
-	worlds     map[cdp.FrameID]world
+	worlds     map[cdp.FrameID]inpage.World
 	work       map[string]task            // by request id
 	navigating map[*devtools.Session]bool // those that answer nothing until a new document comes
+	workUntil  time.Time                  // when the last input's or navigation's requests stop counting
 	used       bool                       // it has shown more than a blank page
 	ended      error
 }
@@ -36,11 +39,13 @@ type tab struct {
 // mainFrame has the id of its tab.
 func (t *tab) mainFrame() cdp.FrameID { return cdp.FrameID(t.id) }
 
-// ping returns when the page has dealt with all that it was sent.
-func (t *tab) ping(ctx context.Context) error {
-	_, err := devtools.Call(ctx, t.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"})
+// ping returns when a page has dealt with all that it was sent.
+func ping(ctx context.Context, s *devtools.Session) error {
+	_, err := devtools.Call(ctx, s, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"})
 	return err
 }
+
+func (t *tab) ping(ctx context.Context) error { return ping(ctx, t.session) }
 
 func (t *tab) end(cause error) {
 	t.ended = cause
@@ -118,7 +123,7 @@ func (b *browser) tabOpened(e target.EventAttachedToTarget) {
 			id:         e.TargetInfo.TargetID,
 			session:    s,
 			sessions:   map[target.SessionID]*devtools.Session{e.SessionID: s},
-			worlds:     map[cdp.FrameID]world{},
+			worlds:     map[cdp.FrameID]inpage.World{},
 			navigating: map[*devtools.Session]bool{},
 			work:       map[string]task{},
 		}
@@ -148,7 +153,7 @@ func (b *browser) prepare(t *tab, s *devtools.Session, root cdp.FrameID) {
 	// We never read a body, so the browser need keep none.
 	devtools.Send(s, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(0)), MaxResourceBufferSize: new(int64(0))})
 	devtools.Send(s, target.SetAutoAttach, autoAttach("iframe"))
-	installAgent(s)
+	inpage.Install(s)
 	for _, setting := range b.settings {
 		if setting.frames || s == t.session {
 			setting.apply(s)

@@ -1,7 +1,9 @@
 package web
 
 import (
+	"context"
 	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -9,14 +11,15 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 
-	"maestro-tools/runtime/web/internal/devtools"
+	"maestro-tools/runtime/web/devtools"
+	"maestro-tools/runtime/web/inpage"
 )
 
 const (
-	// longPoll is the age at which a request counts as a standing connection.
+	// longPoll is how long after an input its requests count. One that lasts longer is a standing connection.
 	longPoll = 5 * time.Second
 	// socketReply is how long an answer to a WebSocket message is expected.
-	socketReply = 200 * time.Millisecond
+	socketReply = 500 * time.Millisecond
 
 	loading = "loading" // the key in tab.work of the document itself
 )
@@ -33,6 +36,14 @@ type (
 		RequestID string `json:"requestId"`
 		LoaderID  string `json:"loaderId"`
 		Type      string `json:"type"`
+		Initiator struct {
+			Stack struct {
+				CallFrames []callFrame `json:"callFrames"`
+			} `json:"stack"`
+		} `json:"initiator"`
+	}
+	callFrame struct {
+		FunctionName string `json:"functionName"`
 	}
 	navigation struct {
 		FrameID cdp.FrameID `json:"frameId"`
@@ -52,8 +63,10 @@ func (b *browser) followWork(t *tab, s *devtools.Session, root cdp.FrameID) {
 		switch r.Type {
 		case "EventSource", "Media", "Ping", "Prefetch", "Other": // streams, and what the page never sees
 		default:
-			if r.LoaderID != "" { // else it loads a worker, and only that hears of the end
-				t.work[r.RequestID] = task{s, time.Now().Add(longPoll)}
+			background := slices.Contains(r.Initiator.Stack.CallFrames, callFrame{inpage.BackgroundMark})
+			// With no loader it loads a worker, and only that hears of the end.
+			if r.LoaderID != "" && !background {
+				t.work[r.RequestID] = task{s, t.workUntil}
 			}
 		}
 	})
@@ -74,15 +87,32 @@ func (b *browser) followWork(t *tab, s *devtools.Session, root cdp.FrameID) {
 		t.navigating[s] = !strings.HasSuffix(strings.ToLower(n.Type), "samedocument")
 	})
 	onRoot(page.FrameNavigated.Method, func(n navigation) {
-		if delete(t.navigating, s); main {
+		delete(t.navigating, s)
+		if main {
 			t.used = t.used || n.Frame.URL != "about:blank"
-			t.work = map[string]task{loading: {s, time.Now().Add(longPoll)}}
+			t.workUntil = time.Now().Add(longPoll)
+			t.work = map[string]task{loading: {s, t.workUntil}}
 		}
 	})
 	onRoot(page.FrameStoppedLoading.Method, func(navigation) {
-		if delete(t.navigating, s); main {
+		delete(t.navigating, s)
+		if main {
 			delete(t.work, loading)
 		}
+	})
+}
+
+// beginInput makes all work that is under way background. It waits for the
+// documents to take that in, since an input may overtake a question.
+func (b *browser) beginInput(ctx context.Context) error {
+	return b.act(ctx, func(ctx context.Context, t *tab) error {
+		_, err := b.askAll(ctx, t, "beginInput")
+		b.quiet = quiet{}
+		b.update(func() {
+			clear(t.work)
+			t.workUntil = time.Now().Add(longPoll)
+		})
+		return err
 	})
 }
 

@@ -51,8 +51,9 @@ func (u *user) launch(arguments ...device.Argument) {
 func (u *user) screen() *device.Screen {
 	u.t.Helper()
 	if idler, ok := u.Device.(device.Idler); ok {
-		idle, err := idler.AwaitIdle(u.ctx, patience)
-		if u.must(err); !idle {
+		activity, err := idler.AwaitIdle(u.ctx, patience, device.Idle)
+		u.must(err)
+		if activity != device.Idle {
 			u.t.Fatal("the screen never came to rest")
 		}
 	}

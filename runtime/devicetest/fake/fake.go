@@ -42,6 +42,10 @@ type Device struct {
 	Shade func() uint8
 	// On is told of each call, and decides its error.
 	On func(Call) error
+	// Amend may change a capture, knowing what was asked of it.
+	Amend func(*device.Screen, device.Want)
+	// CaptureTime is how long a capture takes. It shows the screen as it was at the start.
+	CaptureTime time.Duration
 
 	Calls    []Call
 	airplane bool
@@ -86,7 +90,7 @@ func (d *Device) Info() device.Info {
 	return device.Info{ID: d.ID, Name: "Fake", Platform: d.Platform, Helper: "fake", HelperVersion: "1"}
 }
 
-func (d *Device) Capture(ctx context.Context, _ device.Want) (*device.Screen, error) {
+func (d *Device) Capture(ctx context.Context, want device.Want) (*device.Screen, error) {
 	if err := d.Note(ctx, "capture"); err != nil {
 		return nil, err
 	}
@@ -95,7 +99,12 @@ func (d *Device) Capture(ctx context.Context, _ device.Want) (*device.Screen, er
 	for n := range root.All() {
 		n.Shown = n.Bounds.Intersect(viewport)
 	}
-	return &device.Screen{Platform: d.Platform, Viewport: viewport, Root: root, Bytes: 1000}, nil
+	screen := &device.Screen{Platform: d.Platform, Viewport: viewport, Root: root, Bytes: 1000}
+	if d.Amend != nil {
+		d.Amend(screen, want)
+	}
+	time.Sleep(d.CaptureTime)
+	return screen, nil
 }
 
 // ScreenshotTime is how long one takes, so that a loop of them lets time pass.
@@ -121,11 +130,17 @@ func (d *Device) Viewport(ctx context.Context) (image.Rectangle, error) {
 	return image.Rectangle{Max: d.Size}, d.Note(ctx, "viewport")
 }
 
+// Tap records each tap of a series.
 func (d *Device) Tap(ctx context.Context, tap device.Tap) error {
 	if tap.Hold > 0 {
 		return d.Note(ctx, "tap", tap.At, tap.Hold)
 	}
-	return d.Note(ctx, "tap", tap.At)
+	err := d.Note(ctx, "tap", tap.At)
+	for i := 0; i < tap.Repeats && err == nil; i++ {
+		time.Sleep(tap.Gap)
+		err = d.Note(ctx, "tap", tap.At)
+	}
+	return err
 }
 
 func (d *Device) Pan(ctx context.Context, pan device.Pan) error {

@@ -10,11 +10,15 @@ import (
 	"time"
 
 	"maestro-tools/engine/event"
+	"maestro-tools/engine/screen"
 	"maestro-tools/runtime/device"
 	"maestro-tools/runtime/devicetest/fake"
 )
 
-const tapA, tapB = "tap (200,25)", "tap (200,75)"
+const (
+	tapA, tapB                   = "tap (200,25)", "tap (200,75)"
+	poll, appDelay, settleBudget = screen.PollInterval, screen.AppDelay, screen.SettleBudget
+)
 
 func TestTapThenAssertMakesNoSettleCapture(t *testing.T) {
 	play(t, after(fake.New("A"), "tap", 0, "Done"), "- tapOn: A\n- assertVisible: Done").passes().calls("capture", tapA, "capture").takes(0)
@@ -25,19 +29,18 @@ func TestNoCaptureFollowsTheLastMutation(t *testing.T) {
 }
 
 func TestSettlingIsDeferredToTheNextMutationAndPrimesItsRead(t *testing.T) {
-	play(t, fake.New("A", "B"), "- tapOn: A\n- tapOn: B").passes().calls("capture", tapA, "capture", tapB).takes(PollInterval)
 	play(t, after(fake.New("A"), "tap", 0, "x", "B"), "- tapOn: A\n- tapOn: B").passes().
-		calls("capture", tapA, "capture", "capture", tapB).takes(2 * PollInterval)
+		calls("capture", tapA, "capture", "capture", tapB).takes(2 * poll)
 }
 
 func TestAnAssertionBecomesTheBaselineButDoesNotDischargeTheBoundary(t *testing.T) {
 	play(t, after(fake.New("A"), "tap", 0, "x", "B"), "- tapOn: A\n- assertVisible: B\n- tapOn: B").passes().
-		calls("capture", tapA, "capture", "capture", tapB).takes(PollInterval)
+		calls("capture", tapA, "capture", "capture", tapB).takes(poll)
 }
 
 func TestSettlingGoesOnWhileTheScreenChanges(t *testing.T) {
 	dev := after(after(fake.New("A"), "tap", 0, "B"), "tap", 100*time.Millisecond, "x", "B")
-	play(t, dev, "- tapOn: A\n- assertVisible: B\n- tapOn: B").passes().only("tap", tapA, tapB).takes(2 * PollInterval)
+	play(t, dev, "- tapOn: A\n- assertVisible: B\n- tapOn: B").passes().only("tap", tapA, tapB).takes(2 * poll)
 }
 
 func ticking(rows ...string) *fake.Device {
@@ -47,40 +50,60 @@ func ticking(rows ...string) *fake.Device {
 }
 
 func TestRunningOutOfSettleBudgetIsCountedNotFailed(t *testing.T) {
-	tr := play(t, ticking("A"), "- tapOn: A\n- tapOn: A").passes().takes(SettleBudget)
+	tr := play(t, ticking("A"), "- tapOn: A\n- tapOn: A").passes().takes(settleBudget)
 	if m := tr.end().Metrics; m.SettleTimeouts != 1 || m.Settles != 0 || m.HierarchyCaptures != 11 {
 		t.Errorf("metrics: %+v", m)
 	}
 	play(t, ticking("A"), "- tapOn: {text: A, waitToSettleTimeoutMs: 500}\n- back").passes().takes(500 * time.Millisecond)
 }
 
-func TestAFailedAttemptInvalidatesEvidenceToo(t *testing.T) {
-	dev := after(failing(fake.New("A"), "back", device.Refused("no")), "back", 0, "x", "A")
-	play(t, dev, "- eraseText\n- back: {optional: true}\n- tapOn: A").passes().only("tap", tapB)
+// Typing leaves a capture that the next assertion would use, were it still good.
+func TestWhatMayChangeTheAppEndsTheGeneration(t *testing.T) {
+	for step, call := range map[string]string{"stopApp: {optional: true}": "stop", "runScript: a.js": "script", "evalScript: ${1}": "script"} {
+		dev := failing(lively("Old"), "stop", device.Refused("no"))
+		tr := play(t, dev, "- eraseText\n- "+step+"\n- assertVisible: Old\n-- a.js --\n", javaScript).passes()
+		if n := len(dev.Named("capture")); n != 4 {
+			t.Errorf("after a %s, the calls are %v", call, tr.dev.Named())
+		}
+	}
+}
+
+// lively shows a row that changes with each action, so that every action has its answer at once.
+func lively(rows ...string) *fake.Device {
+	dev := fake.New()
+	dev.Show = func() []*device.Node {
+		actions := slices.DeleteFunc(slices.Clone(dev.Calls), func(c fake.Call) bool { return !c.Mutates() })
+		return fake.Rows(append(slices.Clone(rows), fmt.Sprint("after ", len(actions)))...)
+	}
+	return dev
 }
 
 func TestGeometryNeverCrossesACommand(t *testing.T) {
 	play(t, after(fake.New("A"), "capture", time.Millisecond, "x", "A"), "- assertVisible: A\n- tapOn: A").passes().calls("capture", "capture", tapA)
-	play(t, fake.New("A"), "- eraseText\n- tapOn: A").passes().calls("erase 50", "capture", "capture", "capture", tapA)
+	play(t, lively("A"), "- eraseText\n- tapOn: A").passes().calls("capture", "erase 50", "capture", "capture", "capture", tapA)
 }
 
 func TestAnInlineSettlePrimesTheNextAssertion(t *testing.T) {
-	play(t, fake.New("A"), "- tapOn: A\n- inputText: x\n- assertVisible: A").passes().calls("capture", tapA, "capture", "type x", "capture")
+	play(t, lively("A"), "- tapOn: A\n- inputText: x\n- assertVisible: A").passes().calls("capture", tapA, "capture", "capture", "type x", "capture", "capture")
 }
 
 func TestWhatAnEarlierStepSawNeverFailsALaterOne(t *testing.T) {
 	dev := fake.New("A")
-	dev.Show = func() []*device.Node { return fake.Rows(fmt.Sprint(len(dev.Named("capture")) > 2)) }
+	dev.Show = func() []*device.Node { return fake.Rows(fmt.Sprint(len(dev.Named("capture")) > 5)) }
 	play(t, dev, "- eraseText\n- extendedWaitUntil: {visible: 'true', timeout: 0}").passes()
 }
 
-func TestOnlyPollingObservationsSkipAPendingSettle(t *testing.T) {
+func TestOnlyNewEvidenceSkipsAPendingSettle(t *testing.T) {
 	for step, settles := range map[string]bool{
-		"assertVisible: A": false, "extendedWaitUntil: {visible: A}": false, "runFlow: {when: {visible: A}, commands: []}": false, "assertTrue: x": false,
-		"takeScreenshot: a": true, "copyTextFrom: A": true, "assertNotVisible: B": true, "stopApp": true, "scroll": true, "inputText: a": true,
+		"assertVisible: New": false, "extendedWaitUntil: {visible: New}": false, "runFlow: {when: {visible: New}, commands: []}": false, "assertTrue: x": false,
+		"assertVisible: A": true, "runFlow: {when: {visible: A}, commands: []}": true, "assertNotVisible: B": true, "runFlow: {when: {notVisible: B}, commands: []}": true,
+		"takeScreenshot: a": true, "copyTextFrom: New": true, "stopApp": true, "scroll": true, "inputText: a": true,
 	} {
-		if tr := play(t, fake.New("A"), "- tapOn: A\n- "+step).passes(); (tr.end().Metrics.Settles > 0) != settles {
-			t.Errorf("%s: %v", step, tr.dev.Named())
+		for _, driver := range []setUp{with(func(*Options) {}), busyFor(poll)} {
+			tr := play(t, after(fake.New("A"), "tap", 0, "A", "New"), "- tapOn: A\n- "+step, driver).passes()
+			if (tr.end().Metrics.Settles > 0) != settles {
+				t.Errorf("%s: %v", step, tr.dev.Named())
+			}
 		}
 	}
 }
@@ -92,28 +115,6 @@ func TestStopKillClearAndPermissionsLeaveNoBoundary(t *testing.T) {
 func TestAbsenceCountsOnlyOnceTheScreenIsStable(t *testing.T) {
 	play(t, after(fake.New("Pay"), "tap", 100*time.Millisecond, "Error"), "- tapOn: Pay\n- assertNotVisible: Error").fails("flow.yaml:4", "still on the screen")
 	play(t, fake.New("A"), "- assertNotVisible: Error").passes().calls("capture").takes(0)
-}
-
-func TestSignaturesIgnoreWhatMeansNothingToAFlow(t *testing.T) {
-	screen := func(change func(*device.Node)) *device.Screen {
-		n := &device.Node{Type: "View", Text: "a", Children: fake.Rows("b")}
-		change(n)
-		return &device.Screen{Root: n}
-	}
-	plain := screen(func(*device.Node) {})
-	if !sameHierarchy(plain, screen(func(n *device.Node) {
-		n.Type, n.Checked, n.CSS, n.Clickable = "Box", device.False, []string{"a"}, device.True
-	})) {
-		t.Error("metadata changed the signature")
-	}
-	for i, change := range []func(*device.Node){
-		func(n *device.Node) { n.Children[0].Bounds.Max.X++ }, func(n *device.Node) { n.Children = nil }, func(n *device.Node) { n.Text = "" },
-		func(n *device.Node) { n.Focused = device.True }, func(n *device.Node) { n.IDs = []string{"a"} }, func(n *device.Node) { n.Label = "a" },
-	} {
-		if sameHierarchy(plain, screen(change)) {
-			t.Errorf("change %d left the signature alone", i)
-		}
-	}
 }
 
 func TestTimeouts(t *testing.T) {
@@ -131,7 +132,7 @@ func TestTimeouts(t *testing.T) {
 		"- runFlow: {commands: [{retry: {commands: [stopApp]}}, {tapOn: {text: Gone, optional: true}}]}\n- assertVisible: Gone": DefaultOptionalTimeout + DefaultTimeout + evidence,
 		"- runFlow: {commands: [{tapOn: {text: Gone, optional: true}}]}\n- assertVisible: Gone":                                 DefaultTimeout + evidence,
 		// A deferred settle takes nothing from a lookup.
-		"- back\n- tapOn: {text: Gone, optional: true}": PollInterval + DefaultOptionalTimeout,
+		"- back\n- tapOn: {text: Gone, optional: true}": appDelay + DefaultOptionalTimeout,
 	} {
 		t.Run(text, func(t *testing.T) { play(t, fake.New(), text).takes(want) })
 	}
@@ -145,7 +146,7 @@ func TestAShortTimeoutOutlastsTheTransitionBeforeIt(t *testing.T) {
 	for _, wait := range []string{"visible: B", "notVisible: A"} {
 		text := "- tapOn: A\n- extendedWaitUntil: {timeout: 100, " + wait + "}"
 		play(t, after(ticking("A"), "tap", 700*time.Millisecond, "B"), text).passes()
-		play(t, fake.New("A"), text).fails("flow.yaml:4", "screen").takes(100*time.Millisecond + PollInterval + fake.ScreenshotTime)
+		play(t, fake.New("A"), text).fails("flow.yaml:4", "screen").takes(appDelay + fake.ScreenshotTime)
 	}
 }
 
@@ -157,8 +158,8 @@ func TestRetryTapIfNoChange(t *testing.T) {
 	const step = "- tapOn: {text: A, retryTapIfNoChange: true}"
 	t.Run("is off by default", func(t *testing.T) { play(t, fake.New("A"), "- tapOn: A\n- back").only("tap", tapA) })
 	t.Run("taps once more, and primes the next read", func(t *testing.T) {
-		tr := play(t, fake.New("A"), step+"\n- assertVisible: A").passes().calls("capture", tapA, "capture", tapA, "capture")
-		if tr.end().Metrics.TapRetries != 1 {
+		tr := play(t, fake.New("A"), step+"\n- assertVisible: A").passes().only("tap", tapA, tapA).takes(2 * appDelay)
+		if m := tr.end().Metrics; m.TapRetries != 1 || m.HierarchyCaptures != 9 {
 			t.Errorf("metrics: %+v", tr.end().Metrics)
 		}
 	})
@@ -180,18 +181,29 @@ func TestRetryTapIfNoChange(t *testing.T) {
 func TestWaitUntilVisibleTapsAgainOnceTheCoverGoes(t *testing.T) {
 	dev := fake.New()
 	dev.Show = func() []*device.Node { return append(fake.Rows("A"), fake.Rows("Cover")...) }
-	play(t, after(dev, "tap", 2*time.Second, "A"), "- tapOn: {text: A, waitUntilVisible: true}").passes().only("tap", tapA, tapA).takes(PollInterval + 2*time.Second)
+	play(t, after(dev, "tap", 2*time.Second, "A"), "- tapOn: {text: A, waitUntilVisible: true}").passes().only("tap", tapA, tapA).takes(appDelay + 2*time.Second)
 	play(t, fake.New("A"), "- tapOn: {text: A, waitUntilVisible: true}").passes().only("tap", tapA)
 }
 
 func TestWaitForAnimationToEnd(t *testing.T) {
 	t.Run("compares two screenshots, and discharges the boundary with no capture", func(t *testing.T) {
-		play(t, fake.New(), "- back\n- waitForAnimationToEnd\n- back").passes().calls("back", "screenshot", "screenshot", "back")
+		dev := fake.New()
+		dev.Shade = func() uint8 { return uint8(min(len(dev.Calls), 3)) }
+		play(t, dev, "- back\n- waitForAnimationToEnd\n- back").passes().calls("back", "screenshot", "screenshot", "screenshot", "screenshot", "back").takes(4 * fake.ScreenshotTime)
+		play(t, fake.New(), "- waitForAnimationToEnd").passes().calls("screenshot", "screenshot")
+	})
+	t.Run("gives the app its time to begin", func(t *testing.T) {
+		dev := after(fake.New("Pay"), "tap", 600*time.Millisecond, "Error")
+		play(t, dev, "- tapOn: Pay\n- waitForAnimationToEnd\n- assertNotVisible: Error").fails("flow.yaml:5", "still on the screen")
+	})
+	t.Run("waits for a request, during which the picture is still", func(t *testing.T) {
+		dev := after(fake.New("Pay"), "tap", 1500*time.Millisecond, "Error")
+		play(t, dev, "- tapOn: Pay\n- waitForAnimationToEnd\n- assertNotVisible: Error", busyFor(1500*time.Millisecond)).fails("flow.yaml:5", "still on the screen")
 	})
 	t.Run("passes at its deadline, and leaves the boundary pending", func(t *testing.T) {
 		dev := fake.New()
 		dev.Shade = func() uint8 { return uint8(len(dev.Calls)) }
-		play(t, dev, "- back\n- waitForAnimationToEnd\n- back").passes().only("back capture", "back", "capture", "capture", "back").takes(DefaultAnimationTimeout + PollInterval)
+		play(t, dev, "- back\n- waitForAnimationToEnd\n- back").passes().only("back capture", "back", "capture", "capture", "back").takes(DefaultAnimationTimeout + poll)
 	})
 	t.Run("takes a failed screenshot for motion", func(t *testing.T) {
 		play(t, failing(fake.New(), "screenshot", errors.New("no")), "- waitForAnimationToEnd: {timeout: 1000}").passes().takes(time.Second)
@@ -238,16 +250,22 @@ func (d idler) untilRest() time.Duration {
 	return 0
 }
 
-func (d idler) AwaitIdle(ctx context.Context, limit time.Duration) (bool, error) {
-	wait := d.untilRest()
-	return wait <= limit, sleep(ctx, min(wait, limit))
+func (d idler) AwaitIdle(ctx context.Context, limit time.Duration, _ device.Activity) (device.Activity, error) {
+	return idleAfter(ctx, d.untilRest(), limit)
+}
+
+func idleAfter(ctx context.Context, wait, limit time.Duration) (device.Activity, error) {
+	if wait > limit {
+		return device.Busy, screen.Sleep(ctx, limit)
+	}
+	return device.Idle, screen.Sleep(ctx, wait)
 }
 
 func (d idler) AwaitChange(ctx context.Context, limit time.Duration) error {
 	if wait := d.untilRest(); wait > 0 {
 		limit = min(wait, limit)
 	}
-	return sleep(ctx, limit)
+	return screen.Sleep(ctx, limit)
 }
 
 func busyFor(busy time.Duration) setUp {
@@ -260,10 +278,10 @@ func TestAnIdleSignalEndsWaitsEarly(t *testing.T) {
 	play(t, after(fake.New("A"), "tap", busy, "B"), "- tapOn: A\n- assertVisible: B", busyFor(busy)).passes().takes(busy)
 }
 
-func TestAScreenThatIsNeverIdleIsNoSlowerThanPolling(t *testing.T) {
-	for _, dev := range []func() *fake.Device{func() *fake.Device { return fake.New("A") }, func() *fake.Device { return ticking("A") }} {
-		const text = "- tapOn: A\n- assertVisible: A\n- tapOn: A\n- inputText: a\n- assertNotVisible: B"
-		play(t, dev(), text, busyFor(time.Hour)).passes().takes(play(t, dev(), text).took)
+func TestEqualHierarchiesAreNotRestWhileTheDriverIsBusy(t *testing.T) {
+	tr := play(t, fake.New("A"), "- tapOn: A\n- tapOn: A", busyFor(time.Hour)).passes().takes(settleBudget)
+	if m := tr.end().Metrics; m.SettleTimeouts != 1 || m.Settles != 0 {
+		t.Errorf("metrics: %+v", m)
 	}
 }
 
@@ -280,7 +298,7 @@ func TestWhatMovesAsAnElementGoesIsTappedAtRest(t *testing.T) {
 func TestAnElementThatKeepsComingBackDoesNotStretchTheTimeout(t *testing.T) {
 	dev := fake.New()
 	dev.Show = func() []*device.Node { return fake.Rows(fmt.Sprint(len(dev.Calls)%3 == 2)) }
-	if tr := play(t, dev, "- assertNotVisible: 'false'", busyFor(0)).fails("flow.yaml:3", "still"); tr.took > DefaultTimeout+SettleBudget {
+	if tr := play(t, dev, "- assertNotVisible: 'false'", busyFor(0)).fails("flow.yaml:3", "still"); tr.took > DefaultTimeout+settleBudget {
 		t.Errorf("it took %s", tr.took)
 	}
 }
@@ -295,11 +313,12 @@ func TestATapThatSetThePageToWorkIsNotRepeated(t *testing.T) {
 	play(t, fake.New("A"), step, busyFor(time.Hour)).only("tap", tapA, tapA)
 }
 
+// The driver takes a repeating timer for background, so only the pictures tell.
 func TestAnAnimationIsNotOverBetweenTwoOfItsSteps(t *testing.T) {
 	const length = 1500 * time.Millisecond
 	dev := fake.New()
 	dev.Shade = func() uint8 { return uint8(min(time.Since(dev.Calls[0].At), length) / (150 * time.Millisecond)) }
-	if tr := play(t, dev, "- back\n- waitForAnimationToEnd", busyFor(length)).passes(); tr.took < length || tr.took > length+PollInterval {
+	if tr := play(t, dev, "- back\n- waitForAnimationToEnd", busyFor(0)).passes(); tr.took < length || tr.took > length+3*poll {
 		t.Errorf("it took %s", tr.took)
 	}
 }
@@ -311,9 +330,9 @@ func TestAirplaneModeLeavesABoundary(t *testing.T) {
 }
 
 func TestMetricsKeepStartUpAndFailureOnlyWorkApart(t *testing.T) {
-	tr := play(t, fake.New("A"), "- tapOn: A\n- tapOn: A\n- takeScreenshot: a\n- assertTrue: ''", with(func(o *Options) { o.Startup = 3 * time.Second }))
+	tr := play(t, lively("A"), "- tapOn: A\n- tapOn: A\n- takeScreenshot: a\n- assertTrue: ''", with(func(o *Options) { o.Startup = 3 * time.Second }))
 	want := event.Metrics{
-		HierarchyCaptures: 3, HierarchyBytes: 3000, Screenshots: 1, Settles: 2, P50Ms: 200, P95Ms: 250,
+		HierarchyCaptures: 5, HierarchyBytes: 5000, Screenshots: 1, Settles: 2, P50Ms: 400, P95Ms: 450,
 		StartupMs: 3000, FailureCaptures: 1, FailureScreenshots: 1, FailureMs: 50,
 	}
 	if got := *tr.end().Metrics; got != want {

@@ -2,11 +2,12 @@
 // tap only marks the select as open, and each option then gets one pixel of
 // the select's own box. There no tap that is meant for something else can hit it.
 
-const OWN_TWIST = 1;
+// The driver marks its own presses by their twist, and those at a point that the flow chose.
+const OWN_PRESS = 1, OWN_EXACT_PRESS = 2;
 
 let openSelect = null;
 let optionsAt = new Map(); // "x,y" → option
-let ownPress = false;
+let lastTwist = 0;
 
 const isDropDown = (element) => element instanceof HTMLSelectElement && !element.multiple && element.size <= 1;
 
@@ -35,7 +36,8 @@ function closeSelect() {
 }
 
 function notePress(event) {
-  ownPress = event.twist === OWN_TWIST;
+  lastTwist = event.twist;
+  caretDue = lastTwist === OWN_PRESS;
 }
 
 function pressSelect(event) {
@@ -43,7 +45,7 @@ function pressSelect(event) {
   const option = wasOpen && optionsAt.get(`${Math.round(event.clientX)},${Math.round(event.clientY)}`);
   if (option && matches(option, ':disabled')) return event.preventDefault();
   closeSelect();
-  if (!ownPress || !isDropDown(select)) return;
+  if ((lastTwist !== OWN_PRESS && lastTwist !== OWN_EXACT_PRESS) || !isDropDown(select)) return;
   event.preventDefault();
   select.focus();
   if (!option) {

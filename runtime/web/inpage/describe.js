@@ -1,10 +1,10 @@
 // What one element says of itself: its text, its names and its state.
 
 const HIDDEN = 1, CLICKABLE = 2, DISABLED = 4, FOCUSED = 8, CHECKED = 16, SELECTED = 32,
-  PASSWORD = 64, SCROLLABLE = 128, CONTROL = 256, COVERED = 512;
+  PASSWORD = 64, SCROLLABLE = 128, CONTROL = 256, TRANSPARENT = 512, EDITABLE = 1024, INLINE = 2048;
 
 // Globals are slow to look up in a page, and these are needed for each element.
-const { Element, Text, ShadowRoot, SVGElement, HTMLDetailsElement, HTMLDialogElement, HTMLInputElement, HTMLLabelElement,
+const { Element, Text, ShadowRoot, SVGElement, HTMLDetailsElement, HTMLInputElement, HTMLLabelElement,
   HTMLOptionElement, HTMLSelectElement, HTMLSlotElement, HTMLTextAreaElement, Map, Math, getComputedStyle } = globalThis;
 
 // A form's fields hide its properties: in one with <input name="children">,
@@ -14,6 +14,8 @@ const method = (type, name) => Function.prototype.call.bind(type.prototype[name]
 const tagOf = getter(Element, 'localName');
 const firstChildOf = getter(Node, 'firstChild');
 const nextSiblingOf = getter(Node, 'nextSibling');
+const parentNodeOf = getter(Node, 'parentNode');
+const slotOf = getter(Element, 'assignedSlot');
 const attribute = method(Element, 'getAttribute');
 const attributeNames = method(Element, 'getAttributeNames');
 const rectOf = method(Element, 'getBoundingClientRect');
@@ -24,6 +26,38 @@ const NAMING = ['flt-semantics-identifier', 'id', 'aria-label', 'name', 'title',
 const CONTROLS = new Set(['button', 'input', 'select', 'textarea', 'summary', 'option']);
 const CONTROL_ROLES = new Set(['button', 'link', 'checkbox', 'radio', 'switch', 'tab', 'option', 'menuitem',
   'menuitemcheckbox', 'menuitemradio', 'textbox', 'searchbox', 'combobox', 'slider', 'treeitem']);
+
+const FIELD_ROLES = /^(textbox|searchbox|combobox|spinbutton)$/;
+const KEYED_ROLES = /^(listbox|option|menu|menuitem|grid|gridcell|application)$/;
+
+const isControl = (tag, role, hasLink) => CONTROLS.has(tag) || CONTROL_ROLES.has(role) || (tag === 'a' && hasLink);
+
+// parentOf follows the tree as it is drawn, through slots and shadow roots.
+function parentOf(element) {
+  const parent = slotOf(element) ?? parentNodeOf(element);
+  if (parent instanceof ShadowRoot) return parent.host;
+  return parent instanceof Element ? parent : null;
+}
+
+// ancestry starts with the element itself.
+function ancestry(element) {
+  const line = [];
+  for (let up = element; up; up = parentOf(up)) line.push(up);
+  return line;
+}
+
+// controlAround returns the control or label that an element is or lies in, or null.
+const controlAround = (element) => ancestry(element)
+  .find((up) => tagOf(up) === 'label' || isControl(tagOf(up), attribute(up, 'role'), attribute(up, 'href') !== null)) ?? null;
+
+function isField(element) {
+  if (element instanceof HTMLInputElement) return !/^(button|submit|reset|image|checkbox|radio|file)$/.test(element.type);
+  return /^(textarea|select)$/.test(tagOf(element)) || element.isContentEditable === true || FIELD_ROLES.test(attribute(element, 'role'));
+}
+
+// takesText is true of a field, and of a list or an editor that reads keys for itself.
+const takesText = (element) => (isField(element) ? element.readOnly !== true
+  : tagOf(element) === 'canvas' || Boolean(element.editContext) || KEYED_ROLES.test(attribute(element, 'role')));
 
 const collapse = (text) => text.replace(/\s+/g, ' ').trim();
 
@@ -44,7 +78,8 @@ function idsOf(attributes) {
 // textOf is given the element's own text nodes. A field's value is kept as it is, to be copied.
 function textOf(element, textNodes) {
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
-    const value = element.type === 'password' ? '•'.repeat([...element.value].length) : element.value;
+    let value = element.type === 'checkbox' || element.type === 'radio' ? '' : element.value; // theirs is never shown
+    if (element.type === 'password') value = '•'.repeat([...value].length);
     return value || collapse(element.placeholder || attribute(element, 'aria-label') || '');
   }
   if (element instanceof HTMLSelectElement) return Array.from(element.selectedOptions, (option) => collapse(option.label)).join(', ');
@@ -57,7 +92,7 @@ function textOf(element, textNodes) {
 function flagsOf(element, tag, attributes, parentFlags) {
   let flags = parentFlags & (CLICKABLE | DISABLED | CHECKED | SELECTED);
   const is = (name) => attributes.get(name) === 'true';
-  if (CONTROLS.has(tag) || CONTROL_ROLES.has(attributes.get('role')) || (tag === 'a' && attributes.has('href'))) {
+  if (isControl(tag, attributes.get('role'), attributes.has('href'))) {
     flags = (flags & DISABLED) | CONTROL | CLICKABLE;
   }
   if (attributes.has('onclick') || attributes.has('flt-tappable')) flags |= CLICKABLE;

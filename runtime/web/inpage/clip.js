@@ -8,6 +8,7 @@ const boxOf = (rect) => [rect.left, rect.top, rect.right, rect.bottom];
 const isEmpty = (box) => box[2] <= box[0] || box[3] <= box[1];
 const rounded = (box) => box.map(Math.round);
 const intersect = (a, b) => [Math.max(a[0], b[0]), Math.max(a[1], b[1]), Math.min(a[2], b[2]), Math.min(a[3], b[3])];
+const union = (a, b) => [Math.min(a[0], b[0]), Math.min(a[1], b[1]), Math.max(a[2], b[2]), Math.max(a[3], b[3])];
 const NOWHERE = [0, 0, 0, 0];
 
 // clipOf returns what an element's ancestors leave to it. A positioned element

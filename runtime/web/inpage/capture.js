@@ -1,12 +1,20 @@
-// Reads the document, through its open shadow roots, into rows: see capture.go.
+// Reads the document, through its open shadow roots, into rows: see read.go.
 
-const SKIPPED = new Set(['head', 'script', 'noscript', 'style', 'template', 'link', 'meta', 'title', 'br', 'defs', 'desc']);
+const SKIPPED = new Set(['head', 'script', 'noscript', 'style', 'template', 'link', 'meta', 'title', 'br',
+  'defs', 'desc', 'symbol', 'clipPath', 'mask', 'marker', 'pattern']);
 const OPAQUE = new Set(['textarea', 'video', 'audio', 'iframe', 'progress', 'meter']); // their children are not drawn
 const FRAMES = new Set(['iframe', 'frame']);
 const LEAST_ROW = '{"d":0,"n":"p","f":0}'.length;
 const TOO_LARGE = Symbol();
 
+// The longest sentence that is put together, so that deep nesting cannot multiply a long text.
+const LONGEST_SENTENCE = 5000;
+
 let frames = [];
+// An element keeps its handle from one capture to the next. The last capture says where it was.
+const handles = new WeakMap();
+let handleCount = 0;
+let captured = new Map();
 
 function capture(queries, limit) {
   for (const query of queries) {
@@ -19,8 +27,9 @@ function capture(queries, limit) {
   listen();
   reporting = true;
   frames = [];
+  captured = new Map();
   const root = document.documentElement, screen = viewport();
-  const walk = { queries, screen, left: limit, rows: [], inSight: new Map(), focused: focusedElement() };
+  const walk = { queries, screen, left: limit, rows: [], inline: new Map(), focused: focusedElement() };
   // The tab's own document is not marked: where no container scrolls, the page does.
   const page = document.scrollingElement;
   const scrolls = window !== top && page && (page.scrollHeight > innerHeight || page.scrollWidth > innerWidth);
@@ -31,7 +40,6 @@ function capture(queries, limit) {
     if (error === TOO_LARGE) return { tooLarge: true };
     throw error;
   }
-  markCovered(walk.inSight);
   const rows = JSON.stringify(walk.rows);
   return rows.length > limit ? { tooLarge: true } : { viewport: screen, rows };
 }
@@ -74,53 +82,90 @@ function visit(walk, element, parent) {
   const row = {
     d: parent.depth + 1,
     n: tag,
-    f: flagsOf(element, tag, attributes, parent.flags) | (element === walk.focused ? FOCUSED : 0),
+    f: flagsOf(element, tag, attributes, parent.flags),
     t: textOf(element, texts) || undefined,
     i: idsOf(attributes),
     c: queriesOf(walk, element),
   };
+  if (element === walk.focused) row.f |= FOCUSED;
+  if ((element === walk.focused || FIELDS.has(tag)) && takesText(element)) row.f |= EDITABLE;
   const layer = { parent, row, depth: row.d, drawn: false, options: parent.options };
   if (parent.options) placeOption(element, row, parent.options);
   else if (parent.drawn) place(walk, element, row, layer, texts, elements.length === 0);
   else row.f |= HIDDEN;
   layer.flags = row.f;
-  if (row.s && !layer.options?.has(element) && !(row.f & HIDDEN)) walk.inSight.set(element, layer);
+  if (row.s || row.f & HIDDEN) row.h = handleOf(element);
+  if (layer.seen) captured.set(row.h, layer.seen);
 
   // A picture and its parts count only where a flow could name them.
   if ((tag === 'img' || element instanceof SVGElement) && !row.t && !row.i && !row.c) layer.depth--;
   else emit(walk, row);
   for (const child of elements) visit(walk, child, layer);
+  if (layer.style && !(row.f & HIDDEN) && !layer.mute && !OPAQUE.has(tag) && !FIELDS.has(tag)) joinSentence(walk, element, layer);
+}
+
+function handleOf(element) {
+  if (!handles.has(element)) handles.set(element, ++handleCount);
+  return handles.get(element);
+}
+
+// joinSentence reads an element's text together with that of its inline children, which have been visited.
+function joinSentence(walk, element, { row, style }) {
+  let text = '';
+  const parts = [];
+  for (let node = firstChildOf(element); node; node = nextSiblingOf(node)) {
+    const part = walk.inline.get(node);
+    if (part) parts.push(part.row);
+    if (node instanceof Text) text += row.t === undefined && node.data.trim() ? '' : node.data;
+    else if (node instanceof Element) text += part?.text ?? ' ';
+    if (text.length > LONGEST_SENTENCE) return;
+  }
+  if (/^(inline|contents)/.test(style.display)) walk.inline.set(element, { row, text });
+  const sentence = collapse(text);
+  if (sentence && sentence !== row.t) {
+    row.w = sentence;
+    for (const part of parts) part.f |= INLINE;
+  }
 }
 
 // place adds what layout and style say.
 function place(walk, element, row, layer, texts, isLeaf) {
+  const { parent } = layer;
   let bounds = boxOf(rectOf(element));
   // Most of a long page is leaves out of sight, and reading a style is slow.
-  if (isLeaf && !isEmpty(bounds) && isEmpty(intersect(bounds, walk.screen)) && !FRAMES.has(row.n)) {
+  const inSentence = parent.row?.s && parent.row.t;
+  if (isLeaf && !isEmpty(bounds) && isEmpty(intersect(bounds, walk.screen)) && !FRAMES.has(row.n) && !inSentence) {
     if (!isDrawn(element, { visibilityProperty: true })) row.f |= HIDDEN;
     row.b = rounded(bounds);
     return;
   }
   const style = (layer.style = getComputedStyle(element));
-  const boxless = style.display === 'contents';
-  layer.drawn = boxless || isDrawn(element);
+  // An SVG group that is not displayed still claims to be drawn.
+  layer.drawn = style.display === 'contents' || (style.display !== 'none' && isDrawn(element));
   if (!layer.drawn || style.visibility !== 'visible') row.f |= HIDDEN;
   if (!layer.drawn) return;
+  markTransparent(element, row, layer);
 
-  let clip = isCutAway(style) ? NOWHERE : clipOf(element, style, layer.parent);
+  let clip = isCutAway(style) ? NOWHERE : clipOf(element, style, parent);
   layer.clip = clipInside(element, style, bounds, clip);
   if (layer.clip !== clip && canScroll(element, style)) row.f |= SCROLLABLE;
+  if (row.t && (style.contentVisibility === 'hidden' || row.n === 'canvas' || (element instanceof HTMLDetailsElement && !element.open))) row.t = undefined;
+  const seen = { element, middle: middleOf(bounds) };
   if (row.t && texts.length > 0 && isEmpty(bounds)) [bounds, clip] = [textBounds(texts), layer.clip];
-  if (element instanceof HTMLDetailsElement && !element.open) row.t = undefined;
-
-  const shown = shownPart(element, style, bounds, clip);
-  row.b = rounded(bounds);
-  if (!isEmpty(shown)) {
-    row.s = rounded(shown);
-    if (style.cursor === 'pointer') row.f |= CLICKABLE;
-    layer.cover = coverOf(element, style, row.s);
+  const standIn = row.n === 'input' && (clip === NOWHERE || isSpeck(bounds)) && standInOf(element);
+  if (standIn) {
+    [bounds, clip] = [boxOf(rectOf(standIn)), parent.clip];
+    Object.assign(seen, { element: standIn, middle: middleOf(bounds) });
   }
-  if (isDropDown(element)) layer.options = element === openSelect && row.s ? placeOptions(element, shown) : new Map();
+
+  seen.shown = shownPart(element, style, bounds, clip);
+  row.b = rounded(bounds);
+  if (!isEmpty(seen.shown)) {
+    row.s = rounded(seen.shown);
+    layer.seen = seen;
+    if (style.cursor === 'pointer') row.f |= CLICKABLE;
+  }
+  if (isDropDown(element)) layer.options = element === openSelect && row.s ? placeOptions(element, seen.shown) : new Map();
   if (FRAMES.has(row.n) && !(row.f & HIDDEN) && !isEmpty(bounds)) {
     row.frame = { index: frames.push(element) - 1, content: rounded(contentBox(element, style, bounds)) };
   }

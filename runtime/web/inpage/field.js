@@ -1,3 +1,5 @@
+// What a field needs beyond the keys and the mouse.
+//
 // Fields made of several parts, such as a date, take keys in the order of the
 // browser's locale. A whole value in the standard form is set directly instead.
 
@@ -41,5 +43,31 @@ function erase(characters) {
   if (!field || field.value === '' || characters < field.value.length) return false;
   field.value = '';
   announceEdit(field);
+  return true;
+}
+
+let caretDue = false;
+
+// moveCaretToEnd lets a tap and `eraseText` clear a long value, wherever its middle lies.
+// It runs before the page's own handlers, so an input mask has the last word. A tap inside a
+// selection leaves a caret only as the button rises, which is why the click tries again.
+function moveCaretToEnd(event) {
+  const field = focusedElement();
+  if (!caretDue || event.detail !== 1 || !(field instanceof HTMLInputElement) || field !== event.composedPath()[0]) return;
+  if (COMPOUND.has(field.type) || !takesText(field)) return;
+  // A field for an email address or a number does not tell its selection.
+  const known = field.selectionStart !== null;
+  if (known ? field.selectionStart !== field.selectionEnd : getSelection().type !== 'Caret') return;
+  caretDue = false;
+  if (known) field.setSelectionRange(field.value.length, field.value.length);
+  else getSelection().modify('move', 'forward', 'documentboundary');
+}
+
+let caretMask = null;
+
+// hideCaret keeps the caret's blink out of screenshots. An animation does it with no change that the page can see.
+function hideCaret(hide) {
+  caretMask?.cancel();
+  caretMask = hide ? focusedElement()?.animate({ caretColor: ['transparent', 'transparent'] }, { fill: 'both' }) : null;
   return true;
 }

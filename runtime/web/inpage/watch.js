@@ -1,23 +1,35 @@
-// Counts changes, and tells whether more are on their way.
+// Counts changes, and tells whether the last input has more on their way.
 
 const EVENTS = ['scroll', 'resize', 'input', 'change', 'focusin', 'focusout', 'load', 'toggle', 'pointerover',
   'transitionrun', 'transitionend', 'animationstart', 'animationend'];
+
+// The values of device.Activity.
+const IDLE = 0, DECORATING = 1, BUSY = 2;
 
 let changes = 0;
 let reporting = false; // a capture has been taken, and nothing has changed since
 const roots = new Set(); // the open shadow roots, which keep their mutations and most events to themselves
 
-function changed() {
-  changes++;
+// A node that was still changing when the last wait ended changes regardless of
+// the next input, as a clock or a spinner that a script turns does.
+let restless = new WeakSet();
+let changing = new Set(); // since the last pulse
+let lastPulses = []; // what was changing in each of the last two
+const MAX_CHANGING = 1000;
+
+function changed(node) {
+  if (node && changing.size < MAX_CHANGING) changing.add(node);
+  if (!restless.has(node)) changes++;
   if (reporting) globalThis.reportChange?.('');
   reporting = false;
 }
 
-const observer = new MutationObserver(changed);
+const observer = new MutationObserver((records) => records.forEach((record) => changed(record.target)));
+const onEvent = (event) => changed(event.target);
 
 function watch(root) {
   observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
-  for (const name of EVENTS) root.addEventListener(name, changed, { capture: true, passive: true });
+  for (const name of EVENTS) root.addEventListener(name, onEvent, { capture: true, passive: true });
 }
 
 function watchShadow(root) {
@@ -28,9 +40,11 @@ function watchShadow(root) {
 // listen is repeated with each capture, because document.open() removes all listeners.
 function listen() {
   watch(document);
-  addEventListener('resize', changed);
+  addEventListener('resize', onEvent);
   addEventListener('pointerdown', notePress, true);
   addEventListener('mousedown', pressSelect, true);
+  addEventListener('mouseup', moveCaretToEnd, true);
+  addEventListener('click', moveCaretToEnd, true);
   addEventListener('keydown', closeSelect, true);
 }
 
@@ -43,11 +57,15 @@ function findRoots(root) {
   }
 }
 
-function isAnimating(root) {
-  return root.getAnimations().some((animation) => animation.playState === 'running' && animation.timeline instanceof DocumentTimeline);
+// beginInput makes all that is under way background.
+function beginInput() {
+  restless = new WeakSet(lastPulses.flatMap((nodes) => [...nodes]));
+  forgetAnimations();
+  dispatchEvent(new Event('maestro-input'));
+  return true;
 }
 
-// hooks.js cancels this event while the page has work scheduled.
+// hooks.js cancels this event while the input has work scheduled.
 const hasWorkScheduled = () => !dispatchEvent(new Event('maestro-probe', { cancelable: true }));
 
 function pulse() {
@@ -55,8 +73,9 @@ function pulse() {
   for (const root of roots) {
     if (!root.isConnected) roots.delete(root);
   }
-  const busy = document.readyState === 'loading' || hasWorkScheduled() || [document, ...roots].some(isAnimating);
-  return { changes, busy };
+  lastPulses = [...lastPulses.slice(-1), changing];
+  changing = new Set();
+  return { changes, activity: document.readyState === 'loading' || hasWorkScheduled() ? BUSY : animationActivity() };
 }
 
 // afterFrame resolves when the next frame has been laid out, and its observers have run.

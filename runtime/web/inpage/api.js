@@ -4,9 +4,12 @@ globalThis.maestro = {
   capture,
   viewport,
   frame: (index) => frames[index],
+  aim,
+  beginInput,
   pulse: (nextFrame) => (nextFrame ? afterFrame().then(pulse) : pulse()),
   fill,
   erase,
+  hideCaret,
 };
 
 listen();

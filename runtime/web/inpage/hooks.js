@@ -1,0 +1,173 @@
+// Runs among the page's own scripts, before them, to learn what work the last
+// input has started. It defines no global, and what it wraps behaves as before.
+//
+// Each timer, frame callback and request remembers its cause, and hands that on
+// to whatever its callback starts. A cause from before the last input is
+// background: a clock or a long poll, which would go on regardless. Work whose
+// cause is not known is taken for the input's, so that a doubt makes us wait.
+
+const LONGEST_TIMER = 500; // ms; one that is due later is no part of a transition
+const LOOP_TIME = 600; // ms for which a repeating timer or a frame loop may still be one
+const LOOP_ROUNDS = 3; // timers in a row with one delay, after which they are a loop
+const HELD = 500; // ms; a server that took this long to answer may have held a long poll
+const WORKER_REPLY = 200; // ms
+const PROMISE_STEPS = 32; // how far a cause is followed through a chain of promises
+
+const now = performance.now.bind(performance);
+const { apply } = Reflect;
+const { then } = Promise.prototype;
+const later = queueMicrotask.bind(window);
+
+let inputs = 0;
+let running = null; // the cause of the callback that is running, if it is known
+let posted = null; // the cause of the last message to a port, which is how React schedules
+const senders = new WeakMap(); // XMLHttpRequest → its cause
+
+// What the last input has started, each with the time until which it counts.
+const timers = new Map(), frames = new Map(), others = new Map();
+
+function currentCause() {
+  if (running) return running;
+  const target = window.event?.target;
+  return (target instanceof MessagePort ? posted : senders.get(target)) ?? { input: inputs };
+}
+
+const isBackground = (cause) => cause.input !== inputs;
+
+// resume holds for a callback and the promise jobs that follow it. Those all
+// run before the next task, so the cause never reaches an unrelated one.
+function resume(cause) {
+  const mine = (running = { ...cause });
+  let steps = PROMISE_STEPS;
+  const step = () => {
+    if (running !== mine) return;
+    if (--steps > 0) later(step);
+    else running = null;
+  };
+  later(step);
+}
+
+// schedule notes a callback, and returns the cause to run it under.
+function schedule(list, id, delay, repeats) {
+  const cause = currentCause(), again = cause.delay === delay;
+  const next = { input: cause.input, delay, rounds: again ? cause.rounds + 1 : 1, since: again ? cause.since : now() };
+  if (!isBackground(cause) && !(delay > LONGEST_TIMER)) {
+    list.set(id, repeats || next.rounds > LOOP_ROUNDS ? next.since + LOOP_TIME : Infinity);
+  }
+  return next;
+}
+
+function wrap(owner, name, around) {
+  if (typeof owner?.[name] !== 'function') return;
+  owner[name] = new Proxy(owner[name], { apply: (original, self, list) => around((...given) => apply(original, self, given), list, self) });
+}
+
+// listen is repeated, because document.open() removes all listeners.
+const addListener = addEventListener.bind(window);
+function listen() {
+  addListener('maestro-input', beginInput);
+  addListener('maestro-probe', probe);
+}
+
+function beginInput() {
+  inputs++;
+  for (const list of [timers, frames, others]) list.clear();
+}
+
+function probe(event) {
+  const time = now();
+  // A frame that is out of sight is not drawn, so its frame callbacks may never run.
+  for (const list of window === top ? [timers, frames, others] : [timers, others]) {
+    list.forEach((until) => until > time && event.preventDefault());
+  }
+}
+
+for (const [name, repeats] of [['setTimeout', false], ['setInterval', true]]) {
+  wrap(window, name, (original, [handler, delay, ...rest]) => {
+    if (typeof handler !== 'function') return original(handler, delay, ...rest);
+    const id = original(function (...list) {
+      if (!repeats) timers.delete(id);
+      resume(cause);
+      return apply(handler, this, list);
+    }, delay, ...rest);
+    const cause = schedule(timers, id, +delay || 0, repeats);
+    listen();
+    return id;
+  });
+}
+
+for (const name of ['clearTimeout', 'clearInterval']) {
+  wrap(window, name, (original, list) => (timers.delete(+list[0]), original(...list)));
+}
+
+wrap(window, 'requestAnimationFrame', (original, [handler]) => {
+  if (typeof handler !== 'function') return original(handler);
+  const id = original((time) => (frames.delete(id), resume(cause), handler(time)));
+  const cause = schedule(frames, id, 'frame', false);
+  return id;
+});
+
+wrap(window, 'cancelAnimationFrame', (original, list) => (frames.delete(list[0]), original(...list)));
+
+// The driver follows requests, and passes over those that have this function in their stack.
+function maestroBackground(send) {
+  return send();
+}
+
+const pathOf = (address) => String(address?.url ?? address).replace(/[?#].*/s, '');
+
+// asking gives the cause of a request and its reply. A page that loads, waits for
+// a reply and at once asks the same again has begun a long poll: no input will end it.
+function asking(address) {
+  const { input, reply } = currentCause(), path = pathOf(address);
+  const polls = input === 0 && reply?.path === path && now() - reply.asked >= HELD;
+  return { input: polls ? -1 : input, reply: { path, asked: now() } };
+}
+
+const request = (cause, send) => (isBackground(cause) ? maestroBackground(send) : send());
+
+// carry hands a cause on to whatever awaits a promise.
+const carry = (cause, promise) => apply(then, promise, [
+  (value) => (resume(cause), value),
+  (error) => {
+    resume(cause);
+    throw error;
+  },
+]);
+
+wrap(window, 'fetch', (original, list) => {
+  const cause = asking(list[0]);
+  return carry(cause, request(cause, () => original(...list)));
+});
+
+for (const name of ['json', 'text', 'blob', 'arrayBuffer', 'bytes', 'formData']) {
+  wrap(Response.prototype, name, (original) => carry(currentCause(), original()));
+}
+
+wrap(XMLHttpRequest.prototype, 'open', (original, list, self) => (senders.set(self, asking(list[1])), original(...list)));
+wrap(XMLHttpRequest.prototype, 'send', (original, list, self) => request(senders.get(self) ?? currentCause(), () => original(...list)));
+
+wrap(MessagePort.prototype, 'postMessage', (original, list) => ((posted = currentCause()), original(...list)));
+
+function expect(work, until) {
+  if (!isBackground(currentCause())) others.set(work, until);
+}
+
+wrap(Worker.prototype, 'postMessage', (original, list, self) => (expect(self, now() + WORKER_REPLY), original(...list)));
+
+for (const [owner, name, ends] of [
+  [IDBFactory.prototype, 'open', ['success', 'error', 'blocked']],
+  [IDBDatabase.prototype, 'transaction', ['complete', 'abort']],
+]) {
+  wrap(owner, name, (original, list) => {
+    const work = original(...list);
+    expect(work, Infinity);
+    for (const end of ends) work.addEventListener(end, () => others.delete(work));
+    return work;
+  });
+}
+
+// The print preview would stop the page until a person closed it.
+wrap(window, 'print', () => {});
+
+listen();
