@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"image/color"
+	"image/draw"
 	"math"
 	"os"
 	"path/filepath"
@@ -14,6 +16,7 @@ import (
 	"time"
 
 	"maestro-tools/engine/event"
+	"maestro-tools/engine/picture"
 	"maestro-tools/runtime/device"
 	"maestro-tools/runtime/devicetest/fake"
 )
@@ -227,6 +230,29 @@ func TestScreenshots(t *testing.T) {
 		}
 	}
 	tr.same("artifacts", kinds, []string{"diff", "reference", "screenshot", "hierarchy", "deviceLog"})
+}
+
+// spotted shows one dark pixel in a row of its screenshots, until it is sent back.
+type spotted struct {
+	*fake.Device
+	row int
+}
+
+func (s spotted) Screenshot(context.Context) ([]byte, error) {
+	p := image.NewRGBA(image.Rect(0, 0, 40, 80))
+	draw.Draw(p, p.Rect, image.White, image.Point{}, draw.Src)
+	p.Set(0, 0, color.Black) // a phone's clock
+	if s.Named("back") == nil {
+		p.Set(20, s.row, color.Black)
+	}
+	return picture.Encode(p), nil
+}
+
+func TestABlankScreenMatchesOnlyABlankReference(t *testing.T) {
+	const text = "- takeScreenshot: a\n- back\n- assertScreenshot: a"
+	spotAt := func(row int) setUp { return func(tr *trial, _ *Options) device.Device { return spotted{tr.dev, row} } }
+	play(t, fake.New(), text, spotAt(40)).fails("flow.yaml:5", "is blank")
+	play(t, fake.New(), text, spotAt(1)).passes()
 }
 
 func TestArtifactNamesCannotLeaveTheFolder(t *testing.T) {

@@ -41,7 +41,7 @@ func constants() []constant {
 		{Command: scroll, Field: "visibilityPercentage", ours: engine.DefaultScrollVisibility},
 
 		{Class: "maestro.drivers.IOSDriver", Field: "SCREEN_SETTLE_TIMEOUT_MS"},
-		{Class: "maestro.drivers.AndroidDriver", Field: "WINDOW_UPDATE_TIMEOUT_MS"},
+		{Class: "maestro.drivers.AndroidDriver", Field: "WINDOW_UPDATE_TIMEOUT_MS", ours: screen.AppDelay.Milliseconds()},
 	}
 }
 
