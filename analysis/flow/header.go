@@ -46,7 +46,7 @@ var headerCodec = func() codec[Header] {
 		opt("properties", mapOf(text, "junitId", "junitClassname"), func(h *H) *[]Entry[Value[string]] { return &h.Properties }, "Extra values for reports.").notNull(),
 		opt("onFlowStart", commands, func(h *H) *[]*Step { return &h.OnFlowStart }, "Commands to run before the flow's own."),
 		opt("onFlowComplete", commands, func(h *H) *[]*Step { return &h.OnFlowComplete }, "Commands to run after the flow's own, even if one failed."),
-		opt("androidWebViewHierarchy", anything.suggesting("devtools"), func(h *H) **syntax.Node { return &h.WebViewHierarchy }, "`devtools` makes Maestro read Android WebViews through Chrome DevTools."),
+		opt("androidWebViewHierarchy", anything.suggesting("devtools"), func(h *H) **syntax.Node { return &h.WebViewHierarchy }, "`devtools` reads Android WebViews through Chrome DevTools."),
 		unused[H]("jsEngine", anything.suggesting("graaljs"), "Once picked the JavaScript engine. Maestro now has one, and fails the run on `rhino`."),
 		unused[H]("ext", mapOf(anything), "").ignored("it only collects unknown keys").notNull(),
 	).open()

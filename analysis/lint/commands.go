@@ -33,11 +33,11 @@ var unsupportedCommand = &Rule{
 
 var webViewHierarchy = &Rule{
 	Code: "webview-hierarchy", Severity: source.Hint,
-	Doc:     "`maestro-run` reads Android WebViews through accessibility, so an element that only Chrome DevTools shows is not found.",
-	Example: "appId: com.example.shop\nandroidWebViewHierarchy: devtools\n---\n- launchApp\n",
+	Doc:     "`androidWebViewHierarchy` has one value, `devtools`. With any other, WebViews are read through accessibility alone.",
+	Example: "appId: com.example.shop\nandroidWebViewHierarchy: DevTools\n---\n- launchApp\n",
 	run: func(p *pass) {
-		if p.flow != nil && p.flow.Header.WebViewHierarchy != nil && p.flow.Header.WebViewHierarchy.Value == "devtools" {
-			p.report(p.flow.Header.WebViewHierarchy.Span, "`maestro-run` reads WebViews through accessibility, not through DevTools")
+		if p.flow != nil && p.flow.Header.WebViewHierarchy != nil && p.flow.Header.WebViewHierarchy.Value != "devtools" {
+			p.report(p.flow.Header.WebViewHierarchy.Span, "this value does nothing; only `devtools` has WebViews read through DevTools")
 		}
 	},
 }

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
+	"image"
 	"io"
 	"maps"
 	"math/rand/v2"
@@ -20,6 +21,7 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+	"time"
 
 	"maestro-tools/engine/event"
 	"maestro-tools/runtime/android"
@@ -109,6 +111,58 @@ func TestAndroid(t *testing.T) {
 			t.Errorf("got:\n%s", &r.console)
 		}
 	})
+	run("a crash before a launch is a warning", func(t *testing.T, phone *androidsim.Phone) {
+		r := androidRun(t, 1, []string{"launchApp", "tapOn: Crash", "launchApp", "assertVisible: Demo"}, "--device", phone.Serial).wantStatus(0)
+		if !strings.Contains(r.console.String(), "crashed: java.lang.IllegalStateException") {
+			t.Errorf("got:\n%s", &r.console)
+		}
+	})
+	run("a killed run leaves no helper", func(t *testing.T, phone *androidsim.Phone) {
+		r := androidRun(t, 1, []string{"launchApp", "extendedWaitUntil: {visible: Never, timeout: 600000}"}, "--device", phone.Serial)
+		waiting, stopping := make(chan struct{}), make(chan struct{})
+		phone.Before(onRequest("GET /source", waiting))
+		if err := r.Start(); err != nil {
+			t.Fatal(err)
+		}
+		<-waiting
+		phone.Before(onRequest("am force-stop io.appium.uiautomator2.server", stopping))
+		r.Process.Kill()
+		r.Wait()
+		select {
+		case <-stopping:
+		case <-time.After(time.Minute):
+			t.Error("the helper still runs")
+		}
+	})
+	for _, delay := range []time.Duration{0, 150 * time.Millisecond, 600 * time.Millisecond} {
+		run(fmt.Sprint("the Settings flow after ", delay), func(t *testing.T, phone *androidsim.Phone) {
+			phone.App.Become(app.AndroidSettings)
+			phone.App.SetPace(app.Pace{Delay: delay, Transition: delay / 2, Splash: delay})
+			flow, _ := filepath.Abs("../../conformance/devices/android.yaml")
+			r := newDeviceRun(t, "--platform", "android", "--device", phone.Serial, flow).wantStatus(0)
+			if slices.ContainsFunc(r.events(event.StepEnd), func(e event.Event) bool { return e.Status != event.Passed }) {
+				t.Errorf("got:\n%s", &r.console)
+			}
+		})
+	}
+	run("the screen before a slow tap proves nothing", func(t *testing.T, phone *androidsim.Phone) {
+		phone.App.SetPace(app.Pace{Delay: 300 * time.Millisecond})
+		r := androidRun(t, 1, []string{
+			"launchApp", "tapOn: Open details", "runFlow: {when: {visible: Add one}, commands: [{assertTrue: false}]}",
+			"back", "tapOn: Open list", "back", "tapOn: Open details", "assertVisible: Add one",
+		}, "--device", phone.Serial, "--timeout", "2000")
+		if ends := r.wantStatus(1).events(event.StepEnd); ends[len(ends)-1].Line != 10 {
+			t.Errorf("want a failure of the last step:\n%s", &r.console)
+		}
+	})
+	run("a WebView through DevTools", func(t *testing.T, phone *androidsim.Phone) {
+		const page = `<meta name=viewport content="width=device-width"><button data-testid=pay style="margin:90px 0 0 110px" onclick="this.outerHTML='<p>Paid</p>'">Pay</button>`
+		phone.ShowWebView(t, "data:text/html,"+url.PathEscape(page), image.Rect(20, 200, 380, 700), 2)
+		r := newDeviceRun(t, "--platform", "android", "--device", phone.Serial, ".")
+		flow := "appId: " + app.ID + "\nandroidWebViewHierarchy: devtools\n---\n- launchApp\n- tapOn: {id: pay}\n- assertVisible: Paid\n- assertNotVisible: Pay\n"
+		os.WriteFile(filepath.Join(r.Dir, "pay.yaml"), []byte(flow), 0o644)
+		r.wantStatus(0)
+	})
 	for step := range androidSteps {
 		run("pulled at "+androidSteps[step], func(t *testing.T, phone *androidsim.Phone) {
 			if failed := failAtStep(t, phone, step, phone.Unplug, "it was disconnected"); failed.Line != 3+step {
@@ -120,6 +174,38 @@ func TestAndroid(t *testing.T) {
 		run("helper killed at "+androidSteps[step], func(t *testing.T, phone *androidsim.Phone) {
 			failAtStep(t, phone, step, phone.KillHelper, "the UiAutomator2 helper on device "+phone.Serial+" has stopped")
 		})
+	}
+}
+
+// onRequest returns a hook that closes seen at the first such request.
+func onRequest(want string, seen chan struct{}) func(string) {
+	signal := sync.OnceFunc(func() { close(seen) })
+	return func(request string) {
+		if request == want {
+			signal()
+		}
+	}
+}
+
+func TestAndroidOnANetworkNeedsConsent(t *testing.T) {
+	phone := startAdb(t).Attach(t, androidsim.Options{Physical: true})
+	phone.JoinNetwork("192.0.2.7/24")
+	refused := androidRun(t, 1, []string{"launchApp"})
+	refused.Run()
+	if refused.ProcessState.Success() || !strings.Contains(refused.console.String(), "--expose-helper") || phone.Count("am instrument") > 0 {
+		t.Errorf("got:\n%s", &refused.console)
+	}
+	androidRun(t, 1, []string{"launchApp"}, "--expose-helper").wantStatus(0)
+
+	r := androidRun(t, 1, []string{"launchApp"})
+	os.WriteFile(filepath.Join(r.Dir, "maestro-run.toml"), []byte("exposeHelper = true\n"), 0o644)
+	r.wantStatus(0)
+	for _, command := range []string{"hierarchy", "doctor"} {
+		other := maestroRun(t, command, "--platform", "android")
+		other.Dir = r.Dir
+		if said, err := other.CombinedOutput(); err != nil {
+			t.Errorf("%s: %v\n%s", command, err, said)
+		}
 	}
 }
 
@@ -146,7 +232,8 @@ func TestAndroidNeedsNoFlagForOneDevice(t *testing.T) {
 	androidRun(t, 1, []string{"launchApp"}).wantStatus(0)
 	second := server.Attach(t, androidsim.Options{})
 	r := androidRun(t, 1, []string{"launchApp"})
-	if r.Run(); r.ProcessState.Success() || !strings.Contains(r.console.String(), first.Serial) || !strings.Contains(r.console.String(), second.Serial) {
+	r.Run()
+	if r.ProcessState.Success() || !strings.Contains(r.console.String(), first.Serial) || !strings.Contains(r.console.String(), second.Serial) {
 		t.Errorf("want both devices listed:\n%s", &r.console)
 	}
 }
@@ -162,7 +249,8 @@ func startCloud(t *testing.T, size int) (address string, phones []*androidsim.Ph
 	}
 	close(free)
 	front := httptest.NewServer(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
-		if r.SetURL(target); r.In.URL.Path == "/session" {
+		r.SetURL(target)
+		if r.In.URL.Path == "/session" {
 			var body map[string]map[string]map[string]any
 			json.NewDecoder(r.In.Body).Decode(&body)
 			maps.Copy(body["capabilities"]["alwaysMatch"], <-free)

@@ -51,7 +51,8 @@ func FromEnvironment() (*Client, error) {
 			address = ":" + address
 		}
 		var err error
-		if c.host, c.port, err = net.SplitHostPort(address); !ok || err != nil {
+		c.host, c.port, err = net.SplitHostPort(address)
+		if !ok || err != nil {
 			return nil, fmt.Errorf("ADB_SERVER_SOCKET is %q; it must be tcp:PORT or tcp:HOST:PORT", socket)
 		}
 	}
@@ -76,7 +77,8 @@ func (c *Client) open(ctx context.Context, requests ...string) (net.Conn, error)
 	}
 	stop := context.AfterFunc(ctx, func() { conn.Close() })
 	for _, text := range requests {
-		if err = request(conn, text); err != nil {
+		err = request(conn, text)
+		if err != nil {
 			break
 		}
 	}

@@ -73,3 +73,8 @@ func (d *Device) Features(ctx context.Context) ([]string, error) {
 func (d *Device) Dial(ctx context.Context, port int) (net.Conn, error) {
 	return d.client.open(ctx, d.transport(), "tcp:"+strconv.Itoa(port))
 }
+
+// DialSocket connects to an abstract Unix socket on the device, in the same way.
+func (d *Device) DialSocket(ctx context.Context, name string) (net.Conn, error) {
+	return d.client.open(ctx, d.transport(), "localabstract:"+name)
+}

@@ -90,7 +90,8 @@ func readFrame(r io.Reader) (id string, data []byte, err error) {
 	if length > maxChunk {
 		return "", nil, notAdb(header)
 	}
-	if data, err = readBytes(r, int(length)); err == nil && id == "FAIL" {
+	data, err = readBytes(r, int(length))
+	if err == nil && id == "FAIL" {
 		err = &FailError{string(data)}
 	}
 	return id, data, err

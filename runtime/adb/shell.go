@@ -60,7 +60,8 @@ func readResult(r io.Reader) (Result, error) {
 			return Result{}, err
 		}
 		length := int64(binary.LittleEndian.Uint32(header[1:]))
-		if total += length; total > maxOutput {
+		total += length
+		if total > maxOutput {
 			return Result{}, fmt.Errorf("the command's output is over the limit of %d MiB", maxOutput>>20)
 		}
 		stream := &stdout

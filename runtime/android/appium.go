@@ -3,6 +3,7 @@ package android
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -115,7 +116,7 @@ func failed(command string, err error) error {
 	return fmt.Errorf("%s failed in Appium: %w", command, err)
 }
 
-func (r *remote) Capture(ctx context.Context, _ device.Want) (*device.Screen, error) {
+func (r *remote) Capture(ctx context.Context, want device.Want) (*device.Screen, error) {
 	source, err := r.source(ctx)
 	if err != nil {
 		return nil, err
@@ -129,6 +130,9 @@ func (r *remote) Capture(ctx context.Context, _ device.Want) (*device.Screen, er
 			r.watched = ""
 			return nil, latest.failure(app)
 		}
+	}
+	if want.WebViews && len(source.webViews) > 0 {
+		unread(source.screen, errors.New("DevTools cannot be reached through Appium"))
 	}
 	return source.screen, nil
 }

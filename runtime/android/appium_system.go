@@ -64,7 +64,8 @@ func (r *remote) SetAirplaneMode(ctx context.Context, on bool) error {
 	set := func(ctx context.Context, on bool) error {
 		return r.mobile(ctx, "setConnectivity", object{"airplaneMode": on}, nil)
 	}
-	if err = set(ctx, on); !answered(err) {
+	err = set(ctx, on)
+	if !answered(err) {
 		r.changes.Add("airplane mode", func(ctx context.Context) error { return set(ctx, before) })
 	}
 	return err

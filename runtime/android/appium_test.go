@@ -83,7 +83,8 @@ func TestAppiumSessions(t *testing.T) {
 	wantError(t, d.Launch(ctx, app.ID, nil), "fault", "if the activity's name has a $")
 	wantError(t, d.Kill(ctx, app.ID), "fault", "adb_shell")
 	wantError(t, d.SetPermissions(ctx, app.ID, map[string]string{"android.permission.MANAGE_EXTERNAL_STORAGE": "allow"}), "warning", "adb_shell")
-	if must(t, d.Close()); phone.HelperRunning() {
+	must(t, d.Close())
+	if phone.HelperRunning() {
 		t.Error("the session is still open")
 	}
 

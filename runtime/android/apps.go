@@ -84,7 +84,8 @@ func (p *phone) ClearState(ctx context.Context, app string) error {
 		return err
 	}
 	err := p.do(ctx, "pm", "clear", app)
-	if p.removal = removed(app, p.level); answered(err) {
+	p.removal = removed(app, p.level)
+	if answered(err) {
 		if installed, listErr := p.installed(ctx, app); listErr == nil && !installed {
 			return device.NoEffect("the app %s is not installed", app)
 		}

@@ -75,7 +75,8 @@ func TestPermissionsThatHoldAreNotSetAgain(t *testing.T) {
 func TestAPermissionThatTheDeviceRefusesIsAWarning(t *testing.T) {
 	r := newLab(t).open(t, androidsim.Options{Policy: "CAMERA"})
 	err := r.SetPermissions(t.Context(), app.ID, map[string]string{"camera": "allow", "notifications": "allow"})
-	if wantError(t, err, "warning", "policy fixed"); strings.Join(r.phone.Granted(), " ") != "POST_NOTIFICATIONS" {
+	wantError(t, err, "warning", "policy fixed")
+	if strings.Join(r.phone.Granted(), " ") != "POST_NOTIFICATIONS" {
 		t.Errorf("granted %v", r.phone.Granted())
 	}
 	must(t, r.SetPermissions(t.Context(), app.ID, map[string]string{"all": "allow"}))
@@ -91,7 +92,8 @@ func linksOpen(t *testing.T, open opener) {
 		wantError(t, r.OpenLink(ctx, device.Link{URL: link}), "refused", "no app on the device opens the link "+link)
 	}
 	must(t, r.OpenLink(ctx, device.Link{URL: "https://example.com/1", Browser: true}))
-	if r.node("terms_accept"); r.phone.LastIntent().Package != "com.android.chrome" {
+	r.node("terms_accept")
+	if r.phone.LastIntent().Package != "com.android.chrome" {
 		t.Errorf("got %+v", r.phone.LastIntent())
 	}
 	must(t, r.OpenLink(ctx, device.Link{URL: "https://example.com/2", App: app.ID, AutoVerify: true}))

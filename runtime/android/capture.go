@@ -49,7 +49,8 @@ func (a *automator) snapshotWithWebViews(ctx context.Context) (*source, error) {
 	if err := a.configure(ctx, object{"allowInvisibleElements": needed}); err != nil {
 		return nil, err
 	}
-	if a.listsInvisible = needed; !needed {
+	a.listsInvisible = needed
+	if !needed {
 		return result, nil
 	}
 	return a.snapshot(ctx)

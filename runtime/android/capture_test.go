@@ -60,7 +60,8 @@ func TestTheSystemBarsAloneAreNotTheScreen(t *testing.T) {
 	if screen := r.screen(); !strings.Contains(screen.Incomplete, "no window of any app") || !slices.Contains(texts(screen), "10:13 PM") {
 		t.Errorf("%q holds %q", screen.Incomplete, texts(screen))
 	}
-	if r.phone.App.FailCaptures(0); r.screen().Incomplete != "" {
+	r.phone.App.FailCaptures(0)
+	if r.screen().Incomplete != "" {
 		t.Error("a whole screen is incomplete")
 	}
 }
@@ -89,6 +90,12 @@ func aWebViewKeepsAllItsDescendants(t *testing.T, open opener) {
 	r.phone.Show(gone, view(web, "", false, view(web, "Checkout", false, view("", "", true, view("", "Pay", true)))), gone)
 	if got := texts(r.screen()); !slices.Equal(got[:3], []string{"Checkout", "Pay", "Back"}) {
 		t.Errorf("got %q", got)
+	}
+	// This app has no DevTools socket, and Appium has no way to one.
+	screen, err := r.Capture(t.Context(), device.Want{WebViews: true})
+	must(t, err)
+	if !strings.Contains(screen.Incomplete, "through accessibility alone") || !slices.Contains(texts(screen), "Pay") {
+		t.Errorf("%q holds %q", screen.Incomplete, texts(screen))
 	}
 	r.phone.Show(gone)
 	if got := texts(r.screen()); got[0] != "Back" || r.phone.HelperSetting("allowInvisibleElements") != false {

@@ -42,7 +42,8 @@ func (p *Provider) checkAdb(ctx context.Context) []device.Check {
 
 func (p *Provider) checkDevice(ctx context.Context, client *adb.Client, entry adb.Entry) device.Check {
 	check := device.Check{Name: "Android device " + entry.Serial}
-	if check.Detail, check.Fix = trouble(entry); check.Detail != "" {
+	check.Detail, check.Fix = trouble(entry)
+	if check.Detail != "" {
 		check.Fix = "To use it, " + check.Fix + "."
 		return check
 	}

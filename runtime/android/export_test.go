@@ -12,5 +12,6 @@ func init() { limits.effect = 0 }
 func Hurry(t *testing.T) {
 	before := limits
 	t.Cleanup(func() { limits = before })
+	limits.page = time.Second
 	limits.window, limits.start, limits.helperInstall, limits.repeat = 0, time.Second, time.Second, 10*time.Millisecond
 }

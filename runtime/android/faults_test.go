@@ -69,7 +69,8 @@ func atEachRequest(t *testing.T, fault func(*androidsim.Phone, context.CancelFun
 				}
 			})
 			err := tour(ctx, t, phone)
-			if struck = requests.Load() >= n; struck {
+			struck = requests.Load() >= n
+			if struck {
 				check(t, phone, err)
 			} else if err != nil || n < 30 {
 				t.Errorf("the tour ended after %d requests: %v", n, err)
@@ -117,7 +118,8 @@ func inputThatAndroidTurnsDown(t *testing.T, open opener) {
 	r.phone.RefuseInputs(3)
 	wantError(t, r.Tap(ctx, r.aim("username")), "warning", "turned down a part")
 	wantError(t, r.Press(ctx, "volume up"), "warning", "turned down a part")
-	if wantError(t, r.Type(ctx, "abc"), "warning", "turned down a part"); r.phone.App.Field("username") != "abc" {
+	wantError(t, r.Type(ctx, "abc"), "warning", "turned down a part")
+	if r.phone.App.Field("username") != "abc" {
 		t.Errorf("the typing ended at %q", r.phone.App.Field("username"))
 	}
 }
@@ -126,7 +128,8 @@ func aDoubleTapIsOneRequest(t *testing.T, open opener) {
 	r := open(t, androidsim.Options{}).launched()
 	tap := r.aim("add")
 	tap.Repeats, tap.Gap = 1, 100*time.Millisecond
-	if must(t, r.Tap(t.Context(), tap)); r.node("count").Text != "Count: 2" || r.phone.Count("POST /actions") != 1 {
+	must(t, r.Tap(t.Context(), tap))
+	if r.node("count").Text != "Count: 2" || r.phone.Count("POST /actions") != 1 {
 		t.Errorf("%s after %d requests", r.node("count").Text, r.phone.Count("POST /actions"))
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"image"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -23,6 +24,8 @@ const (
 	webViewClass = "android.webkit.WebView"
 )
 
+var noField = regexp.MustCompile(`(Layout|ViewGroup|RecyclerView|ListView|ScrollView|ViewPager|Button|ImageView|Switch|CheckBox)$`)
+
 // source is a parsed page source, with what the port's tree has no room for.
 type source struct {
 	screen  *device.Screen
@@ -31,7 +34,7 @@ type source struct {
 	// hasApp says that there is more than the system bars, the keyboard and toasts.
 	hasApp bool
 	// webViews are the outermost ones: a page's own root has the same class.
-	webViews []*device.Node
+	webViews []webView
 }
 
 // display is what a source says of the screen it was taken on.
@@ -67,7 +70,7 @@ func parseSource(data []byte) (*source, error) {
 
 func (s *source) read(decoder *xml.Decoder) error {
 	var open []*device.Node
-	var webView *device.Node // the one that is open
+	var view *device.Node // the WebView that is open
 	for {
 		token, err := decoder.Token()
 		if err == io.EOF {
@@ -78,15 +81,16 @@ func (s *source) read(decoder *xml.Decoder) error {
 		}
 		switch token := token.(type) {
 		case xml.EndElement:
-			if open[len(open)-1] == webView {
-				webView = nil
+			if open[len(open)-1] == view {
+				view = nil
 			}
-			if open = open[:len(open)-1]; len(open) == 0 {
+			open = open[:len(open)-1]
+			if len(open) == 0 {
 				return nil
 			}
 		case xml.StartElement:
 			// As in Maestro, an invisible node counts only as a window or within a WebView.
-			if len(open) > 1 && webView == nil && element(token).flag("displayed") == device.False {
+			if len(open) > 1 && view == nil && element(token).flag("displayed") == device.False {
 				if err := decoder.Skip(); err != nil {
 					return err
 				}
@@ -96,8 +100,8 @@ func (s *source) read(decoder *xml.Decoder) error {
 			if err != nil {
 				return err
 			}
-			if webView == nil && node.Type == webViewClass {
-				webView, s.webViews = node, append(s.webViews, node)
+			if view == nil && node.Type == webViewClass {
+				view, s.webViews = node, append(s.webViews, webView{node, element(token).get("package")})
 			}
 			open = append(open, node)
 		}
@@ -179,6 +183,12 @@ func (e element) node() (*device.Node, error) {
 		Selected:   e.flag("selected"),
 		Password:   e.flag("password") == device.True,
 		Scrollable: e.flag("scrollable") == device.True,
+	}
+	// The focus often rests on a list or a layout. Any other class may be a custom field.
+	if strings.HasSuffix(node.Type, "EditText") {
+		node.Editable = device.True
+	} else if noField.MatchString(node.Type) {
+		node.Editable = device.False
 	}
 	if id := e.get("resource-id"); id != "" {
 		node.IDs = []string{id}

@@ -44,6 +44,9 @@ func TestHintsToastsAndWindows(t *testing.T) {
 	if field.Text != "" || field.Hint != "Name" || field.Focused != device.True || field.Checked != device.Unknown || field.Shown != image.Rect(0, 10, 50, 30) {
 		t.Errorf("got %+v", field)
 	}
+	if got := []device.Flag{field.Editable, gone.Editable, screen.Root.Children[0].Editable}; !slices.Equal(got, []device.Flag{device.True, device.Unknown, device.False}) {
+		t.Errorf("a field, a custom view and a layout are editable: %v", got)
+	}
 	if gone.Type != "a.B$C" || gone.Text != "a\n<b>" || !gone.Shown.Empty() {
 		t.Errorf("got %+v", gone)
 	}

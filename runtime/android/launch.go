@@ -78,7 +78,8 @@ func (p *phone) Launch(ctx context.Context, app string, arguments []device.Argum
 		return p.startActivity(ctx, app, intent)
 	}
 	// Older releases have floats but no doubles, and start nothing when they meet one.
-	if err = start("d"); answered(err) && strings.Contains(err.Error(), "Unknown option: --ed") {
+	err = start("d")
+	if answered(err) && strings.Contains(err.Error(), "Unknown option: --ed") {
 		return start("f")
 	}
 	return err

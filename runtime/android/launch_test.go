@@ -33,7 +33,8 @@ func TestAStartWaitsOnlyWhileTheOldTaskIsThere(t *testing.T) {
 	for level, most := range map[int]int{33: 0, 34: 1} {
 		r := l.open(t, androidsim.Options{APILevel: level}).launched()
 		must(t, r.ClearState(t.Context(), app.ID))
-		if r.launched(); r.phone.Count("dumpsys activity") > most {
+		r.launched()
+		if r.phone.Count("dumpsys activity") > most {
 			t.Errorf("API level %d: %d looks at the tasks", level, r.phone.Count("dumpsys activity"))
 		}
 	}

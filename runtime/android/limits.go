@@ -21,13 +21,18 @@ type waits struct {
 	window time.Duration
 	// start is how long `am start -W` may take to see the first frame. Android itself gives up after 10 s.
 	start time.Duration
+	// page is how long a WebView's page may take to be read. One that shows an alert never answers.
+	page time.Duration
 	// helperInstall is the limit for the helper's 18 MB.
 	helperInstall time.Duration
 	// repeat is the time between two location fixes, and between two looks for a network.
 	repeat time.Duration
 }
 
-var limits = waits{effect: 2 * time.Second, window: 2 * time.Second, start: 15 * time.Second, helperInstall: 2 * time.Minute, repeat: 2 * time.Second}
+var limits = waits{
+	effect: 2 * time.Second, window: 2 * time.Second, start: 15 * time.Second,
+	page: 10 * time.Second, helperInstall: 2 * time.Minute, repeat: 2 * time.Second,
+}
 
 // poll calls try until it reports done or fails, and returns false once limit has passed.
 func poll(ctx context.Context, limit time.Duration, try func() (done bool, err error)) (bool, error) {

@@ -44,7 +44,8 @@ func (a *automator) openLink(ctx context.Context, v viewer, link device.Link) er
 				continue
 			}
 		}
-		if err = v.view(ctx, link.URL, app); !unclaimed(err) {
+		err = v.view(ctx, link.URL, app)
+		if !unclaimed(err) {
 			break
 		}
 	}

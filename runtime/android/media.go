@@ -143,7 +143,8 @@ func (r *recording) save(ctx context.Context, file string) error {
 	err = r.within(ctx, transferTimeout, "fetching the recording", func(ctx context.Context) error {
 		return r.adb.Pull(ctx, r.path, video)
 	})
-	if err = cmp.Or(err, video.Close()); err != nil {
+	err = cmp.Or(err, video.Close())
+	if err != nil {
 		os.Remove(file)
 	}
 	return err

@@ -11,6 +11,7 @@ import (
 	"maestro-tools/runtime/device"
 	"maestro-tools/runtime/helper"
 	"maestro-tools/runtime/undo"
+	"maestro-tools/runtime/web/devtools"
 	"maestro-tools/runtime/webdriver"
 )
 
@@ -26,6 +27,7 @@ type phone struct {
 	watched watch
 	logged  logMark
 	removal removal
+	pages   pages
 	// stopFixes and stopGuard end what runs in the background.
 	stopFixes, stopGuard func()
 }
@@ -40,6 +42,7 @@ func openPhone(ctx context.Context, client *adb.Client, info device.Info, expose
 		return nil, err
 	}
 	p := &phone{shell: newShell(client, info.ID), info: info, release: release, stopFixes: func() {}, stopGuard: func() {}}
+	p.pages = pages{shell: p.shell, open: map[target]*devtools.Conn{}}
 	if err := p.start(ctx, expose); err != nil {
 		p.Close()
 		return nil, err
@@ -49,7 +52,8 @@ func openPhone(ctx context.Context, client *adb.Client, info device.Info, expose
 }
 
 func (p *phone) start(ctx context.Context, expose bool) (err error) {
-	if p.level, err = p.apiLevel(ctx); err != nil {
+	p.level, err = p.apiLevel(ctx)
+	if err != nil {
 		return err
 	}
 	guarded, err := p.checkExposure(ctx, expose)
@@ -59,10 +63,12 @@ func (p *phone) start(ctx context.Context, expose bool) (err error) {
 	if err := installHelper(ctx, p.shell); err != nil {
 		return fmt.Errorf("cannot install the UiAutomator2 helper on device %s: %w", p.serial, err)
 	}
-	if p.logged.since, err = p.clock(ctx); err != nil {
+	p.logged.since, err = p.clock(ctx)
+	if err != nil {
 		return err
 	}
-	if p.helper, err = startHelper(ctx, p.shell, p.level); err != nil {
+	p.helper, err = startHelper(ctx, p.shell, p.level)
+	if err != nil {
 		return err
 	}
 	session, err := p.helper.connect(ctx)
@@ -88,6 +94,7 @@ func (p *phone) Close() error {
 	p.release = nil
 	p.stopFixes()
 	p.stopGuard()
+	p.pages.close()
 	var stopErr error
 	if p.helper != nil {
 		stopErr = p.helper.stop()
@@ -95,7 +102,7 @@ func (p *phone) Close() error {
 	return cmp.Or(p.changes.Run(), stopErr)
 }
 
-func (p *phone) Capture(ctx context.Context, _ device.Want) (*device.Screen, error) {
+func (p *phone) Capture(ctx context.Context, want device.Want) (*device.Screen, error) {
 	source, err := p.source(ctx)
 	if err != nil {
 		return nil, err
@@ -103,6 +110,11 @@ func (p *phone) Capture(ctx context.Context, _ device.Want) (*device.Screen, err
 	// Only an app with no window can have crashed, so a capture of the app costs nothing more.
 	if !source.shows(p.watched.app) {
 		if err := p.newCrash(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if want.WebViews {
+		if err := p.readWebViews(ctx, source, want.CSS); err != nil {
 			return nil, err
 		}
 	}

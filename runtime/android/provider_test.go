@@ -63,10 +63,12 @@ func TestHelperIsInstalledOnlyIfItDiffers(t *testing.T) {
 			t.Errorf("over %q: %d installs", version, got)
 		}
 		info := r.Info()
-		if info.Startup = 0; info != (device.Info{ID: r.phone.Serial, Name: androidsim.Model, Platform: device.Android, Helper: android.Helper.Name, HelperVersion: android.Helper.Version}) {
+		info.Startup = 0
+		if info != (device.Info{ID: r.phone.Serial, Name: androidsim.Model, Platform: device.Android, Helper: android.Helper.Name, HelperVersion: android.Helper.Version}) {
 			t.Errorf("got %+v", info)
 		}
-		if must(t, r.Close()); r.phone.HelperRunning() {
+		must(t, r.Close())
+		if r.phone.HelperRunning() {
 			t.Error("the helper still runs")
 		}
 	}

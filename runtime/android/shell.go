@@ -137,7 +137,8 @@ func (s shell) apiLevel(ctx context.Context) (int, error) {
 	if level < leastAPILevel {
 		return 0, fmt.Errorf(tooOld, s.serial, leastAPILevel)
 	}
-	if output, err = s.read(ctx, "getprop", "sys.boot_completed"); err == nil && output != "1" {
+	output, err = s.read(ctx, "getprop", "sys.boot_completed")
+	if err == nil && output != "1" {
 		err = fmt.Errorf("device %s is still starting; try again when it shows its home screen", s.serial)
 	}
 	return level, err

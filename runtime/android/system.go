@@ -70,7 +70,8 @@ func (p *phone) SetAirplaneMode(ctx context.Context, on bool) error {
 	set := func(ctx context.Context, on bool) error {
 		return p.do(ctx, "cmd", "connectivity", "airplane-mode", map[bool]string{true: "enable", false: "disable"}[on])
 	}
-	if err = set(ctx, on); !answered(err) {
+	err = set(ctx, on)
+	if !answered(err) {
 		p.changes.Add("airplane mode", func(ctx context.Context) error { return set(ctx, before) })
 	}
 	return err

@@ -37,7 +37,8 @@ func settingsTakeEffect(t *testing.T, open opener) {
 	}
 	must(t, r.Close())
 	// Appium accepts resetGeolocation and does nothing.
-	if settings = r.phone.Settings(); settings["airplane_mode_on"] != "0" || settings["user_rotation"] == "3" || settings["provider gps"] != "" && !r.throughAppium() {
+	settings = r.phone.Settings()
+	if settings["airplane_mode_on"] != "0" || settings["user_rotation"] == "3" || settings["provider gps"] != "" && !r.throughAppium() {
 		t.Errorf("left %v", settings)
 	}
 }
@@ -49,7 +50,8 @@ func TestCloseRestoresEverythingEvenWithoutTheHelper(t *testing.T) {
 	_, err := r.Record(t.Context(), filepath.Join(t.TempDir(), "never stopped.mp4"))
 	must(t, err)
 	r.phone.KillHelper()
-	if must(t, r.Close()); !maps.Equal(r.phone.Settings(), before) {
+	must(t, r.Close())
+	if !maps.Equal(r.phone.Settings(), before) {
 		t.Errorf("left %v, found %v", r.phone.Settings(), before)
 	}
 }

@@ -60,7 +60,8 @@ func (a *automator) insert(ctx context.Context, runes []rune) error {
 		return a.paste(ctx, text, focused)
 	}
 	var field webdriver.Element
-	if err = a.session.Get(ctx, "/element/active", &field); err == nil {
+	err = a.session.Get(ctx, "/element/active", &field)
+	if err == nil {
 		err = a.session.Post(ctx, field.Path()+"/value", object{"text": text}, nil)
 	}
 	// A custom view may take no text that way.

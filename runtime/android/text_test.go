@@ -31,7 +31,8 @@ func awkwardTextArrivesUnchanged(t *testing.T, open opener) {
 	r, ctx, random := open(t, androidsim.Options{}), t.Context(), rand.New(rand.NewPCG(5, 1))
 	for range 25 {
 		link := "demo://" + awkwardText(random, "\n", "\t", "\r")
-		if must(t, r.OpenLink(ctx, device.Link{URL: link})); r.phone.LastIntent().Data != link {
+		must(t, r.OpenLink(ctx, device.Link{URL: link}))
+		if r.phone.LastIntent().Data != link {
 			t.Errorf("the link %q arrived as %q", link, r.phone.LastIntent().Data)
 		}
 		r.phone.App.Stop()
@@ -44,7 +45,8 @@ func awkwardTextArrivesUnchanged(t *testing.T, open opener) {
 			first, second := awkwardText(random), awkwardText(random)
 			r.tap(field)
 			must(t, r.Type(ctx, first))
-			if must(t, r.Type(ctx, second)); r.phone.App.Field(field) != first+second {
+			must(t, r.Type(ctx, second))
+			if r.phone.App.Field(field) != first+second {
 				t.Errorf("%q and %q arrived in %s as %q", first, second, field, r.phone.App.Field(field))
 			}
 		}
@@ -58,7 +60,8 @@ func TestLongTextAndLines(t *testing.T) {
 	r, ctx := newLab(t).open(t, androidsim.Options{}).launched(), t.Context()
 	r.tap("username")
 	for _, text := range []string{strings.Repeat("<", 250), strings.Repeat("<😀", 15000)} {
-		if must(t, r.Type(ctx, text)); r.phone.App.Field("username") != text {
+		must(t, r.Type(ctx, text))
+		if r.phone.App.Field("username") != text {
 			t.Errorf("%d bytes arrived as %d", len(text), len(r.phone.App.Field("username")))
 		}
 		r.phone.App.SetText("Zoë" + strings.Repeat("x", 450))
@@ -76,7 +79,8 @@ func TestLongTextAndLines(t *testing.T) {
 func TestKeysKeepTheirPauseAfterAStall(t *testing.T) {
 	r := newLab(t).open(t, androidsim.Options{Stall: 400 * time.Millisecond}).launched()
 	r.tap("username")
-	if must(t, r.Type(t.Context(), "ann@example.com")); r.phone.App.Field("username") != "ann@example.com" {
+	must(t, r.Type(t.Context(), "ann@example.com"))
+	if r.phone.App.Field("username") != "ann@example.com" {
 		t.Errorf("got %q", r.phone.App.Field("username"))
 	}
 }

@@ -84,7 +84,8 @@ func (p Package) Get(ctx context.Context, file string) (string, error) {
 	}
 	defer os.RemoveAll(work)
 	if file == "" {
-		if file, err = p.obtain(ctx, work); err != nil {
+		file, err = p.obtain(ctx, work)
+		if err != nil {
 			return "", err
 		}
 	}

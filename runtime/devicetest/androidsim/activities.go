@@ -46,11 +46,12 @@ var activityCommands = []command{
 	}},
 	{"dumpsys activity activities", 0, (*Phone).dumpActivities},
 	{"dumpsys deviceidle whitelist +" + helperPackage, 0, func(*Phone, []string) output { return prints("Added: %s", helperPackage) }},
+	{"ps -A -o PID,NAME", 0, (*Phone).listProcesses},
 	{"pidof _", 0, func(p *Phone, w []string) output {
 		if w[0] != p.App.ID() || !p.running() {
 			return output{status: 1}
 		}
-		return prints("4321")
+		return prints(appProcess)
 	}},
 }
 
@@ -104,7 +105,8 @@ func (p *Phone) start(words []string) output {
 		p.browsing = ""
 	case view && (intent.Package == "" || intent.Package == chrome) && web:
 		p.App.Home()
-		if p.browsing = intent.Data; !p.welcomed {
+		p.browsing = intent.Data
+		if !p.welcomed {
 			p.browsing = welcomePage
 		}
 	default:

@@ -152,7 +152,8 @@ func encode(value any) (status int, body []byte) {
 
 func (p *Phone) dropped(name string) (drop bool) {
 	p.locked(func() {
-		if drop = p.dropReply == name; drop {
+		drop = p.dropReply == name
+		if drop {
 			p.dropReply = ""
 		}
 	})

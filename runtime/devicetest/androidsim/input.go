@@ -54,7 +54,8 @@ func (p *Phone) touches(actions []action) any {
 		if failure := p.touch(actions[:end]); failure != nil {
 			return failure
 		}
-		if actions = actions[end:]; len(actions) > 1 && actions[0].Type == "pause" {
+		actions = actions[end:]
+		if len(actions) > 1 && actions[0].Type == "pause" {
 			actions[0] = first
 		}
 	}
@@ -84,6 +85,10 @@ func (p *Phone) touch(actions []action) any {
 		p.browsing, p.welcomed = p.intent.Data, true
 	case max(moved.X, -moved.X, moved.Y, -moved.Y) > touchSlop:
 		p.App.Pan(from, to)
+	case p.webView != nil && from.In(p.webView.area):
+		if err := p.webView.tap(from); err != nil {
+			return p.invalid("a tap on the page: %v", err)
+		}
 	default:
 		p.App.Tap(from, time.Duration(held)*time.Millisecond)
 	}
@@ -95,7 +100,8 @@ func (p *Phone) strike(actions []action) any {
 	var due, free time.Duration
 	for first := true; len(actions) > 0; first = false {
 		pair, rushed := actions[:min(2, len(actions))], !first && due < free
-		if actions = actions[len(pair):]; first {
+		actions = actions[len(pair):]
+		if first {
 			free = p.options.Stall
 		}
 		if len(actions) > 0 && actions[0].Type == "pause" {

@@ -46,7 +46,8 @@ var packageCommands = []command{
 		if !slices.Contains([]string{"allow", "deny", "default"}, w[0]) {
 			return p.refuse("the mode %q", w[0])
 		}
-		if delete(p.granted, allFiles); w[0] == "allow" {
+		delete(p.granted, allFiles)
+		if w[0] == "allow" {
 			p.granted[allFiles] = true
 		}
 		return output{}

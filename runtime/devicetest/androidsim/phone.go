@@ -82,6 +82,7 @@ type Phone struct {
 	log         []logLine
 	follower    chan string // of the log
 	crashSeen   bool
+	webView     *WebView
 	shown       []*View
 	task        task
 	address     string // on Wi-Fi

@@ -25,6 +25,8 @@ func (p *Phone) service(name string) func(net.Conn) {
 		return func(conn net.Conn) { p.serveShell(conn, rest) }
 	case kind == "exec":
 		return func(conn net.Conn) { p.serveInstall(conn, rest) }
+	case kind == "localabstract":
+		return p.devToolsService(rest)
 	case name == "sync:":
 		return p.serveSync
 	case name == "tcp:6790" && p.HelperRunning():

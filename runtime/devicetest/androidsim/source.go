@@ -48,7 +48,8 @@ func viewOf(owner string, e *app.Element, clip image.Rectangle) *View {
 		Clickable: e.Kind != app.Group && e.Kind != app.Text && e.Kind != app.List,
 		Checked:   e.Checked, Focused: e.Focused, Password: e.Kind == app.SecureField, Scrollable: e.Kind == app.List,
 	}
-	if v.Invisible = v.Bounds.Empty(); e.ID != "" {
+	v.Invisible = v.Bounds.Empty()
+	if e.ID != "" {
 		v.ID = owner + ":id/" + e.ID
 	}
 	for _, child := range e.Children {

@@ -28,7 +28,8 @@ func (p *Phone) stopApp() {
 
 // removeTask is a part of `pm clear`.
 func (p *Phone) removeTask() {
-	if p.stopApp(); p.closing() && p.options.APILevel >= 34 {
+	p.stopApp()
+	if p.closing() && p.options.APILevel >= 34 {
 		p.task.timer = time.Now().Add(taskTimer)
 	}
 }

@@ -58,7 +58,8 @@ func (c *cable) send(command string, arg0, arg1 uint32, payload []byte) {
 }
 
 func (c *cable) receive() (h header, payload []byte, err error) {
-	if err = binary.Read(c.conn, binary.LittleEndian, &h); err == nil {
+	err = binary.Read(c.conn, binary.LittleEndian, &h)
+	if err == nil {
 		payload = make([]byte, h.Length)
 		_, err = io.ReadFull(c.conn, payload)
 	}

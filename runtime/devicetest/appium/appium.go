@@ -102,7 +102,8 @@ func start() (*server, error) {
 		"ADB_MDNS=0", "ADB_EMU=0", "ADB_USB=0", "USBMUXD_SOCKET_ADDRESS=unix:" + filepath.Join(folder, "no-usbmuxd"),
 	}
 	command.Dir, command.Stdout, command.Stderr = folder, log, log
-	if s.process, err = process.Start(command, process.Options{Folder: folder}); err != nil {
+	s.process, err = process.Start(command, process.Options{Folder: folder})
+	if err != nil {
 		return nil, err
 	}
 	return s, s.await()
