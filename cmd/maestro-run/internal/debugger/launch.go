@@ -6,13 +6,17 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 
 	"github.com/google/go-dap"
 
+	"maestro-tools/analysis/workspace"
 	"maestro-tools/cmd/maestro-run/internal/flags"
 	"maestro-tools/engine/event"
 	"maestro-tools/engine/runner"
@@ -120,6 +124,9 @@ func (d *debugger) startIfReady() {
 func (d *debugger) run() {
 	d.releaseWarmDevices()
 	d.request.Buffers = d.server.Buffers(d.ctx)
+	for i, target := range d.request.Targets {
+		d.request.Targets[i].Path = editorsName(target.Path, d.request.Buffers)
+	}
 	caller := runner.Caller{
 		Workspace: runner.Workspace(d.request), Out: output{d.client, "stdout"}, Err: output{d.client, "stderr"},
 		Observer: func(e event.Event) {
@@ -137,6 +144,26 @@ func (d *debugger) run() {
 	d.hangUp()
 	d.client.event("exited", dap.ExitedEventBody{ExitCode: exit})
 	d.client.event("terminated", nil)
+}
+
+// editorsName spells a path as the editor does, which may reach the project by another
+// link. Under any other name its unsaved text would be missed, and the disk's run instead.
+func editorsName(path string, buffers map[string]string) string {
+	absolute, _ := filepath.Abs(path)
+	if _, isOpen := buffers[absolute]; isOpen {
+		return path
+	}
+	own, name, nearest := workspace.RealPath(filepath.Dir(absolute)), path, ""
+	for _, open := range slices.Sorted(maps.Keys(buffers)) {
+		for folder := filepath.Dir(open); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+			shared := workspace.RealPath(folder)
+			if len(shared) > len(nearest) && workspace.Within(shared, own) {
+				below, _ := filepath.Rel(shared, own)
+				name, nearest = filepath.Join(folder, below, filepath.Base(path)), shared
+			}
+		}
+	}
+	return name
 }
 
 func (d *debugger) hangUp() {
