@@ -2,7 +2,9 @@
 package cmd_test
 
 import (
+	"os"
 	"os/exec"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -67,5 +69,17 @@ func TestEachKindOfLibraryHasOneImporter(t *testing.T) {
 func TestTheServerLinksNoHTTP(t *testing.T) {
 	if slices.Contains(strings.Fields(goList(t, "-deps", "./cmd/maestro-ls")), "net/http") {
 		t.Error("maestro-ls depends on net/http")
+	}
+}
+
+func TestTheArchitecturePageNamesEveryPackage(t *testing.T) {
+	page, err := os.ReadFile("../docs/architecture.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range strings.Fields(goList(t, "-f", "{{if .GoFiles}}{{.ImportPath}}{{end}}", "./...")) {
+		if !strings.Contains(name, "node_modules") && !regexp.MustCompile("[`/]"+path.Base(name)+"`").Match(page) {
+			t.Errorf("docs/architecture.md does not name %s", name)
+		}
 	}
 }
