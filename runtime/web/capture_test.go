@@ -7,7 +7,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+
 	"maestro-tools/runtime/device"
+	"maestro-tools/runtime/web/devtools"
 	"maestro-tools/runtime/web/inpage"
 )
 
@@ -129,6 +134,28 @@ func TestAPageWithNothingInstalledIsReadAlike(t *testing.T) {
 		screen, err := inpage.ReadOnce(f.ctx, f.newest().session, nil)
 		if f.must(err); named(screen, "Inner").Bounds != want {
 			t.Errorf("got %+v", named(screen, "Inner"))
+		}
+	}
+}
+
+// Phones and emulators keep the WebView that they came with, such as version 91 on Android 12.
+func TestAnOldWebViewIsReadAlike(t *testing.T) {
+	const older = `delete globalThis.maestro; delete Element.prototype.checkVisibility; delete Array.prototype.at;
+		const matches = Element.prototype.matches;
+		Element.prototype.matches = function (query) { return matches.call(this, query.replace(/:modal|:popover-open/g, ':unknown')) }`
+	f := show(t, `<p style="position:fixed">Fixed</p><div style="height:0">Boxless</div><p hidden>Gone</p><p style="margin-top:9999px;visibility:hidden">Far</p>`)
+	want, session := f.screen(), f.newest().session
+	tree, err := devtools.Call(f.ctx, session, page.GetFrameTree, cdp.Empty{})
+	f.must(err)
+	world, err := devtools.Call(f.ctx, session, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: tree.FrameTree.Frame.ID, WorldName: inpage.WorldName})
+	f.must(err)
+	_, err = devtools.Call(f.ctx, session, runtime.Evaluate, runtime.EvaluateParams{Expression: older, ContextID: world.ExecutionContextID})
+	f.must(err)
+	screen, err := inpage.ReadOnce(f.ctx, session, nil)
+	f.must(err)
+	for _, text := range []string{"Fixed", "Boxless", "Gone", "Far"} {
+		if got, want := named(screen, text), named(want, text); got.Shown != want.Shown || got.Hidden != want.Hidden {
+			t.Errorf("got %+v, want %+v", got, want)
 		}
 	}
 }

@@ -135,7 +135,7 @@ function place(walk, element, row, layer, texts, isLeaf) {
   // Most of a long page is leaves out of sight, and reading a style is slow.
   const inSentence = parent.row?.s && parent.row.t;
   if (isLeaf && !isEmpty(bounds) && isEmpty(intersect(bounds, walk.screen)) && !FRAMES.has(row.n) && !inSentence) {
-    if (!isDrawn(element, { visibilityProperty: true })) row.f |= HIDDEN;
+    if (!isDrawn(element, { checkVisibilityCSS: true })) row.f |= HIDDEN;
     row.b = rounded(bounds);
     return;
   }

@@ -16,7 +16,8 @@ const NOWHERE = [0, 0, 0, 0];
 function clipOf(element, style, parent) {
   const position = style.position;
   if (position !== 'absolute' && position !== 'fixed') return parent.clip;
-  if (matches(element, ':modal, :popover-open')) return viewport();
+  // Within :is(), an older WebView passes over the names that it does not know.
+  if (matches(element, ':is(:modal, :popover-open)')) return viewport();
   const clip = containingBlock(parent, position).clip;
   const cut = position === 'absolute' && /^rect\(([\d.]+)px, ([\d.]+)px, ([\d.]+)px, ([\d.]+)px\)$/.exec(style.clip);
   return cut && (+cut[2] <= +cut[4] || +cut[3] <= +cut[1]) ? NOWHERE : clip;
@@ -60,7 +61,7 @@ function canScroll(element, style) {
 function textBounds(textNodes) {
   const range = new Range();
   range.setStartBefore(textNodes[0]);
-  range.setEndAfter(textNodes.at(-1));
+  range.setEndAfter(textNodes[textNodes.length - 1]);
   return boxOf(range.getBoundingClientRect());
 }
 

@@ -19,7 +19,10 @@ const slotOf = getter(Element, 'assignedSlot');
 const attribute = method(Element, 'getAttribute');
 const attributeNames = method(Element, 'getAttributeNames');
 const rectOf = method(Element, 'getBoundingClientRect');
-const isDrawn = method(Element, 'checkVisibility');
+// An Android WebView may be as old as version 88, which lacks checkVisibility.
+const boxesOf = method(Element, 'getClientRects');
+const isDrawn = Element.prototype.checkVisibility ? method(Element, 'checkVisibility')
+  : (element, options) => boxesOf(element).length > 0 && (!options || getComputedStyle(element).visibility === 'visible');
 const matches = method(Element, 'matches');
 
 const NAMING = ['flt-semantics-identifier', 'id', 'aria-label', 'name', 'title', 'for', 'data-testid', 'data-test-id', 'data-test', 'data-cy'];

@@ -50,7 +50,7 @@ function markTransparent(element, row, layer) {
 function standInOf(element) {
   return [...(element.labels ?? []), parentOf(element)].find((other) => {
     const box = other && other !== document.body ? boxOf(rectOf(other)) : NOWHERE;
-    return !isSpeck(box) && (other instanceof HTMLLabelElement || box[3] - box[1] <= TALLEST_WRAPPER) && isDrawn(other, { visibilityProperty: true });
+    return !isSpeck(box) && (other instanceof HTMLLabelElement || box[3] - box[1] <= TALLEST_WRAPPER) && isDrawn(other, { checkVisibilityCSS: true });
   });
 }
 
