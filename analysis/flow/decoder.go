@@ -36,10 +36,14 @@ type decoder struct {
 	slipped *Step
 	// depths counts nested blocks and selectors.
 	depths map[Kind]int
+	// explained holds the starts of the syntax errors that the grammar has explained better.
+	explained map[int]bool
+	// isTrial is true if the reading only tests a fix.
+	isTrial bool
 }
 
 func newDecoder(parsed *Parsed) *decoder {
-	return &decoder{Parsed: parsed, header: HeaderShape(), depths: map[Kind]int{}}
+	return &decoder{Parsed: parsed, header: HeaderShape(), depths: map[Kind]int{}, explained: map[int]bool{}}
 }
 
 // decode records n as a slot and reads it. key is nil for a list item.

@@ -61,15 +61,14 @@ func open(parsed *Parsed, file *source.File, documents int) *decoder {
 // finish adds the syntax errors of the documents that Maestro reads, bar those
 // that the grammar has explained better.
 func (d *decoder) finish(documents int) {
-	explained := map[int]bool{}
 	for _, found := range d.Diagnostics {
 		if found.Code == MisplacedKey {
-			explained[found.Span.Start] = true
+			d.explained[found.Span.Start] = true
 		}
 	}
 	for _, doc := range d.Documents[:min(documents, len(d.Documents))] {
 		for _, found := range doc.Diagnostics {
-			if !explained[found.Span.Start] {
+			if !d.explained[found.Span.Start] {
 				d.Diagnostics = append(d.Diagnostics, found)
 			}
 		}

@@ -17,8 +17,9 @@ var commands = codec[[]*Step]{&Shape{Kind: Commands}, func(d *decoder, n *syntax
 	}
 	d.nest(Commands, n, func() {
 		parent, field := d.step, d.field
-		steps = make([]*Step, len(n.Items))
-		for i, item := range n.Items {
+		items := d.withStrayOptions(n.Items)
+		steps = make([]*Step, len(items))
+		for i, item := range items {
 			steps[i] = &Step{Span: item.Span, Name: item.Span.Head(), Node: item, Parent: parent}
 			d.step, d.field = steps[i], nil
 			d.readStep(item)
@@ -69,8 +70,9 @@ func (d *decoder) needsValue(command *Command, name *syntax.Node) {
 	report := d.errorf(MissingArgument, name.Span, "`%s` needs a value, as in `%s`", command.Name, oneLine(command.Example))
 	if m := emptyValue.FindStringSubmatch(name.Span.Tail().To(d.File.Line(d.File.LineAt(name.Span.End))).Text()); m != nil {
 		start := name.Span.End + len(m[1])
-		report.Message = "YAML does not read `" + source.Short(m[2]) + "` as text, so `" + command.Name + "` has no value; quote it"
-		report.Offer("Quote the value", d.File.Span(start, start+len(m[2])).Replace(syntax.Quote(m[2])))
+		value := syntax.WithoutComment(d.File.Span(start, start+len(m[2])))
+		report.Message = "YAML does not read `" + source.Short(value.Text()) + "` as text, so `" + command.Name + "` has no value; quote it"
+		report.Offer("Quote the value", value.Replace(syntax.Quote(value.Text())))
 	}
 }
 
@@ -173,6 +175,9 @@ func (d *decoder) misplaced(command *Command, n *syntax.Node, at, i int) bool {
 		shift += column(own.Value.Span) - indent
 	default:
 		mendable = mendable && own.Value.Kind == syntax.Null
+		if own.Value.Span == own.Key.Span.Tail() { // a bare name
+			edits = []source.Edit{own.Value.Span.Replace(":")}
+		}
 		shift += 2
 	}
 	if mendable && !slices.ContainsFunc(n.Pairs[1:], func(p syntax.Pair) bool { return command.Shape.Field(p.Key.Value) == nil }) {

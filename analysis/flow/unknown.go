@@ -48,12 +48,15 @@ func (d *decoder) unknownCommand(name *syntax.Node) {
 		return
 	}
 	var known []string
-	for _, name := range slices.Sorted(maps.Keys(catalogue)) {
-		if command := catalogue[name]; slices.Contains(command.mistaken, strings.ToLower(text)) {
-			report.Message += "; use `" + name + "`, as in `" + oneLine(command.Example) + "`"
+	for _, other := range slices.Sorted(maps.Keys(catalogue)) {
+		if command := catalogue[other]; slices.Contains(command.mistaken, strings.ToLower(text)) {
+			report.Message += "; use `" + other + "`, as in `" + oneLine(command.Example) + "`"
+			if !slices.Contains(otherMeaning, strings.ToLower(text)) && d.fits(command, name) {
+				report.Offer("Change to `"+other+"`", name.Span.Replace(other))
+			}
 			return
 		} else if !command.ParseOnly {
-			known = append(known, name)
+			known = append(known, other)
 		}
 	}
 	if meant, ok := spelling.Guess(text, known); ok && (strings.ContainsAny(text, `("'`) || name.Span != name.Span.FirstLine()) {
@@ -63,4 +66,22 @@ func (d *decoder) unknownCommand(name *syntax.Node) {
 	} else if parent := d.step.Parent; parent != nil && parent.Command.Shape.Field(text) != nil {
 		report.Message += "; as a key of `" + parent.Command.Name + "` it takes no `- `, and stands level with `commands`"
 	}
+}
+
+// otherMeaning holds the mistaken names whose value would mean something else to the right command.
+var otherMeaning = []string{"assertequal", "assertequals", "assertfalse", "if", "when"}
+
+// fits is true if the step, whose name is unknown, would be sound as one of command.
+func (d *decoder) fits(command *Command, name *syntax.Node) bool {
+	pair, hasValue := d.step.Node.Pair(name.Value)
+	if !hasValue || pair.Value.Kind == syntax.Null {
+		return !hasValue && command.Bare
+	}
+	if d.isTrial {
+		return false // a trial within a trial would double the cost at each level
+	}
+	trial := &decoder{Parsed: &Parsed{File: d.File}, header: d.header, step: &Step{Node: d.step.Node}, depths: map[Kind]int{}, explained: map[int]bool{}, isTrial: true}
+	trial.start(command, name)
+	command.decode(trial, name, pair.Value)
+	return trial.Diagnostics.FirstError() == nil
 }

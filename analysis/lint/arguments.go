@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"path/filepath"
 	"slices"
 
 	"maestro-tools/analysis/flow"
@@ -56,14 +57,16 @@ var omittedVariable = &Rule{
 	Example: steps("- runFlow:\n    file: sign-in.yaml\n    env:\n      USER: ann\n- runFlow: sign-in.yaml") +
 		"-- sign-in.yaml --\n" + steps("- inputText: ${USER}"),
 	run: func(p *pass) {
+		seen := map[argument]bool{}
 		for call := range p.includes() {
 			for _, use := range p.variables.Inputs(call.Ref.Path) {
 				passes := slices.ContainsFunc(call.Step.Env(), func(e flow.Entry[flow.Value[string]]) bool { return e.Name.Value == use.Name })
 				if p.isOptional(use) || passes || p.variables.IsDefined(&variables.Mention{Name: use.Name, Span: call.Ref.Span, Slot: call}) {
 					continue
 				}
-				if p.ws.IsPassed(call.Ref.Path, use.Name) {
-					p.report(call.Ref.Span, "`%s` reads `%s`, which other callers pass in `env` and this one does not", source.Short(call.Node.Value), source.Short(use.Name)).
+				if omitted := (argument{call.Ref.Path, use.Name}); !seen[omitted] && p.ws.IsPassed(call.Ref.Path, use.Name) {
+					seen[omitted] = true
+					p.report(call.Ref.Span, "`%s` reads `%s`, which other callers pass in `env` and this one does not", source.Short(filepath.Base(call.Ref.Path)), source.Short(use.Name)).
 						Note(use.Span, "read here")
 				}
 			}

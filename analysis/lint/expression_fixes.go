@@ -8,38 +8,7 @@ import (
 	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/source"
 	"maestro-tools/analysis/syntax"
-	"maestro-tools/analysis/workspace"
 )
-
-// offerJavaScript offers to switch the mode, in the settings or in new ones.
-func (p *pass) offerJavaScript(d *source.Diagnostic) {
-	if p.isFlooded() {
-		return
-	}
-	const setting = `expressions = "javascript"`
-	fix := source.Fix{Title: "Set `" + setting + "`"}
-	if file := p.settings.File; file == nil {
-		fix.Creates = []*source.File{source.NewFile(filepath.Join(p.suiteFolder(), workspace.SettingsName), setting+"\n")}
-	} else if value := p.settings.Value("expressions"); value.Text() == string(flow.JavaScriptMode) {
-		return // a flag overrides it
-	} else if value.Text() != "" {
-		fix.Edits = []source.Edit{value.Replace(string(flow.JavaScriptMode))}
-	} else {
-		fix.Edits = []source.Edit{value.Replace(setting + file.Newline())}
-	}
-	d.Fixes = append(d.Fixes, fix)
-}
-
-// suiteFolder is the nearest folder that looks like the top of a suite, or else the flow's.
-func (p *pass) suiteFolder() string {
-	own := filepath.Dir(p.file.Path)
-	for folder := own; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		if name := filepath.Base(folder); name == ".maestro" || name == "maestro" || p.ws.LooksLikeConfig(filepath.Join(folder, "config.yaml")) {
-			return folder
-		}
-	}
-	return own
-}
 
 // offerScriptValue offers to compute a placeholder in a script that runs just before its step.
 func (p *pass) offerScriptValue(d *source.Diagnostic, slot *flow.Slot, ph *flow.Placeholder) {

@@ -1,13 +1,15 @@
 package lint
 
 import (
+	"path/filepath"
 	"strings"
+	"sync"
 
 	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/source"
 )
 
-const waysOn = "compute it in a `runScript` file and read `${output.x}`, or set `expressions = \"javascript\"` in maestro-run.toml"
+const waysOn = "set `" + javaScriptSetting + "` in maestro-run.toml, or compute it in a `runScript` file and read `${output.x}`"
 
 var expressionInLookupMode = &Rule{
 	Code: "expression-in-lookup-mode", Severity: source.Error, blocks: true,
@@ -15,38 +17,63 @@ var expressionInLookupMode = &Rule{
 		"`evalScript` needs JavaScript, and `assertTrue` takes a literal or one lookup. See [settings](settings.md#expressions).",
 	Example: "appId: com.example.shop\nenv:\n  QUANTITY: 2\n---\n- inputText: ${QUANTITY * 2}\n",
 	run: func(p *pass) {
-		if !p.lookupMode() {
+		if !p.lookupMode() && !p.alone {
 			return
 		}
-		for step := range p.steps() {
-			if args := flow.EvalScript.Args(step); args != nil {
-				d := p.report(step.Name, "`evalScript` is valid Maestro, but `lookup` mode runs no JavaScript in a flow; %s", waysOn)
-				p.offerScriptStep(d, step, args.Text.Template())
-				p.offerJavaScript(d)
+		fix := sync.OnceValue(p.javaScriptFix)
+		caller := sync.OnceValue(p.lookupRun)
+		for _, at := range p.expressions() {
+			// No step repeats this error, so a caller with other settings is named here.
+			if !p.lookupMode() && caller() == "" {
+				return
 			}
-		}
-		for slot, t := range p.templates() {
-			if slot.Shape.Role != flow.Script {
-				p.checkLookups(slot, t)
+			d := p.report(at.span, "%s; %s", at.fault, waysOn)
+			if !p.lookupMode() {
+				relative, _ := filepath.Rel(filepath.Dir(p.file.Path), caller())
+				d.Message = "`" + filepath.ToSlash(relative) + "` runs this file with its own settings: " + d.Message
+			}
+			if len(fix().Files()) > 0 {
+				d.Fixes = append(d.Fixes, fix())
+			}
+			if at.offerScript != nil {
+				at.offerScript(d)
 			}
 		}
 	},
 }
 
-func (p *pass) checkLookups(slot *flow.Slot, t *flow.Template) {
-	asserts := slot.Shape.Role == flow.Truth && slot.Step.Command == flow.AssertTrue.Command
-	onlyLookups := true
-	for _, ph := range t.Placeholders {
-		onlyLookups = onlyLookups && ph.Kind == flow.PathLookup
-		if ph.Kind == flow.Expression || ph.Kind == flow.PlatformTest && (asserts || slot.Shape.Role != flow.Truth) {
-			d := p.report(ph.Span, "this expression is valid Maestro, but in `lookup` mode `${...}` holds only a variable or a path; %s", waysOn)
-			p.offerScriptValue(d, slot, ph)
-			p.offerJavaScript(d)
+// expression is something that lookup mode refuses.
+type expression struct {
+	span        source.Span
+	fault       string
+	offerScript func(*source.Diagnostic)
+}
+
+func (p *pass) expressions() (found []expression) {
+	for step := range p.steps() {
+		if args := flow.EvalScript.Args(step); args != nil {
+			found = append(found, expression{step.Name, "`evalScript` is valid Maestro, but `lookup` mode runs no JavaScript in a flow",
+				func(d *source.Diagnostic) { p.offerScriptStep(d, step, args.Text.Template()) }})
 		}
 	}
-	if n := len(t.Placeholders); asserts && onlyLookups && (n > 1 || n == 1 && strings.TrimSpace(t.Outside()) != "") {
-		p.offerJavaScript(p.report(t.Span, "this is valid Maestro, but in `lookup` mode `assertTrue` takes a literal or one `${...}` alone; %s", waysOn))
+	for slot, t := range p.templates() {
+		if slot.Shape.Role == flow.Script {
+			continue
+		}
+		asserts := slot.Shape.Role == flow.Truth && slot.Step.Command == flow.AssertTrue.Command
+		onlyLookups := true
+		for _, ph := range t.Placeholders {
+			onlyLookups = onlyLookups && ph.Kind == flow.PathLookup
+			if ph.Kind == flow.Expression || ph.Kind == flow.PlatformTest && (asserts || slot.Shape.Role != flow.Truth) {
+				found = append(found, expression{ph.Span, "this expression is valid Maestro, but in `lookup` mode `${...}` holds only a variable or a path",
+					func(d *source.Diagnostic) { p.offerScriptValue(d, slot, ph) }})
+			}
+		}
+		if n := len(t.Placeholders); asserts && onlyLookups && (n > 1 || n == 1 && strings.TrimSpace(t.Outside()) != "") {
+			found = append(found, expression{t.Span, "this is valid Maestro, but in `lookup` mode `assertTrue` takes a literal or one `${...}` alone", nil})
+		}
 	}
+	return found
 }
 
 var javaScriptSyntax = &Rule{

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -54,6 +55,11 @@ func (p *pass) checkFile(slot *flow.Slot) {
 			return
 		} else if meant, ok := p.nearFile(slot.Node.Value); ok {
 			suggest(d, meant, span.Replace(slot.Node.Replace(meant)))
+		} else if others := p.namesakes(slot.Ref.Path); others != nil {
+			suggest(d, others[0], span.Replace(slot.Node.Replace(others[0])))
+			for _, other := range others[1:] {
+				d.Offer("Change to `"+other+"`", span.Replace(slot.Node.Replace(other)))
+			}
 		} else if !filepath.IsAbs(slot.Node.Value) {
 			d.Message += "; a path starts from this file's folder"
 		}
@@ -82,6 +88,36 @@ func (p *pass) nearFile(name string) (string, bool) {
 		}
 	}
 	return "", false
+}
+
+// maxSuiteFiles bounds the search for a file that lies in another folder.
+const maxSuiteFiles = 20_000
+
+// namesakes returns the ways from this file to those of its suite that have the name of a missing one, likeliest first.
+func (p *pass) namesakes(missing string) (found []string) {
+	suite := p.suites.Of(p.file.Path)
+	if p.byName[suite] == nil {
+		p.byName[suite] = map[string][]string{}
+		count := 0
+		for path := range workspace.Walk(suite, func(string, bool) bool { count++; return count <= maxSuiteFiles }) {
+			p.byName[suite][filepath.Base(path)] = append(p.byName[suite][filepath.Base(path)], path)
+		}
+	}
+	for _, path := range p.byName[suite][filepath.Base(missing)] {
+		if relative, err := filepath.Rel(filepath.Dir(p.file.Path), path); err == nil && path != p.file.Path {
+			found = append(found, filepath.ToSlash(relative))
+		}
+	}
+	// One in a folder of the name that was written comes first, and then the nearest.
+	distance := func(relative string) int {
+		if path.Base(path.Dir(relative)) == filepath.Base(filepath.Dir(missing)) {
+			return 0
+		}
+		return 1 + strings.Count(relative, "/")
+	}
+	slices.SortStableFunc(found, func(a, b string) int { return distance(a) - distance(b) })
+	const most = 3
+	return found[:min(len(found), most)]
 }
 
 // respell follows name from a folder, taking the closest entry for each part that is not there.

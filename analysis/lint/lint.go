@@ -3,6 +3,7 @@
 package lint
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -26,6 +27,8 @@ type Linter struct {
 	memo
 	// cited holds, for each file that was checked, the other files that its notes lead to.
 	cited map[string]map[string]bool
+	// weighing holds the few files whose last check compared spellings, with the files where it did.
+	weighing map[string][]string
 }
 
 // memo is what has been worked out across files, for one version of the workspace.
@@ -34,6 +37,9 @@ type memo struct {
 	graph   *graph
 	causes  map[judged]*source.Diagnostic
 	folders map[string][]string
+	// byName holds the paths of the files in each suite, by their names.
+	byName map[string]map[string][]string
+	suites *workspace.Suites
 }
 
 // judged is a file as part of a run that has these settings.
@@ -45,7 +51,7 @@ type judged struct {
 
 // New returns a linter that follows the workspace's changes.
 func New(ws *workspace.Workspace) *Linter {
-	return &Linter{ws: ws, variables: variables.New(ws), rules: Rules(), memo: memo{version: -1}, cited: map[string]map[string]bool{}}
+	return &Linter{ws: ws, variables: variables.New(ws), rules: Rules(), memo: memo{version: -1}, cited: map[string]map[string]bool{}, weighing: map[string][]string{}}
 }
 
 // Variables returns the index that the rules use, to share its work.
@@ -55,7 +61,7 @@ func (l *Linter) Variables() *variables.Index { return l.variables }
 func (l *Linter) lock() func() {
 	l.mu.Lock()
 	if version := l.ws.Version(); version != l.version {
-		l.memo = memo{version, newGraph(l.ws), map[judged]*source.Diagnostic{}, map[string][]string{}}
+		l.memo = memo{version, newGraph(l.ws), map[judged]*source.Diagnostic{}, map[string][]string{}, map[string]map[string][]string{}, l.ws.Suites()}
 	}
 	return l.mu.Unlock
 }
@@ -64,10 +70,15 @@ func (l *Linter) lock() func() {
 func (l *Linter) Check(path string) source.Diagnostics {
 	defer l.lock()()
 	p := l.open(path, l.ws.NamedKind(path), l.ws.Settings(path))
+	p.alone = true
 	found := p.adjust(slices.Concat(p.parsed, p.run(func(*Rule) bool { return true })))
 	found = p.masked(trim(found))
 	found.Sort()
 	l.cite(path, found)
+	l.weighing[path] = p.weighed
+	if p.weighed == nil {
+		delete(l.weighing, path)
+	}
 	return found
 }
 
@@ -84,6 +95,28 @@ func (p *pass) masked(list source.Diagnostics) source.Diagnostics {
 		masked[i] = secrets.Diagnostic(d)
 	}
 	return masked
+}
+
+// FoldHints keeps the first of the hints that say the same, and adds to it how many files have it too.
+func FoldHints(list source.Diagnostics) (folded source.Diagnostics) {
+	first, files := map[string]*source.Diagnostic{}, map[string]map[*source.File]bool{}
+	for _, d := range list {
+		switch {
+		case d.Severity != source.Hint:
+			folded = append(folded, d)
+		case first[d.Message] == nil:
+			first[d.Message], files[d.Message] = new(*d), map[*source.File]bool{d.Span.File: true}
+			folded = append(folded, first[d.Message])
+		default:
+			files[d.Message][d.Span.File] = true
+		}
+	}
+	for message, d := range first {
+		if count := len(files[message]); count > 1 {
+			d.Message += fmt.Sprintf(" (in %d files)", count)
+		}
+	}
+	return folded
 }
 
 // trim keeps the gravest diagnostics of a file that has too many, and says so.

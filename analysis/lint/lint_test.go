@@ -59,7 +59,7 @@ func TestIncludesNestSixtyFourDeep(t *testing.T) {
 // This has 2^40 ways down, so it ends only if no file is judged twice.
 func TestDoubleIncludesAreJudgedOnce(t *testing.T) {
 	all := chain(40, 2, "- inputText: ${USER} ${output.x}\n- tapOn")
-	if found := problems(all.check(t)); len(found) != 2*40+1 {
+	if found := problems(all.check(t)); len(found) != 2*40+2 {
 		t.Errorf("got %d problems", len(found))
 	}
 	found := New(workspace.New("")).Blocking(absolute(t, "0.yaml"))

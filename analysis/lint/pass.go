@@ -18,6 +18,8 @@ type pass struct {
 	// settings are those of the run; severities may come from nearer ones.
 	settings   *workspace.Settings
 	severities map[string]string
+	// alone is true if the file is judged for all its runs, and not as part of one.
+	alone bool
 
 	// At most one of flow, config and script is set; yaml goes with the first two.
 	flow   *flow.Flow
@@ -33,6 +35,9 @@ type pass struct {
 	// unknown is worked out when a rule first needs it.
 	unknown     []unknown
 	comparisons int
+	runPaths    []string
+	// weighed holds the files in which a rule has compared spellings.
+	weighed []string
 }
 
 // report adds a diagnostic of the rule being run.

@@ -16,7 +16,7 @@ var constantCondition = &Rule{
 	Code: "constant-condition", Severity: source.Warning,
 	Doc: "`assertTrue` and `true:` test text, and any text but blank, `false`, `undefined`, `null` or zero is true. " +
 		"Only what stands inside `${...}` is evaluated, so a test outside it always passes.",
-	Example: steps("- assertTrue: output.paid"),
+	Example: steps("- runScript: pay.js\n- assertTrue: output.paid") + "-- pay.js --\noutput.paid = true\n",
 	run: func(p *pass) {
 		for slot, t := range p.templates() {
 			outside := strings.TrimSpace(t.Outside())

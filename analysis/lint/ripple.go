@@ -44,7 +44,8 @@ func (l *Linter) Change(path string, matters func(path string) bool, apply func(
 
 	above := l.ws.Above(path)
 	runsDiffer := was.kind != is.kind || !slices.Equal(was.forRuns, is.forRuns)
-	if runsDiffer || !slices.Equal(was.forCallees, is.forCallees) {
+	calleesDiffer := !slices.Equal(was.forCallees, is.forCallees)
+	if runsDiffer || calleesDiffer {
 		r.Files = slices.Concat(l.ws.Files(was.flow), l.ws.Files(is.flow))
 	}
 	if runsDiffer {
@@ -61,8 +62,14 @@ func (l *Linter) Change(path string, matters func(path string) bool, apply func(
 	}
 	if is.kind == workspace.Foreign {
 		delete(l.cited, path)
+		delete(l.weighing, path)
 	}
 	r.Files = slices.Concat(r.Files, l.siblings(was, is), l.siblings(is, was))
+	for _, other := range slices.Sorted(maps.Keys(l.weighing)) {
+		if runsDiffer || calleesDiffer || changed || slices.Contains(l.weighing[other], path) {
+			r.Files = append(r.Files, other)
+		}
+	}
 	return r
 }
 

@@ -29,7 +29,7 @@ func Rules() []*Rule {
 		unreadableFile, missingFile, includeCycle, includeDepth, brokenInclude,
 		expressionInLookupMode, javaScriptSyntax, unsupportedJavaScript,
 		constantCondition, scriptNotEvaluated, unclosedPlaceholder, missingBraces, notEvaluated, unknownPlatform,
-		undefinedVariable, outsideVariable, envReadsSibling, lostVariable, reservedVariable, overriddenVariable, omittedVariable,
+		undefinedVariable, outsideVariable, envReadsSibling, lostVariable, reservedVariable, overriddenVariable, misspeltVariable, omittedVariable,
 		commentCutsText, invalidPattern, emptySelector, staleSelector,
 		retryCount, scrollSpeed, endlessRepeat, permissionValue, unsupportedCommand, webViewHierarchy,
 		unmatchedGlob, unmatchedFlowName, unknownRule,

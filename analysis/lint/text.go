@@ -52,7 +52,7 @@ func cutOff(n *syntax.Node) source.Span {
 	}
 	if n.Style == syntax.Plain && strings.HasPrefix(rest, " #") {
 		if m := cut.FindStringSubmatchIndex(rest); m != nil {
-			return n.Span.File.Span(n.Span.End+m[2], n.Span.End+m[3])
+			return syntax.WithoutComment(n.Span.File.Span(n.Span.End+m[2], n.Span.End+m[3]))
 		}
 	}
 	return source.Span{}

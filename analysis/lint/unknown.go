@@ -19,6 +19,8 @@ type unknown struct {
 	meant   string             // a known name that this is a slip for
 	// advice says what else it is a slip for.
 	advice string
+	// misspelt is true if a caller means to give the name, and is told of its slip.
+	misspelt bool
 	// certain is true if the name cannot come from outside.
 	certain bool
 }
@@ -69,11 +71,18 @@ func (p *pass) unknowns() []unknown {
 			slips[block] = p.slipFor(m)
 		}
 		u.meant, u.advice = slips[block], p.adviceFor(m)
+		if u.meant != "" && !strings.Contains(m.Name, ".") {
+			asGiven := *m
+			asGiven.Name = u.meant
+			given := p.variables.Definitions(&asGiven)
+			u.misspelt = len(given) > 0 && p.isMisspelt(given[0], m)
+		}
 		switch depth := strings.Count(m.Name, "."); {
 		case depth == 0:
 			u.certain = p.settings.Variables != nil
 		case m.IsOutput() && depth == 1 && p.variables.KnowsOutputs(p.file.Path):
-			u.certain = p.settings.Variables != nil
+			// No `-e` can give it, but code that allows for its absence may serve other runs.
+			u.certain = !m.Guarded
 		case u.meant == "" && u.advice == "":
 			continue
 		}
@@ -118,7 +127,7 @@ func samePlaceholder(a, b *variables.Mention) bool {
 }
 
 // explained is true if a rule of its own reports the use.
-func (u unknown) explained() bool { return u.sibling != nil || u.local.File != nil }
+func (u unknown) explained() bool { return u.sibling != nil || u.local.File != nil || u.misspelt }
 
 // fromShell is true for the names that Maestro takes from the environment.
 func (u unknown) fromShell() bool { return strings.HasPrefix(u.Name, "MAESTRO_") }

@@ -9,7 +9,7 @@ import (
 var undefinedVariable = &Rule{
 	Code: "undefined-variable", Severity: source.Warning,
 	Doc: "Nothing defines the name: no header, no caller's `env`, no setting, and for `output.x` no script. Maestro types the word `undefined` for it. " +
-		"Since `-e` may give any name, this is reported only for a near miss of a known name, or when [`variables`](settings.md#variables) lists all that come from outside.",
+		"Since `-e` may give any variable, one is reported only for a near miss of a known name, or when [`variables`](settings.md#variables) lists all that come from outside.",
 	Example: "appId: com.example.shop\nenv:\n  USERNAME: ann\n---\n- inputText: ${USERNAEM}\n",
 	run: func(p *pass) {
 		for _, u := range p.unknowns() {
@@ -32,19 +32,16 @@ var undefinedVariable = &Rule{
 var outsideVariable = &Rule{
 	Code: "outside-variable", Severity: source.Hint,
 	Doc: "No file defines the name, so each run must give it with `-e`. " +
-		"List such names under [`variables`](settings.md#variables): these hints then go, and any other unknown name becomes a warning.",
+		"List such names under [`variables`](settings.md#variables), as `maestro-run init` does: these hints then go, and any other unknown name becomes a warning.",
 	Example: steps("- inputText: ${PASSWORD}"),
 	run: func(p *pass) {
 		seen := map[string]bool{}
 		for _, u := range p.unknowns() {
-			if u.explained() || u.meant != "" || u.advice != "" || u.certain || p.isOptional(u.Mention) || u.fromShell() || seen[u.Name] {
+			if !u.isOutside() || u.certain || p.isOptional(u.Mention) || seen[u.Name] {
 				continue
 			}
-			if seen[u.Name] = true; u.IsOutput() {
-				p.report(u.Span, "no script that is known to run with this file assigns `%s`", source.Short(u.Name))
-			} else {
-				p.report(u.Span, "no file defines `%s`, so it must come from outside, as with `-e`", source.Short(u.Name))
-			}
+			seen[u.Name] = true
+			p.report(u.Span, "no file defines `%s`, so it must come from outside, as with `-e`", source.Short(u.Name))
 		}
 	},
 }

@@ -45,6 +45,19 @@ type Fix struct {
 	Creates []*File
 	// Safe fixes need no judgement, so they may be applied unseen.
 	Safe bool
+	// Preferred marks a fix that needs a person's yes, but is nearly always the right one.
+	Preferred bool
+}
+
+// Files returns the files that a fix changes and creates, each once.
+func (f Fix) Files() []*File {
+	var files []*File
+	for _, edit := range f.Edits {
+		if !slices.Contains(files, edit.Span.File) {
+			files = append(files, edit.Span.File)
+		}
+	}
+	return append(files, f.Creates...)
 }
 
 // Edit replaces a span.

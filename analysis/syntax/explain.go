@@ -38,7 +38,7 @@ func explain(list *source.Diagnostics, lines source.Span, err error) {
 			Fix("Indent with spaces", at(m[0], m[1]).Replace(spaces))
 	} else if m := missingColon.FindStringSubmatchIndex(text); m != nil {
 		explainBareName(list, at(m[2], m[3]), at(m[4], m[5]))
-	} else if m := keyAndValue.FindStringSubmatchIndex(lines.FirstLine().Text()); m == nil || !explainValue(list, at(m[2], m[3]), reason) {
+	} else if m := keyAndValue.FindStringSubmatchIndex(lines.FirstLine().Text()); m == nil || text[m[2]] == '#' || !explainValue(list, at(m[2], m[3]), reason) {
 		span, message := locate(lines, reason, len(*list) < maxOpinions)
 		list.Add(source.Error, SyntaxError, span, "this is not valid YAML: %s", message)
 	}
@@ -57,6 +57,7 @@ func explainBareName(list *source.Diagnostics, name, key source.Span) {
 
 // explainValue knows the ways in which a value on one line goes wrong.
 func explainValue(list *source.Diagnostics, value source.Span, reason string) bool {
+	value = WithoutComment(value)
 	text := value.Text()
 	quoted := text[0] == '"' || text[0] == '\''
 	report := func(format string, args ...any) *source.Diagnostic {
@@ -90,6 +91,22 @@ func explainValue(list *source.Diagnostics, value source.Span, reason string) bo
 		return false
 	}
 	return true
+}
+
+// trailingComment needs a space after the `#`: one that is joined to a word, as in `Order #12`, is meant as text.
+var trailingComment = regexp.MustCompile(`[ \t]+#+(?:[ \t]|$)`)
+
+// WithoutComment cuts a comment off the rest of a line. A `#` between quotes or in a `${...}` starts none.
+func WithoutComment(value source.Span) source.Span {
+	text := value.Text()
+	for _, at := range trailingComment.FindAllStringIndex(text, -1) {
+		before := text[:at[0]]
+		inQuotes := strings.ContainsAny(text[:1], `"'`) && strings.Count(before, text[:1])%2 == 1 && strings.Contains(text[at[0]:], text[:1])
+		if !inQuotes && strings.LastIndex(before, "${") <= strings.LastIndex(before, "}") {
+			return value.File.Span(value.Start, value.Start+at[0])
+		}
+	}
+	return value
 }
 
 func tooDeep(list *source.Diagnostics, span source.Span) {

@@ -56,6 +56,8 @@ const (
 type Node struct {
 	Kind  Kind
 	Style Style
+	// Damaged marks a map or list that lost entries to a syntax error.
+	Damaged bool
 	// Span leaves out any anchor or tag. A missing value is an empty span.
 	Span  source.Span
 	Value string // a scalar's text, with its spelling kept
@@ -63,8 +65,8 @@ type Node struct {
 	Marks source.Span
 	Pairs []Pair
 	Items []*Node
-	// Damaged marks a map or list that lost entries to a syntax error.
-	Damaged bool
+	// Stray is what a Broken item of a list reads as alone, if that is a map without a `- `.
+	Stray *Node
 }
 
 // Pair is one entry of a map. Duplicate keys are kept.

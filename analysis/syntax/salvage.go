@@ -78,7 +78,11 @@ func (s *salvager) block(lines []line, depth int) *Node {
 		}
 		block.Damaged = true
 		if block.Kind == List {
-			block.Items = append(block.Items, &Node{Kind: Broken, Span: head.body.To(entry[len(entry)-1].Span)})
+			item := &Node{Kind: Broken, Span: head.body.To(entry[len(entry)-1].Span)}
+			if sound && n.Kind == Map && n.Style == Plain {
+				item.Stray = n
+			}
+			block.Items = append(block.Items, item)
 		}
 	}
 	return block

@@ -19,12 +19,13 @@ type Index struct {
 	mu      sync.Mutex
 	version int
 	// The rest is worked out on demand, by path, for one version of the workspace.
-	files     map[string]*file
-	digests   map[string]*digest
-	inherited map[string]scope
-	outputs   map[outputKey]*outputs
-	inputs    map[string][]*Mention
-	secrets   map[string]*secret.Set
+	files        map[string]*file
+	digests      map[string]*digest
+	inherited    map[string]scope
+	outputs      map[outputKey]*outputs
+	inputs       map[string][]*Mention
+	leadsToCycle map[string]bool
+	secrets      map[string]*secret.Set
 }
 
 // New returns the index of a workspace.
@@ -37,6 +38,7 @@ func (x *Index) lock() func() {
 		x.version = version
 		x.files, x.inherited = map[string]*file{}, map[string]scope{}
 		x.outputs, x.inputs = map[outputKey]*outputs{}, map[string][]*Mention{}
+		x.leadsToCycle = map[string]bool{}
 		x.secrets, x.digests = map[string]*secret.Set{}, map[string]*digest{}
 	}
 	return x.mu.Unlock

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"maestro-tools/analysis/source"
 )
@@ -34,8 +35,8 @@ func (a aliases) admit(folder string) error {
 	return nil
 }
 
-// read stops one byte past the limit, which is enough for a parser to refuse the file.
-func read(path string) (*source.File, error) {
+// Read takes a file from the disk. It stops one byte past the limit, which is enough for a parser to refuse the file.
+func Read(path string) (*source.File, error) {
 	if err := regular(path); err != nil {
 		return nil, err
 	}
@@ -54,7 +55,7 @@ func read(path string) (*source.File, error) {
 // Rewrite changes a file's text from old to text, in place: a new file renamed over
 // it would lose its owner and its hard links. If the write fails, the old text goes back.
 func Rewrite(path, old, text string) error {
-	switch now, err := read(path); {
+	switch now, err := Read(path); {
 	case err != nil:
 		return err
 	case now.Text == text: // by another of its names
@@ -93,4 +94,31 @@ func cause(err error) error {
 		return pathError.Err
 	}
 	return err
+}
+
+// Save writes a fix to the disk. It overwrites no file but those that the fix was made for.
+func Save(fix source.Fix) error {
+	for _, file := range fix.Files() {
+		var err error
+		if slices.Contains(fix.Creates, file) {
+			err = Create(file.Path, file.Text)
+		} else {
+			own := slices.DeleteFunc(slices.Clone(fix.Edits), func(e source.Edit) bool { return e.Span.File != file })
+			err = Rewrite(file.Path, file.Text, file.Apply(own))
+		}
+		if err != nil {
+			return fmt.Errorf("cannot write %s: %w", source.DisplayPath(file.Path), err)
+		}
+	}
+	return nil
+}
+
+// Create writes a file that must not exist.
+func Create(path, text string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if err != nil {
+		return cause(err)
+	}
+	_, err = file.WriteString(text)
+	return errors.Join(cause(err), file.Close())
 }

@@ -100,12 +100,16 @@ func (w *Workspace) Above(paths ...string) []*flow.Flow {
 	for range syntax.MaxNesting + 1 {
 		var next []string
 		for _, path := range paths {
-			for _, caller := range slices.Sorted(maps.Keys(w.callers[path])) {
+			first := len(next)
+			for caller := range w.callers[path] {
 				if !seen[caller] {
-					seen[caller] = true
-					above, next = append(above, w.entries[caller].flow), append(next, caller)
+					seen[caller], next = true, append(next, caller)
 				}
 			}
+			slices.Sort(next[first:])
+		}
+		for _, caller := range next {
+			above = append(above, w.entries[caller].flow)
 		}
 		paths = next
 	}

@@ -37,7 +37,7 @@ func TestIgnoreRulesAreGits(t *testing.T) {
 			}
 			want := strings.FieldsFunc(git("ls-files", "-z", "--others", "--exclude-standard"), func(r rune) bool { return r == 0 })
 			var got []string
-			for path := range walk(folder, true) {
+			for path := range Walk(folder, func(string, bool) bool { return true }) {
 				got = append(got, source.DisplayPath(path))
 			}
 			slices.Sort(got)

@@ -8,7 +8,6 @@ import (
 
 	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/source"
-	"maestro-tools/analysis/spelling"
 	"maestro-tools/analysis/syntax"
 )
 
@@ -36,7 +35,7 @@ func (w *Workspace) Kind(path string) Kind {
 		return FlowFile
 	case role == flow.ScriptFile:
 		return ScriptFile
-	case isConfigName(path) && w.governsFlows(path):
+	case isConfigName(path) && w.isConfig(path, true):
 		return ConfigFile
 	}
 	return Foreign
@@ -76,10 +75,16 @@ func (w *Workspace) role(path string) flow.Role {
 	return flow.NoRole
 }
 
-// sniffBytes is how much of a large or binary file is looked at.
-const sniffBytes = 64 << 10
+// A large or binary file is judged by its start: by more of it if a header may be there.
+const (
+	sniffBytes       = 8 << 10
+	headerSniffBytes = 64 << 10
+)
 
-var listItem = regexp.MustCompile(`(?m)(^|\r)\s*(-|\[)`)
+var (
+	listItem  = regexp.MustCompile(`(?m)(^|\r)\s*(-|\[)`)
+	headerKey = regexp.MustCompile(`(?i)(^|[\r\n{\x{FEFF}])["']?(appId|url)\b`)
+)
 
 func (w *Workspace) holdsFlow(path string) bool {
 	w.mu.Lock()
@@ -91,10 +96,14 @@ func (w *Workspace) holdsFlow(path string) bool {
 		return *e.isFlow
 	}
 	// A flow in the wrong encoding must be recognised in order to be reported.
-	// A buffer is read whole, so that an edit is parsed only once.
-	text := e.file.Text
-	if w.buffers[path] == nil || e.file.Unreadable() != nil {
-		text = strings.ToValidUTF8(strings.ReplaceAll(text[:min(len(text), sniffBytes)], "\x00", ""), "")
+	start := func(size int) string {
+		return strings.ToValidUTF8(strings.ReplaceAll(e.file.Text[:min(len(e.file.Text), size)], "\x00", ""), "")
+	}
+	text := start(headerSniffBytes)
+	if len(text) > sniffBytes && !headerKey.MatchString(text) {
+		text = start(sniffBytes)
+	} else if w.buffers[path] != nil && strings.Contains(text, "\n---") && e.file.Unreadable() == nil {
+		text = e.file.Text // so that an edit to a flow is parsed only once
 	}
 	if text != e.file.Text {
 		e.isFlow = new(isFlow(flow.Parse(source.NewFile(path, text))))
@@ -112,12 +121,8 @@ func (w *Workspace) holdsFlow(path string) bool {
 }
 
 func isFlow(f *flow.Flow) bool {
-	if len(f.Documents) > 1 {
-		for _, pair := range f.Documents[0].Root.Pairs {
-			if strings.EqualFold(pair.Key.Value, "appId") || pair.Key.Value == "url" && f.Documents[1].Root.Kind == syntax.List {
-				return true
-			}
-		}
+	if len(f.Documents) > 1 && looksLikeFlow(f.Documents[0].Root, f.Documents[1].Root) {
+		return true
 	}
 	for step := range f.AllSteps() {
 		if step.Command != nil && !isCoincidence(f, step) {
@@ -125,8 +130,41 @@ func isFlow(f *flow.Flow) bool {
 		}
 	}
 	// Without a `---`, commands can end up in the header's last list.
-	return len(f.Documents) == 1 && f.Header.App().IsSet() &&
+	return len(f.Documents) == 1 && f.Header.App().IsSet() && strangers(f.Documents[0].Root) <= 1 &&
 		slices.ContainsFunc(f.Diagnostics, func(d *source.Diagnostic) bool { return d.Code == flow.MissingSeparator })
+}
+
+// looksLikeFlow judges two documents in which there may be no sound command. Other tools have an `appId` too.
+func looksLikeFlow(header, body *syntax.Node) bool {
+	hasKey := func(n *syntax.Node, wanted func(key string) bool) bool {
+		return slices.ContainsFunc(n.Pairs, func(p syntax.Pair) bool { return wanted(p.Key.Value) })
+	}
+	if !hasKey(header, func(key string) bool {
+		return strings.EqualFold(key, "appId") || key == "url" && body.Kind == syntax.List
+	}) {
+		return false
+	}
+	switch body.Kind {
+	case syntax.List:
+		// A command is a name or has one key; a record has several.
+		isStep := func(item *syntax.Node) bool { return len(item.Pairs) <= 1 }
+		return 2*strangers(header) <= len(header.Pairs) && (len(body.Items) == 0 || slices.ContainsFunc(body.Items, isStep))
+	case syntax.Map:
+		// These are commands without their dashes, or a second part of the header.
+		return hasKey(body, func(key string) bool { return flow.Lookup(key) != nil && key != strings.ToLower(key) }) ||
+			strangers(header)+strangers(body) == 0 && !hasKey(body, func(key string) bool { return key == "appId" })
+	}
+	return strangers(header) == 0
+}
+
+// strangers counts the keys that no header has.
+func strangers(header *syntax.Node) (count int) {
+	for _, pair := range header.Pairs {
+		if flow.HeaderShape().Field(pair.Key.Value) == nil && !strings.EqualFold(pair.Key.Value, "appId") {
+			count++
+		}
+	}
+	return count
 }
 
 // isCoincidence is true for a one-word name, such as `retry` or `action`, that
@@ -147,34 +185,4 @@ func (w *Workspace) LooksLikeConfig(path string) bool {
 	documents, _ := syntax.Parse(file, 2)
 	return len(documents) == 1 && documents[0].Root.Kind == syntax.Map &&
 		!slices.ContainsFunc(documents[0].Root.Pairs, func(p syntax.Pair) bool { return flow.ConfigShape().Field(p.Key.Value) == nil })
-}
-
-// governsFlows is true for a config.yaml beside flows, or above them if its
-// keys show it to be Maestro's.
-func (w *Workspace) governsFlows(path string) bool {
-	config, err := w.Config(path)
-	if err != nil {
-		return false
-	}
-	var keys []string
-	for _, field := range flow.ConfigShape().Fields {
-		keys = append(keys, field.Name)
-	}
-	known, foreign := 0, 0
-	for _, document := range config.Documents {
-		for _, pair := range document.Root.Pairs {
-			if _, near := spelling.Closest(pair.Key.Value, keys); near || slices.Contains(keys, pair.Key.Value) {
-				known++
-			} else {
-				foreign++
-			}
-		}
-	}
-	folder := filepath.Dir(path)
-	for other := range walk(folder, known >= foreign || len(config.Flows) > 0) {
-		if IsYAML(other) && w.holdsFlow(other) {
-			return true
-		}
-	}
-	return false
 }

@@ -37,6 +37,12 @@ func (s *Settings) Listed(key string) []Place {
 	return slices.DeleteFunc(slices.Clone(s.places), func(p Place) bool { return p.isKey || !slices.Equal(p.Path, []string{key}) })
 }
 
+// IsSet is true if the file gives a key some text.
+func (s *Settings) IsSet(path ...string) bool {
+	_, ok := s.spans[placeKey(path, false)]
+	return ok
+}
+
 // Key finds a key by its path, or else the file's start.
 func (s *Settings) Key(path ...string) source.Span { return s.find(path, true) }
 

@@ -17,6 +17,9 @@ import (
 // elsewhere that its flows include or run. It passes over `.git`,
 // `node_modules` and what a `.gitignore` in the folder names.
 func (w *Workspace) Scan(folder string) []string {
+	w.mu.Lock()
+	w.scanned[folder] = true
+	w.mu.Unlock()
 	var flows []*flow.Flow
 	var others []string
 	for path := range Walk(folder, func(path string, isFolder bool) bool {
@@ -86,7 +89,7 @@ type ignoreRules []ignoreRule
 
 // with adds the rules of a folder's .gitignore.
 func (rules ignoreRules) with(folder string, domain []string) ignoreRules {
-	file, err := read(filepath.Join(folder, ".gitignore"))
+	file, err := Read(filepath.Join(folder, ".gitignore"))
 	if err != nil {
 		return rules
 	}
@@ -102,11 +105,6 @@ func (rules ignoreRules) with(folder string, domain []string) ignoreRules {
 func (rules ignoreRules) skip(path []string, isFolder bool) bool {
 	name := path[len(path)-1]
 	return name == ".git" || name == "node_modules" || rules.match(path, isFolder)
-}
-
-// walk yields a folder's files and, if deep, those of its folders.
-func walk(root string, deep bool) iter.Seq[string] {
-	return Walk(root, func(_ string, isFolder bool) bool { return deep || !isFolder })
 }
 
 // Walk yields a folder's files and then those of its folders, less what Scan

@@ -28,6 +28,7 @@ type Workspace struct {
 	passed   map[argument]map[string]bool       // the flows that pass a variable to a file
 	aliases  aliases
 	settings map[string]*Settings // by folder
+	scanned  map[string]bool
 
 	// whole holds the entries whose flows count against the budget; spent is their sum.
 	whole         map[*entry]bool
@@ -69,10 +70,14 @@ func New(mode flow.Mode) *Workspace {
 		passed:   map[argument]map[string]bool{},
 		aliases:  aliases{},
 		settings: map[string]*Settings{},
+		scanned:  map[string]bool{},
 		whole:    map[*entry]bool{},
 		budget:   math.MaxInt,
 	}
 }
+
+// OverridesMode is true if no settings file can change the mode.
+func (w *Workspace) OverridesMode() bool { return w.mode != "" }
 
 // Version changes whenever any file does.
 func (w *Workspace) Version() int {
@@ -142,7 +147,7 @@ func (w *Workspace) entry(path string) *entry {
 	if e == nil {
 		e = &entry{file: w.buffers[path]}
 		if e.file == nil {
-			if e.file, e.err = read(path); e.err == nil && w.callers[path] != nil {
+			if e.file, e.err = Read(path); e.err == nil && w.callers[path] != nil {
 				if e.err = w.aliases.admit(filepath.Dir(path)); e.err != nil {
 					e.file = nil
 				}

@@ -94,6 +94,7 @@ func check(command *cobra.Command, flags checkFlags, paths []string) error {
 			report.Diagnostics = append(report.Diagnostics, secrets.Diagnostic(d))
 		}
 	}
+	report.Diagnostics = lint.FoldHints(report.Diagnostics)
 	out := bufio.NewWriter(command.OutOrStdout())
 	if err := errors.Join(write(out, report), out.Flush(), unwritten); err != nil {
 		command.PrintErrln("maestro-ls:", err)
@@ -137,6 +138,13 @@ func gather(ws *workspace.Workspace, paths []string) ([]string, error) {
 		if settings := ws.SettingsIn(filepath.Dir(path)).File; settings != nil && !scanned[settings.Path] {
 			scanned[settings.Path], files = true, append(files, settings.Path)
 			ws.Scan(filepath.Dir(settings.Path))
+		}
+	}
+	suites := ws.Suites()
+	for _, path := range named {
+		if folder := suites.Around(path); folder != "" && !scanned[folder] && ws.SettingsIn(filepath.Dir(path)).File == nil {
+			scanned[folder] = true
+			ws.Scan(folder)
 		}
 	}
 	slices.Sort(files)

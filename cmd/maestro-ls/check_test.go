@@ -192,3 +192,22 @@ func TestFixKeepsLinksAndLeavesOthersFilesAlone(t *testing.T) {
 		t.Error("the file was replaced")
 	}
 }
+
+func TestASuiteForMaestroGetsOneClosingLineAndEachHintOnce(t *testing.T) {
+	const text = flowHeader + "- inputText: ${APP}\n- runFlow: sub.yaml\n"
+	enter(t, map[string]string{
+		".maestro/a.yaml": text, ".maestro/b.yaml": text + "- runScript: b.js\n", ".maestro/b.js": "output.id = 1",
+		".maestro/sub.yaml": flowHeader + "- evalScript: ${1}\n- inputText: ${output.id + 1}\n",
+	})
+	_, output := execute("check", "--hints")
+	_, last, _ := strings.Cut(output, "2 errors, 1 hint.\n")
+	if !strings.HasPrefix(last, "2 errors are valid Maestro") || !strings.Contains(last, "`maestro-run init`") || !strings.Contains(output, "(in 2 files)") {
+		t.Error(output)
+	}
+	if _, output := execute("check", "--expressions", "lookup"); strings.Contains(output, "init") {
+		t.Errorf("no setting helps against a flag:\n%s", output)
+	}
+	if _, output := execute("check", "--expressions", "javascript", ".maestro/sub.yaml"); !strings.Contains(output, "no problems") {
+		t.Errorf("a subflow alone must see its callers' scripts:\n%s", output)
+	}
+}

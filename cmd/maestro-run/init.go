@@ -4,12 +4,16 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"maestro-tools/analysis/lint"
+	"maestro-tools/analysis/source"
 	"maestro-tools/analysis/syntax"
 	"maestro-tools/analysis/workspace"
 )
@@ -41,23 +45,30 @@ env = { USER_NAME = "guest" }
 func initCommand() *cobra.Command {
 	var app, url string
 	command := &cobra.Command{
-		Use:     "init [DIR]",
-		Short:   "Write a first flow and its settings (in .maestro by default)",
-		Example: "  maestro-run init --url http://localhost:3000\n  maestro-run init --app-id com.example.shop",
+		Use:   "init [DIR]",
+		Short: "Write the settings that a project's flows need, or else a first flow",
+		Long: `In a folder that has flows (by default this one), write the settings that they
+need, once for each suite, and list the variables that come from outside.
+
+Where there is none, write a first flow and its settings, in DIR or .maestro.`,
+		Example: "  maestro-run init\n  maestro-run init --url http://localhost:3000\n  maestro-run init --app-id com.example.shop",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			folder := append(args, ".maestro")[0]
-			flow := fmt.Sprintf(firstFlow, "url", syntax.Scalar(cmp.Or(url, "http://localhost:3000")))
-			if app != "" {
-				flow = fmt.Sprintf(firstFlow, "appId", syntax.Scalar(app))
-			}
-			if err := os.MkdirAll(folder, 0o755); err != nil {
+			project, err := filepath.Abs(append(args, ".")[0])
+			if err != nil {
 				return failed(command, err)
 			}
-			if err := cmp.Or(create(command, filepath.Join(folder, "start.yaml"), flow), create(command, filepath.Join(folder, workspace.SettingsName), firstSettings)); err != nil {
+			ws := workspace.New("")
+			if files := ws.Scan(project); len(ws.Flows()) > 0 {
+				err = adopt(command.OutOrStdout(), ws, files)
+			} else if app != "" {
+				err = startSuite(command.OutOrStdout(), append(args, ".maestro")[0], "appId", app)
+			} else {
+				err = startSuite(command.OutOrStdout(), append(args, ".maestro")[0], "url", cmp.Or(url, "http://localhost:3000"))
+			}
+			if err != nil {
 				return failed(command, err)
 			}
-			fmt.Fprintf(command.OutOrStdout(), "Start your app, then: maestro-run test %q\n", filepath.ToSlash(folder))
 			return nil
 		},
 	}
@@ -67,18 +78,60 @@ func initCommand() *cobra.Command {
 	return command
 }
 
-// create never overwrites.
-func create(command *cobra.Command, path, content string) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-	if errors.Is(err, fs.ErrExist) {
-		fmt.Fprintf(command.OutOrStdout(), "Kept %s, which exists\n", path)
-		return nil
-	} else if err != nil {
+// startSuite overwrites nothing.
+func startSuite(out io.Writer, folder, key, app string) error {
+	if err := os.MkdirAll(folder, 0o755); err != nil {
 		return err
 	}
-	_, err = file.WriteString(content)
-	if err = errors.Join(err, file.Close()); err == nil {
-		fmt.Fprintf(command.OutOrStdout(), "Wrote %s\n", path)
+	for _, file := range [][2]string{{"start.yaml", fmt.Sprintf(firstFlow, key, syntax.Scalar(app))}, {workspace.SettingsName, firstSettings}} {
+		path := filepath.Join(folder, file[0])
+		switch err := workspace.Create(path, file[1]); {
+		case errors.Is(err, fs.ErrExist):
+			fmt.Fprintf(out, "Kept %s, which exists\n", path)
+		case err != nil:
+			return fmt.Errorf("cannot write %s: %w", path, err)
+		default:
+			fmt.Fprintf(out, "Wrote %s\n", path)
+		}
 	}
-	return err
+	fmt.Fprintf(out, "Start your app, then: maestro-run test %q\n", filepath.ToSlash(folder))
+	return nil
+}
+
+// adopt writes the settings that some flows need.
+func adopt(out io.Writer, ws *workspace.Workspace, files []string) error {
+	noun := "flows"
+	if len(ws.Flows()) == 1 {
+		noun = "flow"
+	}
+	fmt.Fprintf(out, "Kept the %d %s here, and added none.\n", len(ws.Flows()), noun)
+	all := lint.New(ws).Needs(files...)
+	if len(all) == 0 {
+		fmt.Fprintln(out, "There are no settings to write.")
+	}
+	for _, needs := range all {
+		if fault := needs.Settings.Diagnostics.FirstError(); fault != nil {
+			return fmt.Errorf("%s: %s", fault.Span, ws.Secrets(needs.Path).Diagnostic(fault).Message)
+		}
+		fix := lint.Settle("", []*lint.Needs{needs})
+		if err := workspace.Save(fix); err != nil {
+			return err
+		}
+		verb := "Kept"
+		if fix.Creates != nil {
+			verb = "Wrote"
+		} else if fix.Edits != nil {
+			verb = "Changed"
+		}
+		fmt.Fprintf(out, "%s %s\n", verb, source.DisplayPath(needs.Path))
+		if needs.JavaScript {
+			fmt.Fprintln(out, `  expressions = "javascript", since the flows use JavaScript in ${...}`)
+		}
+		if names := strings.Join(needs.Outside, ", "); names != "" && needs.Settings.Variables == nil {
+			fmt.Fprintf(out, "  These variables come from outside, as with -e NAME=VALUE: %s\n", names)
+		} else if names != "" {
+			fmt.Fprintf(out, "  Its `variables` lack these names, which no file defines: %s\n", names)
+		}
+	}
+	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/lint"
 	"maestro-tools/analysis/source"
 	"maestro-tools/engine"
 	"maestro-tools/engine/event"
@@ -54,6 +55,9 @@ func (t *test) complain(err error) {
 			noun = "error"
 		}
 		fmt.Fprintf(t.Err, "Nothing was run: fix the %s above first.\n", noun)
+		if advice := lint.Advice(invalid.Diagnostics); advice != "" {
+			fmt.Fprintln(t.Err, advice)
+		}
 	}
 }
 

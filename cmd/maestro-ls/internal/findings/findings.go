@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"maestro-tools/analysis/lint"
 	"maestro-tools/analysis/source"
 )
 
@@ -64,6 +65,9 @@ func (r Report) summary() string {
 		line += ". Fixed " + plural(r.Fixed, "problem")
 	} else if fixable > 0 {
 		line += fmt.Sprintf(". --fix mends %d", fixable)
+	}
+	if advice := lint.Advice(r.Diagnostics); advice != "" {
+		return line + ".\n" + advice
 	}
 	return line + "."
 }
