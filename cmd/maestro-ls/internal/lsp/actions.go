@@ -31,7 +31,7 @@ func (s *server) codeActionProvider() protocol.CodeActionProvider {
 	return options
 }
 
-func (s *server) codeAction(_ context.Context, params *protocol.CodeActionParams) ([]*protocol.CodeAction, error) {
+func (s *server) codeAction(_ context.Context, params *protocol.CodeActionParams) (any, error) {
 	actions := []*protocol.CodeAction{}
 	file := s.file(params.TextDocument.URI)
 	if file == nil {
@@ -45,7 +45,31 @@ func (s *server) codeAction(_ context.Context, params *protocol.CodeActionParams
 			}
 		}
 	}
+	if !s.client.codeActions {
+		return s.asCommands(actions), nil
+	}
 	return actions, nil
+}
+
+const applyEditCommand = "maestro.applyEdit"
+
+// asCommands is for a client that knows no code-action literals. An edit becomes a command that sends it back.
+func (s *server) asCommands(actions []*protocol.CodeAction) []protocol.Command {
+	commands := []protocol.Command{}
+	for _, action := range actions {
+		if action.Edit != nil && s.client.appliesEdits {
+			commands = append(commands, command(action.Title, applyEditCommand, action.Edit))
+		} else if action.Command.Command != "" {
+			commands = append(commands, action.Command)
+		}
+	}
+	return commands
+}
+
+func (s *server) applyEdit(ctx context.Context, edit *protocol.WorkspaceEdit) (any, error) {
+	endTurn(ctx)
+	_, err := s.conn.Call(ctx, protocol.MethodWorkspaceApplyEdit, &protocol.ApplyWorkspaceEditParams{Edit: *edit}, nil)
+	return nil, err
 }
 
 func wanted(kind protocol.CodeActionKind, only []protocol.CodeActionKind) bool {
@@ -80,7 +104,7 @@ func (s *server) quickFixes(selection source.Span) []*protocol.CodeAction {
 func (s *server) actions(fixes ...source.Fix) (actions []*protocol.CodeAction) {
 	for _, fix := range fixes {
 		if edit := s.workspaceEdit(fix.Edits, fix.Creates...); edit != nil {
-			actions = append(actions, &protocol.CodeAction{Title: fix.Title, Edit: edit, IsPreferred: &fix.Safe})
+			actions = append(actions, &protocol.CodeAction{Title: fix.Title, Edit: edit, IsPreferred: new(fix.Safe || fix.Preferred)})
 		}
 	}
 	return actions

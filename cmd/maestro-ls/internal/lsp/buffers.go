@@ -1,6 +1,8 @@
 package lsp
 
 import (
+	"strings"
+
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
@@ -8,46 +10,82 @@ import (
 	"maestro-tools/analysis/workspace"
 )
 
+// document is a file that the editor has open. It counts as closed while it is gone:
+// an editor keeps the tab of a deleted file, and the text of one that it has moved.
+type document struct {
+	version int32
+	text    string
+	// saved is the file as it last was on disk, or nil.
+	saved *source.File
+}
+
 func (s *server) didOpen(params *protocol.DidOpenTextDocumentParams) {
 	if path, ok := pathOf(params.TextDocument.URI); ok {
-		s.change(path, func() {
-			s.open[path] = params.TextDocument.Version
-			s.ws.SetBuffer(path, params.TextDocument.Text)
-		})
+		saved, _ := workspace.Read(path)
+		s.documents[path] = &document{params.TextDocument.Version, params.TextDocument.Text, saved}
+		s.change(path, func() { s.useBuffer(path) })
 		s.recheckSet(s.searching)
 	}
 }
 
 func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) {
 	path, _ := pathOf(params.TextDocument.URI)
-	if !s.isOpen(path) {
+	d := s.documents[path]
+	if d == nil {
 		return
 	}
-	file, _ := s.ws.File(path)
-	text := file.Text
 	for _, change := range params.ContentChanges {
 		switch change := change.(type) {
 		case *protocol.TextDocumentContentChangeWholeDocument:
-			text = change.Text
+			d.text = change.Text
 		case *protocol.TextDocumentContentChangePartial:
-			file = source.NewFile(path, text)
-			text = file.Apply([]source.Edit{s.client.span(file, change.Range).Replace(change.Text)})
+			file := source.NewFile(path, d.text)
+			d.text = file.Apply([]source.Edit{s.client.span(file, change.Range).Replace(change.Text)})
 		}
 	}
-	s.open[path] = params.TextDocument.Version
-	s.change(path, func() { s.ws.SetBuffer(path, text) })
+	d.version = params.TextDocument.Version
+	s.change(path, func() { s.useBuffer(path) })
 }
 
 func (s *server) didClose(params *protocol.DidCloseTextDocumentParams) {
-	if path, _ := pathOf(params.TextDocument.URI); s.isOpen(path) {
+	path, _ := pathOf(params.TextDocument.URI)
+	delete(s.documents, path)
+	if s.isOpen(path) {
 		s.change(path, func() {
-			delete(s.open, path)
-			s.ws.CloseBuffer(path)
+			s.dropBuffer(path)
 			s.track(path)
 		})
 		s.recheckSet(s.searching)
 	}
 }
+
+func (s *server) useBuffer(path string) {
+	s.open[path] = s.documents[path].version
+	s.ws.SetBuffer(path, s.documents[path].text)
+}
+
+func (s *server) dropBuffer(path string) {
+	delete(s.open, path)
+	s.ws.CloseBuffer(path)
+}
+
+// followDisk makes a document count, or not, after its file has changed. One that
+// was deleted still counts if it has unsaved changes, since saving brings it back.
+func (s *server) followDisk(path string, moved bool) {
+	d := s.documents[path]
+	if d == nil {
+		return
+	}
+	if now, err := workspace.Read(path); err == nil {
+		d.saved = now
+		s.useBuffer(path)
+	} else if moved || d.saved != nil && plain(d.saved.Text) == plain(d.text) {
+		s.dropBuffer(path)
+	}
+}
+
+// plain leaves out what an editor changes as it opens a file.
+var plain = strings.NewReplacer("\uFEFF", "", "\r", "").Replace
 
 func (s *server) isOpen(path string) bool {
 	_, ok := s.open[path]

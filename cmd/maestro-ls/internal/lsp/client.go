@@ -18,6 +18,7 @@ type client struct {
 	markdownHover, nestedSymbols  bool
 	codeActions, prepareRename    bool
 	versionedEdits, createsFiles  bool
+	appliesEdits                  bool
 	watchesFiles, refreshesLenses bool
 	showsDocuments, progress      bool
 	disabledActions               bool
@@ -44,6 +45,7 @@ func newClient(can protocol.ClientCapabilities) client {
 		disabledActions:    orZero(orZero(text.CodeAction).DisabledSupport),
 		prepareRename:      orZero(orZero(text.Rename).PrepareSupport),
 		versionedEdits:     orZero(edit.DocumentChanges),
+		appliesEdits:       orZero(workspace.ApplyEdit),
 		createsFiles:       slices.Contains(edit.ResourceOperations, protocol.ResourceOperationKindCreate),
 		watchesFiles:       orZero(orZero(workspace.DidChangeWatchedFiles).DynamicRegistration),
 		refreshesLenses:    orZero(orZero(workspace.CodeLens).RefreshSupport),

@@ -12,6 +12,7 @@ var commands = map[string]handler{
 	showCallersCommand: afterScans(request((*server).showCallers)),
 	runCommand:         request((*server).runFlows),
 	runStepCommand:     request((*server).runStep),
+	applyEditCommand:   request((*server).applyEdit),
 	stopCommand:        request((*server).stopRuns),
 	releaseCommand:     request((*server).releaseDevice),
 	openCommand:        request((*server).openArtifact),

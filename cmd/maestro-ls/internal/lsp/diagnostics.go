@@ -27,6 +27,9 @@ type diagnostics struct {
 	published map[string][]byte
 	// searching holds the files that may lead to a missing one, which any new file may be meant for.
 	searching map[string]bool
+	// refused holds the files with an expression that lookup mode refuses.
+	refused  map[string]bool
+	prompted bool
 }
 
 // budget keeps about a thousand flows of 60 lines whole, in 50 MB.
@@ -34,7 +37,7 @@ const budget = 60_000
 
 func newDiagnostics(ws *workspace.Workspace) diagnostics {
 	ws.SetBudget(budget)
-	return diagnostics{linter: lint.New(ws), waiting: map[string]bool{}, published: map[string][]byte{}, searching: map[string]bool{}}
+	return diagnostics{linter: lint.New(ws), waiting: map[string]bool{}, published: map[string][]byte{}, searching: map[string]bool{}, refused: map[string]bool{}}
 }
 
 // recheck publishes the diagnostics of some files soon, if they have changed.
@@ -91,6 +94,9 @@ func (s *server) checkSome() {
 			s.publish(path, false)
 		}
 	}
+	if len(s.affected)+len(s.scans) == 0 && s.phase == serving {
+		s.offerJavaScript()
+	}
 }
 
 // findings returns what is wrong with one of Maestro's files.
@@ -114,6 +120,12 @@ func (s *server) publish(path string, edited bool) {
 	mark(s.searching, path, slices.ContainsFunc(found, func(d *source.Diagnostic) bool {
 		return d.Code == "missing-file" || d.Code == "broken-include"
 	}))
+
+	mark(s.refused, path, slices.ContainsFunc(found, lint.NeedsJavaScript))
+	// A hint is for the line that one is looking at. In a list, hundreds would say the same.
+	if !s.isOpen(path) {
+		found = slices.DeleteFunc(found, func(d *source.Diagnostic) bool { return d.Severity == source.Hint })
+	}
 
 	params := &protocol.PublishDiagnosticsParams{URI: uri.File(path), Diagnostics: each(found, s.client.diagnostic)}
 	var shown []byte

@@ -51,6 +51,9 @@ const patience = 200 * time.Millisecond
 // scan reads a folder, going on in the background if it is large.
 func (s *server) scan(folder string) {
 	s.watch(folder)
+	if s.roots[folder] {
+		s.watchAbove(folder)
+	}
 	var found []string
 	var finish func()
 	done := make(chan struct{})
@@ -151,15 +154,15 @@ func (s *server) follows(path string) bool {
 func (s *server) didChangeWatchedFiles(params *protocol.DidChangeWatchedFilesParams) {
 	for _, change := range params.Changes {
 		if path, ok := pathOf(change.URI); ok {
-			s.changedOnDisk(path)
+			s.changedOnDisk(path, false)
 		}
 	}
 }
 
 func (s *server) didRenameFiles(params *protocol.RenameFilesParams) {
 	for from, to := range moves(params) {
-		s.changedOnDisk(from)
-		s.changedOnDisk(to)
+		s.changedOnDisk(from, true)
+		s.changedOnDisk(to, false)
 	}
 }
 
@@ -177,18 +180,27 @@ func moves(params *protocol.RenameFilesParams) map[string]string {
 	return moves
 }
 
-// changedOnDisk takes a file or a folder that was created, changed or deleted.
-func (s *server) changedOnDisk(path string) {
+// changedOnDisk takes a file or a folder that was created, changed, deleted or moved away.
+func (s *server) changedOnDisk(path string, moved bool) {
 	switch name := filepath.Base(path); {
-	case !s.inRoots(path) && !s.follows(path) && name != workspace.SettingsName:
+	case !s.inRoots(path) && !s.follows(path) && s.documents[path] == nil && name != workspace.SettingsName:
 		return
 	case name == ".gitignore":
 		s.scan(filepath.Dir(path))
 		return
 	}
-	for _, file := range s.ws.Known(path) {
+	files := s.ws.Known(path)
+	for other := range s.documents {
+		if workspace.Within(path, other) && !slices.Contains(files, other) {
+			files = append(files, other)
+		}
+	}
+	for _, file := range files {
+		// A file in a new folder may be half written, so its next change must not be missed.
+		s.watch(filepath.Dir(file))
 		s.change(file, func() {
 			s.ws.Forget(file)
+			s.followDisk(file, moved)
 			s.track(file)
 		})
 	}

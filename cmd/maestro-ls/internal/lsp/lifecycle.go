@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -34,6 +35,10 @@ func (s *server) admit(method string) error {
 func (s *server) initialize(_ context.Context, params *protocol.InitializeParams) (*protocol.InitializeResult, error) {
 	s.phase, s.client = serving, newClient(params.Capabilities)
 	s.configureRuns(params.InitializationOptions)
+	// An editor that cannot be seen from the start is in another container, or on another machine.
+	if pid := int(orZero(params.ProcessID)); pid > 0 && isAlive(pid) {
+		go s.endWith(pid)
+	}
 	folders, _ := params.WorkspaceFolders.Get()
 	//lint:ignore SA1019 A client that knows no workspace folders sends only this.
 	if root := params.RootURI; len(folders) == 0 && root != nil {
@@ -93,6 +98,18 @@ func (s *server) shutdown(context.Context, *none) (any, error) {
 	s.phase = stopping
 	s.release()
 	return nil, nil
+}
+
+// endWith stops the server when the editor's process has gone. Its input may stay open, held by a child of the editor.
+func (s *server) endWith(pid int) {
+	for isAlive(pid) {
+		select {
+		case <-s.ctx.Done():
+			return
+		case <-time.After(time.Second):
+		}
+	}
+	s.stop()
 }
 
 func (s *server) exit(*none) { s.stop() }

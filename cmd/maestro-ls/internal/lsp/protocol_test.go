@@ -152,7 +152,7 @@ func TestEncodingsAndRangedEdits(t *testing.T) {
 func TestPlainClient(t *testing.T) {
 	text := header + "- runFlow: b.yaml\n- tapon: A\n- tapOn: B\n"
 	e := newEditor(t, map[string]string{"b.yaml": header + "- nope\n"}).serve(methods)
-	if can := e.initialize("{}").Capabilities; can.RenameProvider != protocol.Boolean(true) || can.CodeActionProvider != protocol.Boolean(true) {
+	if can := e.initialize(`{"workspace": {"applyEdit": true}}`).Capabilities; can.RenameProvider != protocol.Boolean(true) || can.CodeActionProvider != protocol.Boolean(true) {
 		t.Errorf("options for a client that knows none: %+v", can)
 	}
 	e.edit("a.yaml", text)

@@ -33,9 +33,10 @@ type server struct {
 	phase  phase
 	client client
 
-	ws  *workspace.Workspace
-	ide *ide.IDE
-	// open holds the version of each file that the editor has open.
+	ws        *workspace.Workspace
+	ide       *ide.IDE
+	documents map[string]*document
+	// open holds the version of each document that counts.
 	open map[string]int32
 	folders
 	diagnostics
@@ -99,7 +100,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, version string) (ex
 }
 
 func newServer(version string) *server {
-	s := &server{version: version, ws: workspace.New(""), open: map[string]int32{}}
+	s := &server{version: version, ws: workspace.New(""), documents: map[string]*document{}, open: map[string]int32{}}
 	s.folders, s.diagnostics = newFolders(), newDiagnostics(s.ws)
 	s.ide = ide.New(s.ws, s.linter.Variables(), maps.Keys(s.tracked))
 	s.prepareRuns()

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"os"
 	"path/filepath"
 
 	"github.com/fsnotify/fsnotify"
@@ -9,8 +10,8 @@ import (
 	"maestro-tools/analysis/workspace"
 )
 
-// startWatching asks the client to report changes on disk. For one that cannot,
-// such as Neovim on Linux, the server watches the folders of its own files.
+// startWatching asks the client to report changes on disk. The server watches what
+// that leaves: the folders outside the editor's, or all for a client such as Neovim on Linux.
 func (s *server) startWatching() {
 	if s.client.watchesFiles {
 		// A flow may name a file of any kind, and a deleted folder has no extension.
@@ -18,7 +19,6 @@ func (s *server) startWatching() {
 		s.ask(protocol.MethodClientRegisterCapability, &protocol.RegistrationParams{Registrations: []protocol.Registration{
 			{ID: "files", Method: protocol.MethodWorkspaceDidChangeWatchedFiles, RegisterOptions: raw(everything)},
 		}})
-		return
 	}
 	watcher, err := fsnotify.NewWatcher()
 	if err != nil {
@@ -34,7 +34,7 @@ func (s *server) startWatching() {
 	go func() {
 		for event := range watcher.Events {
 			if event.Op != fsnotify.Chmod {
-				s.later(func() { s.changedOnDisk(filepath.Clean(event.Name)) })
+				s.later(func() { s.changedOnDisk(filepath.Clean(event.Name), false) })
 			}
 		}
 	}()
@@ -46,12 +46,30 @@ func (s *server) watch(folder string) {
 	if s.watcher == nil {
 		return
 	}
-	_ = s.watcher.Add(folder)
+	isInside, isBelow := false, false
 	for root := range s.roots {
-		if folder != root && workspace.Within(root, folder) {
-			s.watch(filepath.Dir(folder))
+		isInside = isInside || workspace.Within(root, folder)
+		isBelow = isBelow || folder != root && workspace.Within(root, folder)
+	}
+	if isInside && s.client.watchesFiles {
+		return
+	}
+	_ = s.watcher.Add(folder)
+	if isBelow {
+		s.watch(filepath.Dir(folder))
+	}
+}
+
+// watchAbove takes in the folders above one of the editor's, where settings may
+// appear. It ends with the repository, or short of the home folder and the disk's top.
+func (s *server) watchAbove(root string) {
+	home, _ := os.UserHomeDir()
+	for folder := root; !workspace.IsRepository(folder); {
+		folder = filepath.Dir(folder)
+		if folder == home || folder == filepath.Dir(folder) {
 			return
 		}
+		s.watch(folder)
 	}
 }
 

@@ -153,6 +153,10 @@ func TestDiagnosticsDoNotDependOnHistory(t *testing.T) {
 				e.write(name, text)
 				e.changedOnDisk(name)
 			case "delete":
+				// A new server cannot know that an unchanged tab once had a file.
+				if saved, _ := os.ReadFile(e.path(name)); string(saved) == e.buffers[name] {
+					e.close(name)
+				}
 				os.Remove(e.path(name))
 				e.changedOnDisk(name)
 			}
