@@ -161,8 +161,10 @@ func TestALookupThatHasWaitedHasSettledToo(t *testing.T) {
 }
 
 func TestWhatComesByItselfIsTappedAtRestOnAPhone(t *testing.T) {
-	dev := after(after(fake.New(), "capture", time.Second, "B"), "capture", time.Second+100*ms, "x", "B")
-	play(t, dev, "- assertVisible: B\n- tapOn: B").passes().only("tap", tapB)
+	for _, text := range []string{"- tapOn: B", "- assertVisible: B\n- tapOn: B"} {
+		dev := after(after(fake.New(), "capture", time.Second, "B"), "capture", time.Second+100*ms, "x", "B")
+		play(t, dev, text).passes().only("tap", tapB)
+	}
 }
 
 func TestRequestsExtendASettle(t *testing.T) {

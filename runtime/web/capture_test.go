@@ -58,7 +58,7 @@ func TestIDs(t *testing.T) {
 func TestWhatIsInSight(t *testing.T) {
 	screen := show(t, `<style>body { font-size: 9px } p { margin: 0 } .cut { height: 0; overflow: hidden }</style>
 		<p style="opacity:0">no transparent</p><p style="filter:opacity(0)">no filtered</p><p style="opacity:0.1">yes faint</p>
-		<div style="opacity:0"><span role=spinbutton>yes part of a date field</span></div>
+		<div style="opacity:0;padding:16px"><span role=spinbutton>yes part of a date field</span></div>
 		<div style="opacity:0"><p style="height:99px">no in a transparent box</p><button>no button of a closed dialog</button><input value="no field of one"></div>
 		<button style="opacity:0"><b>yes transparent control</b></button><flt-semantics style="filter:opacity(0%)"><span>yes Flutter</span></flt-semantics>
 		<p style="color:transparent">no colour</p><p style="color:transparent;background:red;background-clip:text"><b>yes gradient</b></p>

@@ -22,10 +22,11 @@ func TestIdleWaitsForWhatATapStarts(t *testing.T) {
 			shadow() { host.attachShadow({ mode: "open" }).appendChild(document.createElement("p")).animate({ opacity: 0.5 }, 150).onfinish = done },
 			frame() { frame.contentWindow.postMessage("", "*") },
 			sleeps: async () => { for (const ms of [300, 300, 300]) await new Promise((wake) => setTimeout(wake, ms)); done() },
+			slices() { const c = new MessageChannel(), end = Date.now() + 200; c.port1.onmessage = () => Date.now() < end ? c.port2.postMessage(0) : done(); c.port2.postMessage(0) },
 			database() { indexedDB.open("db").onsuccess = done },
 		}[location.search.slice(1)]</script>`
 	f := visit(t, site{"/": page, "/frame": `<script>onmessage = () => setTimeout(() => parent.postMessage("", "*"), 150)</script>`})
-	for _, work := range []string{"timers", "interval", "frames", "animation", "shadow", "frame", "sleeps", "database"} {
+	for _, work := range []string{"timers", "interval", "frames", "animation", "shadow", "frame", "sleeps", "slices", "database"} {
 		f.launch("/?" + work).tap("Go")
 		if f.settle(); !f.shows("Done") {
 			t.Errorf("idle before the %s had ended", work)
@@ -100,7 +101,7 @@ func TestALongPollIsNotTheTapsRequest(t *testing.T) {
 
 // Each animation plays again and again, so that the test sees it however slow the machine is.
 func TestAnInputNeedNotWaitForDecoration(t *testing.T) {
-	f := show(t, `<button id=b><span id=ripple></span><span id=label>Go</span></button><p id=text>Text</p>
+	f := show(t, `<button id=b><span id=ripple></span><span id=label>Go</span></button><p id=text>Text</p><label id=floating>Name</label>
 		<div id=line style="pointer-events:none"></div><div id=backdrop style="position:fixed"></div><div id=box></div>
 		<script>b.onclick = () => {
 			const [id, property, value] = location.hash.slice(1).split(",")
@@ -110,8 +111,9 @@ func TestAnInputNeedNotWaitForDecoration(t *testing.T) {
 		}</script>`)
 	at := centre(f.see("Go"))
 	for effect, want := range map[string]device.Activity{
-		"ripple,scale,2": device.Decorating, "line,opacity,0": device.Decorating, "text,color,red": device.Decorating,
-		"label,opacity,0": device.Busy, "text,translate,9px": device.Busy, "backdrop,backgroundColor,red": device.Busy, "box,height,9px": device.Busy,
+		"ripple,scale,2": device.Decorating, "line,opacity,0": device.Decorating, "text,color,red": device.Decorating, "floating,scale,2": device.Decorating,
+		"floating,opacity,0": device.Busy,
+		"label,opacity,0":    device.Busy, "text,translate,9px": device.Busy, "backdrop,backgroundColor,red": device.Busy, "box,height,9px": device.Busy,
 	} {
 		f.must(f.OpenLink(f.ctx, device.Link{URL: f.url + "/#" + effect}))
 		f.must(f.Tap(f.ctx, device.Tap{At: at}))

@@ -41,13 +41,15 @@ function activityOf(animation) {
 const propertiesOf = (effect) => effect.getKeyframes().flatMap(Object.keys).filter((name) => !NOT_PROPERTIES.has(name));
 const onlyPaints = (effect) => propertiesOf(effect).every((name) => PAINT.test(name));
 
-// isDecoration is true of a change of colour, and of a part with no text that
-// takes no tap for itself: a ripple, the knob of a switch, the line under a field.
+// isDecoration is true of a change of colour, and of a part that takes no tap for itself: a ripple,
+// the knob of a switch, the line under a field. It may have text only if it is a field's label on its way up.
 function isDecoration(effect) {
   const { target, pseudoElement } = effect, style = getComputedStyle(target, pseudoElement);
   if (style.position === 'fixed' || pseudoElement?.startsWith('::view-transition')) return false; // a backdrop
   if (onlyPaints(effect)) return true;
-  if (!pseudoElement && /\S/.test(target.textContent)) return false;
+  if (!pseudoElement && /\S/.test(target.textContent)) {
+    return /^(label|legend)$/.test(tagOf(target)) && !propertiesOf(effect).some((name) => name === 'opacity' || name === 'visibility');
+  }
   return style.pointerEvents === 'none' || controlAround(pseudoElement ? target : parentOf(target)) !== null;
 }
 

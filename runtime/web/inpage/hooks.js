@@ -80,6 +80,7 @@ function probe(event) {
   for (const list of window === top ? [timers, frames, others] : [timers, others]) {
     list.forEach((until) => until > time && event.preventDefault());
   }
+  others.delete(MessagePort);
 }
 
 for (const [name, repeats] of [['setTimeout', false], ['setInterval', true]]) {
@@ -147,11 +148,16 @@ for (const name of ['json', 'text', 'blob', 'arrayBuffer', 'bytes', 'formData'])
 wrap(XMLHttpRequest.prototype, 'open', (original, list, self) => (senders.set(self, asking(list[1])), original(...list)));
 wrap(XMLHttpRequest.prototype, 'send', (original, list, self) => request(senders.get(self) ?? currentCause(), () => original(...list)));
 
-wrap(MessagePort.prototype, 'postMessage', (original, list) => ((posted = currentCause()), original(...list)));
-
 function expect(work, until) {
   if (!isBackground(currentCause())) others.set(work, until);
 }
+
+// A long render goes from one message to the next, and shows nothing until it is done. Each counts for one probe.
+wrap(MessagePort.prototype, 'postMessage', (original, list) => {
+  posted = currentCause();
+  expect(MessagePort, Infinity);
+  return original(...list);
+});
 
 wrap(Worker.prototype, 'postMessage', (original, list, self) => (expect(self, now() + WORKER_REPLY), original(...list)));
 

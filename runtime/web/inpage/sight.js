@@ -14,7 +14,7 @@ function staysThoughTransparent(element, row, style, parent) {
   if (row.n.startsWith('flt-') || parent.flutter) return true;
   if (!parent.transparent) return FIELDS.has(row.n) || row.n === 'button' || row.n === 'iframe';
   if (style.pointerEvents === 'none') return false;
-  if (isField(element)) return rectOf(parent.transparent).height <= Math.min(TALLEST_WRAPPER, 2 * rectOf(element).height);
+  if (isField(element)) return rectOf(parent.transparent).height <= TALLEST_WRAPPER;
   return Boolean(row.f & CONTROL) && !/\S/.test(element.textContent) && !matches(element, 'input[type=submit], input[type=button], input[type=reset]');
 }
 
