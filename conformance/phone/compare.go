@@ -35,8 +35,7 @@ func Compare(flows []Flow, declared divergence.List, scratch string, progress io
 	// Both run in real time, where a busy machine can change an outcome. So a difference that nobody declared has to show twice.
 	for try := 1; len(runs) > 0; try++ {
 		fmt.Fprintf(progress, "%d runs here and in Maestro %s, try %d\n", len(runs), maestro.Version, try)
-		ours := AllOurs(runs, scratch)
-		theirs, err := AllMaestro(runs, scratch)
+		ours, theirs, err := Both(runs, scratch)
 		if err != nil {
 			return nil, err
 		}

@@ -65,15 +65,16 @@ func (p *phone) runOurs(options engine.Options) (o Outcome) {
 	return p.finish(o)
 }
 
-// AllOurs runs our engine on all at once, as they mostly wait.
-func AllOurs(runs []Run, scratch string) []Outcome {
-	outcomes := make([]Outcome, len(runs))
+// Both runs both engines, each on phones of its own. They run all at once, as they mostly wait.
+func Both(runs []Run, scratch string) (ours, theirs []Outcome, err error) {
+	ours = make([]Outcome, len(runs))
 	var all sync.WaitGroup
 	for i, r := range runs {
-		all.Go(func() { outcomes[i] = r.Ours(filepath.Join(scratch, "ours", fmt.Sprint(i))) })
+		all.Go(func() { ours[i] = r.Ours(filepath.Join(scratch, "ours", fmt.Sprint(i))) })
 	}
+	theirs, err = inMaestro(runs, scratch)
 	all.Wait()
-	return outcomes
+	return ours, theirs, err
 }
 
 // RehearseAll rehearses all at once.
@@ -87,8 +88,8 @@ func RehearseAll(flows []Flow, traps bool, scratch string) []*Script {
 	return scripts
 }
 
-// AllMaestro runs Maestro's engine and Android driver, many at a time.
-func AllMaestro(runs []Run, scratch string) ([]Outcome, error) {
+// inMaestro runs Maestro's engine and Android driver, many at a time.
+func inMaestro(runs []Run, scratch string) ([]Outcome, error) {
 	type question struct {
 		maestro.Flow
 		Phone   string `json:"phone"`

@@ -89,8 +89,7 @@ func count(scripts []*phone.Script, app phone.App, scratch string) (ours, theirs
 			runs = append(runs, phone.Run{Script: s, App: app})
 		}
 	}
-	here := phone.AllOurs(runs, scratch)
-	there, err := phone.AllMaestro(runs, scratch)
+	here, there, err := phone.Both(runs, scratch)
 	if err != nil {
 		return ours, theirs, err
 	}
