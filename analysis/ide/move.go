@@ -57,8 +57,8 @@ func (ide *IDE) Move(moves map[string]string) (change Change) {
 // settingsLinks leaves out a `browser` that is only a program's name.
 func (ide *IDE) settingsLinks(path string) (links []link) {
 	settings := ide.ws.SettingsIn(filepath.Dir(path))
-	for _, p := range slices.Concat(settings.Listed("serve"), settings.Listed("browser")) {
-		if p.Span.Text() == p.Name && (p.Path[0] == "serve" || strings.Contains(p.Name, "/")) {
+	for _, p := range slices.Concat(settings.Listed("serve"), settings.Listed("source"), settings.Listed("browser")) {
+		if p.Span.Text() == p.Name && (p.Path[0] != "browser" || strings.Contains(p.Name, "/")) {
 			links = append(links, quotedLink(p.Name, p.Span))
 		}
 	}

@@ -55,7 +55,7 @@ var edits = []struct {
 }
 
 func TestEditsKeepWhatFlowsDo(t *testing.T) {
-	tried, made, passed := map[string]int{}, map[string]int{}, 0
+	tried, made, suites, passed := map[string]int{}, map[string]int{}, 0, 0
 	for seed := range uint64(*seeds) {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
 			p := &project{t: t, Rand: rand.New(rand.NewPCG(seed, 16)), root: t.TempDir()}
@@ -65,7 +65,7 @@ func TestEditsKeepWhatFlowsDo(t *testing.T) {
 			p.tests = []string{filepath.Join(p.root, "tests", "one.yaml"), filepath.Join(p.root, "tests", "two.yaml")}
 			p.load()
 			want, masked := p.run()
-			if !slices.Contains(want, string(event.Failed)) {
+			if suites++; !slices.Contains(want, string(event.Failed)) {
 				passed++
 			}
 			for _, edit := range slices.Repeat(edits, 2) {
@@ -94,8 +94,8 @@ func TestEditsKeepWhatFlowsDo(t *testing.T) {
 			t.Errorf("only %d of %d tries to %s were made", made[kind], n, kind)
 		}
 	}
-	if passed < *seeds*3/4 {
-		t.Errorf("only %d of %d suites pass", passed, *seeds)
+	if passed < suites*3/4 {
+		t.Errorf("only %d of %d suites pass", passed, suites)
 	}
 	t.Logf("made %v of %v", made, tried)
 }
@@ -114,7 +114,11 @@ func (p *project) write(path, text string) {
 
 func (p *project) load() {
 	p.ws = workspace.New("")
+	if p.IntN(2) == 0 {
+		p.ws.SetBudget(20) // as in a workspace too large to keep whole
+	}
 	p.files, p.linter = p.ws.Scan(p.root), lint.New(p.ws)
+	p.ws.Trim()
 	p.ide = ide.New(p.ws, p.linter.Variables(), slices.Values(p.files))
 }
 
@@ -174,7 +178,7 @@ func (p *project) rename() string {
 		mentions = append(mentions, p.linter.Variables().In(path)...)
 	}
 	m, fresh := pick(p.Rand, mentions), fmt.Sprint("fresh", p.IntN(1000))
-	name := pick(p.Rand, []string{fresh, fresh, fresh + "_token", pick(p.Rand, names), pick(p.Rand, keys), pick(p.Rand, []string{"String", "n", "other"})})
+	name := pick(p.Rand, []string{fresh, fresh, fresh + "_token", pick(p.Rand, names), pick(p.Rand, keys), "local", "local", "String"})
 	change, err := p.ide.Rename(m.Span.File, m.Span.Start, name)
 	if err != nil || change.Edits == nil {
 		return ""

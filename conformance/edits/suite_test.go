@@ -32,7 +32,7 @@ var (
 		"function f%N(%V) { return '%T' + %V }\noutput.text = f%N('a') + %V",
 		"var %V = %V || '%T'\noutput.text = %V",
 		"if (%V) { %V = %V.toUpperCase(); output.text = %V }",
-		"{ const user = String(%V); output.text = user + %V }",
+		"{ const local = String(%V); output.text = local + %V }",
 		"const o%N = {%L: '%T'}; o%N.%L += %V; output.%K = o%N",
 		"{ const {%K} = output; output.text = %K?.%L }",
 		"{ const {%K: {%L = '%T'} = {}} = output; output.text = %L }",
@@ -51,7 +51,7 @@ var (
 		"- inputText: ${output.%K?.%L} ${output.text}",
 		"- inputText: >\n    %T ${output['%K']?.['%L']}\n\n    ${%V}",
 		"- inputText: ${output.later?.()}",
-		"- inputText: ${[1].map(user => user + %V)}",
+		"- inputText: ${[1].map(local => local + %V)}",
 		"- evalScript: ${output.text = %V}",
 		"# maestro-ls: ignore undefined-variable\n- openLink: https://example.com/${%V}",
 		"- launchApp:\n    clearState: true\n    arguments: {a: \"${%V}\"}",
@@ -83,6 +83,7 @@ func (g *generator) suite() map[string]string {
 		"media/photo.png":      picture.String(),
 	}
 	for _, name := range scripts {
+		files[name] = g.fill("const local = '%T'; output.text = local + %V;\n")
 		for range 3 {
 			files[name] += g.fill(pick(g.Rand, statements)) + ";\n"
 		}
