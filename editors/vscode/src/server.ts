@@ -12,7 +12,7 @@ export interface Target {
 
 /** The connection to maestro-ls. It outlives a restart of the program. */
 export class Server {
-  readonly client: LanguageClient;
+  client: LanguageClient;
   private readonly events = new vscode.EventEmitter<protocol.EventParams>();
   private readonly deviceChanges = new vscode.EventEmitter<protocol.DeviceParams>();
   private readonly flowChanges = new vscode.EventEmitter<void>();
@@ -20,14 +20,28 @@ export class Server {
   readonly onDevice = this.deviceChanges.event;
   readonly onFlowsChanged = this.flowChanges.event;
   private readonly handlers = new Map<string, (argument: never) => unknown>();
-  private readonly executable: { command: string; args: string[] };
+  private readonly output = vscode.window.createOutputChannel("Maestro", { log: true });
   /** Who holds the device, as the server last said. */
   device: protocol.DeviceParams = { state: "cold" };
   private starting = Promise.resolve();
 
   constructor(private readonly context: vscode.ExtensionContext) {
-    this.executable = { command: program(context, "maestro-ls"), args: ["--stdio"] };
-    this.client = new LanguageClient("maestro", "Maestro", this.executable, {
+    this.client = this.newClient();
+    context.subscriptions.push(
+      this.output,
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.restart()),
+      vscode.workspace.onDidChangeConfiguration(async (change) => {
+        if (change.affectsConfiguration("maestro.serverPath")) await this.restart();
+        else if (change.affectsConfiguration("maestro")) await this.sendSettings();
+      }),
+    );
+  }
+
+  /** Each start has its own, since a client whose start has failed never tries again. */
+  private newClient(): LanguageClient {
+    const executable = { command: program(this.context, "maestro-ls"), args: ["--stdio"] };
+    const client = new LanguageClient("maestro", "Maestro", executable, {
+      outputChannel: this.output,
       // The server tells Maestro's files from the rest, and is silent on those.
       documentSelector: [
         { scheme: "file", language: "yaml" },
@@ -47,20 +61,14 @@ export class Server {
         },
       },
     });
-    this.client.onNotification(protocol.eventNotification, (params) => this.events.fire(params));
-    this.client.onNotification(protocol.deviceNotification, (params) => this.setDevice(params));
-    this.client.onNotification(protocol.flowsChangedNotification, () => this.flowChanges.fire());
-    context.subscriptions.push(
-      this.client.onDidChangeState(({ newState }) => {
-        if (newState === State.Running) this.flowChanges.fire();
-        else this.setDevice({ state: "cold" });
-      }),
-      vscode.workspace.onDidGrantWorkspaceTrust(() => this.restart()),
-      vscode.workspace.onDidChangeConfiguration(async (change) => {
-        if (change.affectsConfiguration("maestro.serverPath")) await this.restart();
-        else if (change.affectsConfiguration("maestro")) await this.sendSettings();
-      }),
-    );
+    client.onNotification(protocol.eventNotification, (params) => this.events.fire(params));
+    client.onNotification(protocol.deviceNotification, (params) => this.setDevice(params));
+    client.onNotification(protocol.flowsChangedNotification, () => this.flowChanges.fire());
+    client.onDidChangeState(({ newState }) => {
+      if (newState === State.Running) this.flowChanges.fire();
+      else this.setDevice({ state: "cold" });
+    });
+    return client;
   }
 
   get target(): Target {
@@ -88,9 +96,9 @@ export class Server {
   /** Starts the server, or starts it again. Starts take turns, because granting trust can ask for two at once. */
   restart(): Promise<void> {
     const start = async () => {
-      this.executable.command = program(this.context, "maestro-ls");
       // On a busy machine the old server may outlast the client's patience. The client then ends it, and a new one is still due.
       if (this.client.isRunning()) await this.client.stop().catch(() => undefined);
+      this.client = this.newClient();
       await this.client.start();
     };
     // The client shows why a start failed.
