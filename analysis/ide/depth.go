@@ -156,8 +156,8 @@ func nearest(all []depth, indent int, takes func(depth) bool) (depth, bool) {
 		return depth{}, false
 	}
 	if first := all[0]; first.isNew {
-		// Any depth under the key will do, and for a list so will the key's own.
-		if indent > first.column-indentStep || indent == first.column-indentStep && first.takesItem("") {
+		// Any depth under the key will do.
+		if indent > first.column-indentStep {
 			first.column = indent
 		}
 		return first, true

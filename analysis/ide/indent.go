@@ -16,7 +16,9 @@ var lineStart = regexp.MustCompile(`^[ \t]*(-|- +)?(?:(\w+):)?$`)
 // Indent returns the edits that put the line being typed at its depth. It is asked
 // after a line break, a dash or a colon, and changes nothing but what starts a line.
 func (ide *IDE) Indent(file *source.File, offset int) []source.Edit {
-	kind, line := ide.grammar(file), file.Line(file.LineAt(offset))
+	line := file.Line(file.LineAt(offset))
+	// In a file just begun, a key at the wrong depth would make it seem some other YAML.
+	kind := ide.grammar(source.NewFile(file.Path, file.Apply([]source.Edit{line.Replace("")})))
 	if kind != workspace.FlowFile && kind != workspace.ConfigFile {
 		return nil
 	}

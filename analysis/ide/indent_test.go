@@ -106,10 +106,9 @@ onFlowStart:
 
 // An editor drops the answer to Enter if the next key comes first.
 func TestAKeyFindsItsDepthWithoutHelpAtEnter(t *testing.T) {
-	const want = "appId: shop\n---\n- runFlow:\n    when:\n      visible: A\n    commands:\n      - tapOn:\n          label: B"
+	const want = "appId: shop\nenv:\n  USER: ann\n---\n- runFlow:\n    when:\n      visible: A\n    commands:\n      - tapOn:\n          label: B"
 	typist := newTypist(t)
-	typist.text = "appId: shop\n---\n- runFlow:\n  "
-	if typist.press("when:\nvisible: A\ncommands:\n  - tapOn:\nlabel: B", "-:"); typist.text != want {
+	if typist.press("appId: shop\nenv:\nUSER: ann\n---\n- runFlow:\nwhen:\nvisible: A\ncommands:\n- tapOn:\nlabel: B", "-:"); typist.text != want {
 		t.Errorf("got\n%s", typist.text)
 	}
 }
@@ -117,7 +116,7 @@ func TestAKeyFindsItsDepthWithoutHelpAtEnter(t *testing.T) {
 func TestIndentingByHandAndTextAreLeftAlone(t *testing.T) {
 	for _, c := range []struct{ before, keys, after string }{
 		{"- runFlow:\n        ", "file:", "        file:"},
-		{"- runFlow:\n    commands:\n    ", "- back", "    - back"},
+		{"- runFlow:\n    commands:\n    - scroll\n    ", "- back", "    - back"},
 		{"- runFlow:\n    commands:\n      - back\n", "- back", "- back"},
 		{"- inputText: |", "\n- a:\n\n---", "    ---"},
 		{"- inputText: |\n    a\n", "- back", "- back"},
