@@ -19,8 +19,9 @@ type depth struct {
 	column int
 	// given holds a map's keys so far.
 	given []string
-	// isNew is true for the value of a key that ends the line above.
-	isNew bool
+	// isNew is true for the value of a key that ends the line above. That key is at keyColumn.
+	isNew     bool
+	keyColumn int
 }
 
 // indentStep is how far a block stands in from its key.
@@ -59,7 +60,7 @@ func depths(kind workspace.Kind, line source.Span) (all []depth) {
 			break
 		}
 		if i == len(levels)-1 && opensBlock(above) && place.shape != nil {
-			inner := depth{expectation: place, column: at + indentStep, isNew: true}
+			inner := depth{expectation: place, column: at + indentStep, isNew: true, keyColumn: at}
 			if below := indentBelow(line); below > at {
 				inner.column = below
 			}
@@ -157,7 +158,7 @@ func nearest(all []depth, indent int, takes func(depth) bool) (depth, bool) {
 	}
 	if first := all[0]; first.isNew {
 		// Any depth under the key will do.
-		if indent > first.column-indentStep {
+		if indent > first.keyColumn {
 			first.column = indent
 		}
 		return first, true

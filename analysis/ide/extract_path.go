@@ -48,9 +48,15 @@ func (ide *IDE) subflowPath(f *flow.Flow) (path, tag string, err error) {
 }
 
 func (ide *IDE) holdsOnlySubflows(folder string) bool {
-	return filepath.Base(folder) == "subflows" || !slices.ContainsFunc(ide.flows(), func(f *flow.Flow) bool {
-		return filepath.Dir(f.File.Path) == folder && len(ide.ws.Callers(f.File.Path)) == 0
-	})
+	if filepath.Base(folder) == "subflows" {
+		return true
+	}
+	for path := range ide.files {
+		if filepath.Dir(path) == folder && ide.ws.Kind(path) == workspace.FlowFile && len(ide.ws.Callers(path)) == 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // configAbove returns the nearest config, or nil.

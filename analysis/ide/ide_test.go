@@ -51,14 +51,16 @@ func TestSitesAgreeWithTheParser(t *testing.T) {
 }
 
 // meaning lists the commands, texts and files of a flow's body.
-func meaning(f *flow.Flow, subflow *flow.Flow) (words []string) {
+func meaning(ide *IDE, f *flow.Flow, subflow *flow.Flow) (words []string) {
 	for _, slot := range f.Slots {
 		switch {
 		case slot.Step == nil || !slot.Node.IsScalar() || slot.Shape.Kind == flow.Object:
 		case slot.Ref != nil && subflow != nil && slot.Ref.Path == subflow.File.Path:
-			words = append(words, meaning(subflow, nil)...)
+			words = append(words, meaning(ide, subflow, nil)...)
 		case slot.Ref != nil:
 			words = append(words, slot.Ref.Path)
+		case slot.Field != nil && slot.Field == flow.AssertScreenshot.Shape.Shorthand && ide.exists(pictureLink(slot.Node)):
+			words = append(words, pictureLink(slot.Node).target())
 		default:
 			words = append(words, slot.Step.Command.Name, slot.Node.Value)
 		}
@@ -77,7 +79,7 @@ func TestExtractKeepsAFlowsMeaning(t *testing.T) {
 			}
 			extracted++
 			rest, subflow := flow.Parse(source.NewFile(f.File.Path, f.File.Apply(fix.Edits))), flow.Parse(fix.Creates[0])
-			if slices.Concat(rest.Diagnostics, subflow.Diagnostics).FirstError() != nil || !slices.Equal(meaning(rest, subflow), meaning(f, nil)) {
+			if slices.Concat(rest.Diagnostics, subflow.Diagnostics).FirstError() != nil || !slices.Equal(meaning(ide, rest, subflow), meaning(ide, f, nil)) {
 				t.Errorf("%s: extracting gives\n%s", step.Span, subflow.File.Text)
 			}
 		}

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/source"
 	"maestro-tools/analysis/variables"
@@ -99,7 +101,7 @@ onFlowStart:
 	for _, want := range flows {
 		typist := newTypist(t)
 		if typist.press(margins.ReplaceAllString(want, ""), "\n-:"); typist.text != want {
-			t.Errorf("got\n%s\nwant\n%s", typist.text, want)
+			t.Errorf("(-want +got):\n%s", cmp.Diff(want, typist.text))
 		}
 	}
 }
@@ -111,6 +113,28 @@ func TestAKeyFindsItsDepthWithoutHelpAtEnter(t *testing.T) {
 	if typist.press("appId: shop\nenv:\nUSER: ann\n---\n- runFlow:\nwhen:\nvisible: A\ncommands:\n- tapOn:\nlabel: B", "-:"); typist.text != want {
 		t.Errorf("got\n%s", typist.text)
 	}
+}
+
+func TestEnterMendsALineThatWasTypedTooFast(t *testing.T) {
+	const start = "appId: shop\n---\n- launchApp:\n    clearState: true\n"
+	typist := newTypist(t)
+	typist.text = start + "    "
+	if typist.press("- back\n- tapOn:\nid: a\n- inputText: b\n", "\n"); typist.text != start+"- back\n- tapOn:\n    id: a\n- inputText: b\n" {
+		t.Errorf("got\n%s", typist.text)
+	}
+}
+
+// Enter at the end of a line of a sound flow changes no line but the new one.
+func TestEnterLeavesSoundFlowsAlone(t *testing.T) {
+	eachSoundFlow(t, func(ide *IDE, f *flow.Flow) {
+		for n := range min(f.File.LineCount(), 40) {
+			line := f.File.Line(n)
+			file := source.NewFile(f.File.Path, f.File.Apply([]source.Edit{line.Tail().Replace("\n")}))
+			if edits := mendAbove(workspace.FlowFile, file.Line(n+1)); indentOf(line) >= 0 && edits != nil && len(f.Diagnostics) == 0 {
+				t.Errorf("%s: %q would start with %q", line, line.Text(), edits[0].Text)
+			}
+		}
+	})
 }
 
 func TestIndentingByHandAndTextAreLeftAlone(t *testing.T) {
