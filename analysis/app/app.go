@@ -107,6 +107,11 @@ func (a App) Update(ctx context.Context) error {
 	return nil
 }
 
+// HasSource is true if any file has been read.
+func (a App) HasSource() bool {
+	return slices.ContainsFunc(a.Indexes, func(x *Index) bool { return len(x.snapshot().files) > 0 })
+}
+
 // Names yields every name with its file.
 func (a App) Names() iter.Seq2[string, Name] {
 	return func(yield func(string, Name) bool) {

@@ -58,6 +58,15 @@ func Best(hits []Hit) (best []Hit, strength Strength) {
 	return best, strength
 }
 
+// Closest narrows the best hits to the templates that leave least to fill, if they are all templates.
+func Closest(best []Hit) []Hit {
+	if len(best) == 0 || slices.ContainsFunc(best, func(hit Hit) bool { return hit.Fill == "" }) {
+		return best
+	}
+	least := slices.MinFunc(best, func(a, b Hit) int { return len(a.Fill) - len(b.Fill) })
+	return slices.DeleteFunc(slices.Clone(best), func(hit Hit) bool { return len(hit.Fill) > len(least.Fill) })
+}
+
 // Matcher finds which of many queries trace to a name, at a cost that hardly
 // depends on their number. It is safe for concurrent use.
 type Matcher struct {

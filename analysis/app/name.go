@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"maestro-tools/analysis/pattern"
 )
 
 // Name is a string in the source that a selector may mean.
@@ -41,6 +43,22 @@ func (n Name) IsTemplate() bool { return strings.Contains(n.Value, Hole) }
 
 // Shown is the value with an ellipsis for each hole.
 func (n Name) Shown() string { return strings.ReplaceAll(n.Value, Hole, "…") }
+
+// Pattern is a selector's text that matches the name.
+func (n Name) Pattern() string {
+	if !n.IsTemplate() {
+		return pattern.Readable(n.Value)
+	}
+	return strings.ReplaceAll(pattern.Quote(n.Value), Hole, ".*")
+}
+
+// MayBe is true for a name that is not marked as an id, or as a text, but looks like one.
+func (n Name) MayBe(isID bool) bool {
+	if isID {
+		return n.Kind == Literal && readsAsID(n.Value) && !strings.Contains(n.Value, "/")
+	}
+	return n.Kind == Translation || n.Kind == Literal && readsAsText(n.Value)
+}
 
 // reader collects the names of one file.
 type reader struct {

@@ -114,7 +114,7 @@ type evidence struct {
 // chief is the hit that tells most of where a name was.
 func chief(before []app.Hit) app.Hit {
 	best, _ := app.Best(before)
-	return best[0]
+	return app.Closest(best)[0]
 }
 
 func (s *Suite) explainAll(ctx context.Context, repository git.Repository, cases []evidence, stale Stale) error {

@@ -27,7 +27,7 @@ func (t *test) interruptibly(ctx context.Context, work func(*test) error) error 
 }
 
 // choose makes the plan, and finds every error in it before any device starts.
-func (t *test) choose() error {
+func (t *test) choose(ctx context.Context) error {
 	t.addGivenSecrets()
 	plan, err := suite.Discover(t.Workspace, t.Selection)
 	if err != nil {
@@ -44,6 +44,11 @@ func (t *test) choose() error {
 	t.Workspace.Reach(flows...)
 	t.Workspace.AddSecrets(t.runner.Secrets, plan.Paths()...)
 	t.addGivenSecrets() // the settings may have declared more names
+	if t.ChangedSince != "" {
+		if err := t.keepChanged(ctx); err != nil {
+			return err
+		}
+	}
 	if t.Shards > 0 {
 		plan.Shard(t.Shard, t.Shards)
 	}

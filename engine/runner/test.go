@@ -29,7 +29,7 @@ type test struct {
 func (t *test) run(ctx context.Context) (passed bool, err error) {
 	t.markTargets()
 	t.withdrawOutputs()
-	err = t.interruptibly(ctx, (*test).choose)
+	err = t.interruptibly(ctx, func(t *test) error { return t.choose(ctx) })
 	if misuse := t.guardInputs(); misuse != nil {
 		return false, misuse
 	}
@@ -90,7 +90,7 @@ func (t *test) runStart(total int) event.Event {
 }
 
 func (t *test) list(ctx context.Context) (passed bool, err error) {
-	if err := t.interruptibly(ctx, (*test).choose); err != nil {
+	if err := t.interruptibly(ctx, func(t *test) error { return t.choose(ctx) }); err != nil {
 		return false, err
 	}
 	console := report.NewConsole(t.Err, report.ConsoleOptions{})

@@ -40,6 +40,8 @@ type Selection struct {
 	Config                   string
 	IncludeTags, ExcludeTags []string
 	LastFailed               bool
+	// ChangedSince is a git ref. It keeps only the flows that the changes since then may concern.
+	ChangedSince string
 	// Shard, from 1, is this machine's share out of Shards.
 	Shard, Shards int
 }

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
-import { peekCallers } from "./callers";
+import type { TextDocumentPositionParams } from "vscode-languageclient/node";
+import { peekCallers, peekUses } from "./callers";
 import { Marks } from "./marks";
 import { openArtifact } from "./open";
 import type { RunArguments, StepArguments } from "./protocol";
@@ -20,6 +21,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   language.intercept("maestro.run", (args: RunArguments) => runs.run(args));
   language.intercept("maestro.runStep", (args: StepArguments) => runs.step(args));
   language.intercept("maestro.showCallers", ({ uri }: { uri: string }) => peekCallers(language.client, uri));
+  language.intercept("maestro.showUses", (id: TextDocumentPositionParams) => peekUses(language.client, id));
   language.intercept("maestro.open", ({ uri }: { uri: string }) => openArtifact(uri));
 
   const commands = {

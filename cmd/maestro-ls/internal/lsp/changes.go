@@ -13,6 +13,7 @@ import (
 func (s *server) change(path string, apply func()) {
 	ripple := s.linter.Change(path, s.follows, apply)
 	s.recheckFirst(path)
+	s.appEdited(path)
 	s.recheck(ripple.Files...)
 	if ripple.Everything {
 		s.recheck(slices.Sorted(maps.Keys(s.open))...)

@@ -22,6 +22,8 @@ type client struct {
 	watchesFiles, refreshesLenses bool
 	showsDocuments, progress      bool
 	disabledActions               bool
+	watchesAnywhere               bool
+	sendsAnyDocument              bool
 }
 
 var units = map[protocol.PositionEncodingKind]source.Unit{
@@ -48,6 +50,8 @@ func newClient(can protocol.ClientCapabilities) client {
 		appliesEdits:       orZero(workspace.ApplyEdit),
 		createsFiles:       slices.Contains(edit.ResourceOperations, protocol.ResourceOperationKindCreate),
 		watchesFiles:       orZero(orZero(workspace.DidChangeWatchedFiles).DynamicRegistration),
+		watchesAnywhere:    orZero(orZero(workspace.DidChangeWatchedFiles).RelativePatternSupport) && orZero(orZero(workspace.DidChangeWatchedFiles).DynamicRegistration),
+		sendsAnyDocument:   orZero(orZero(text.Synchronization).DynamicRegistration) && orZero(orZero(text.CodeLens).DynamicRegistration),
 		refreshesLenses:    orZero(orZero(workspace.CodeLens).RefreshSupport),
 		showsDocuments:     orZero(window.ShowDocument).Support,
 		progress:           orZero(window.WorkDoneProgress),

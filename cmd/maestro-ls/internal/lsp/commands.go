@@ -10,6 +10,7 @@ import (
 // commands lists what `workspace/executeCommand` can do. Each takes one object as its argument.
 var commands = map[string]handler{
 	showCallersCommand: afterScans(request((*server).showCallers)),
+	showUsesCommand:    request((*server).showUses),
 	runCommand:         request((*server).runFlows),
 	runStepCommand:     request((*server).runStep),
 	applyEditCommand:   request((*server).applyEdit),

@@ -37,7 +37,8 @@ func (s *server) completion(ctx context.Context, params *protocol.CompletionPara
 	if !isOurs {
 		return nil, nil
 	}
-	items, incomplete := s.completeFromScreen(ctx, file, offset)
+	addFromApp := s.completeFromApp(ctx, file, params)
+	items, incomplete := addFromApp(s.completeFromScreen(ctx, file, offset))
 	items = slices.DeleteFunc(append(items, fromGrammar...), func(item ide.Completion) bool { return item.NeedsSnippets && !s.client.snippets })
 	list := &protocol.CompletionList{IsIncomplete: incomplete, Items: each(items, s.client.completionItem)}
 	for i := range list.Items {

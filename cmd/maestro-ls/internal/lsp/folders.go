@@ -117,6 +117,7 @@ func (s *server) retrack(folder string, found []string) {
 	s.recheck(paths...)
 	s.recheck(slices.Sorted(maps.Keys(s.published))...)
 	s.refreshLenses()
+	s.retrace()
 }
 
 // track notes whether a file that has changed is one of Maestro's, saved in the editor's folders.
@@ -182,6 +183,7 @@ func moves(params *protocol.RenameFilesParams) map[string]string {
 
 // changedOnDisk takes a file or a folder that was created, changed, deleted or moved away.
 func (s *server) changedOnDisk(path string, moved bool) {
+	s.appChangedOnDisk(path)
 	switch name := filepath.Base(path); {
 	case !s.inRoots(path) && !s.follows(path) && s.documents[path] == nil && name != workspace.SettingsName:
 		return

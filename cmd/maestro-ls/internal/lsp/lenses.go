@@ -19,7 +19,7 @@ func (s *server) codeLens(_ context.Context, params *protocol.CodeLensParams) ([
 			lenses = append(lenses, source(s, f)...)
 		}
 	}
-	return lenses, nil
+	return append(lenses, s.appLenses(path)...), nil
 }
 
 // refreshLenses tells the client that lenses have changed in files that it did not edit.

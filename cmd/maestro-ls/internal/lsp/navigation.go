@@ -28,11 +28,18 @@ func in[T any](s *server, document protocol.TextDocumentIdentifier, ask func(*so
 	return answer
 }
 
-func (s *server) definition(_ context.Context, params *protocol.DefinitionParams) ([]protocol.Location, error) {
-	return each(at(s, params.TextDocumentPositionParams, s.ide.Definitions), s.client.location), nil
+func (s *server) definition(ctx context.Context, params *protocol.DefinitionParams) ([]protocol.Location, error) {
+	found := at(s, params.TextDocumentPositionParams, func(file *source.File, offset int) []source.Span {
+		own := s.ide.Definitions(file, offset)
+		return append(own, s.definitionsInApp(ctx, file, offset)...)
+	})
+	return each(found, s.client.location), nil
 }
 
 func (s *server) references(_ context.Context, params *protocol.ReferenceParams) ([]protocol.Location, error) {
+	if uses := s.usesAt(params.TextDocumentPositionParams); uses != nil {
+		return each(uses, func(c ide.Caller) protocol.Location { return s.client.location(c.Span) }), nil
+	}
 	found := slices.DeleteFunc(at(s, params.TextDocumentPositionParams, s.ide.References), func(r ide.Reference) bool {
 		return r.Defines && !params.Context.IncludeDeclaration
 	})

@@ -59,7 +59,7 @@ type runner struct {
 }
 
 func startRunner(t testing.TB, files map[string]string, options object) *runner {
-	files["maestro-run.toml"], files["app/index.html"] = `serve = "app"`, page
+	files["maestro-run.toml"], files["app/index.html"] = "serve = \"app\"\nsource = false", page
 	r := &runner{editor: newEditor(t, files)}
 	r.server = r.launch(realServer(t), "--stdio")
 	options["headless"] = true

@@ -42,6 +42,7 @@ type server struct {
 	diagnostics
 	lensesStale bool
 	running
+	tracing
 }
 
 // methods lists all that the server handles.
@@ -103,6 +104,7 @@ func newServer(version string) *server {
 	s := &server{version: version, ws: workspace.New(""), documents: map[string]*document{}, open: map[string]int32{}}
 	s.folders, s.diagnostics = newFolders(), newDiagnostics(s.ws)
 	s.ide = ide.New(s.ws, s.linter.Variables(), maps.Keys(s.tracked))
+	s.tracing = newTracing(s.ws)
 	s.prepareRuns()
 	return s
 }

@@ -41,6 +41,8 @@ func (f *Test) Register(set *pflag.FlagSet) {
 	set.StringArrayVar(&f.IncludeTags, "include-tags", nil, "run only flows with one of these `TAGS`")
 	set.StringArrayVar(&f.ExcludeTags, "exclude-tags", nil, "run no flow with one of these `TAGS`")
 	set.BoolVar(&f.LastFailed, "last-failed", false, "run only the flows that failed when they last ran")
+	set.StringVar(&f.ChangedSince, "only-changed", "", "run only the flows that the changes since a git `REF` may concern")
+	set.Lookup("only-changed").NoOptDefVal = "HEAD"
 	set.BoolVar(&f.List, "list", false, "print what would run, and run nothing")
 	set.BoolVarP(&f.Continuous, "continuous", "c", false, "run again whenever a file that a flow depends on changes")
 
@@ -106,6 +108,9 @@ func (f *Test) Finish(set *pflag.FlagSet, paths []string) error {
 		if set.Changed(name) {
 			return fmt.Errorf("`--%s` is for Maestro's cloud, which maestro-run does not use; remove it", name)
 		}
+	}
+	if f.ChangedSince == "" && set.Changed("only-changed") {
+		return errors.New("the ref of `--only-changed` is empty; is a shell variable not set?")
 	}
 	for _, path := range paths {
 		f.Targets = append(f.Targets, target(path))
