@@ -84,6 +84,10 @@ func init() {
 	on(flow.SetOrientation, interacts, (*run).setOrientation)
 	on(flow.SetAirplaneMode, interacts, (*run).setAirplaneMode)
 	on(flow.ToggleAirplaneMode, interacts, (*run).toggleAirplaneMode)
+	on(flow.SetDarkMode, interacts, (*run).setDarkMode)
+	on(flow.ToggleDarkMode, interacts, (*run).toggleDarkMode)
+	on(flow.AssertDarkMode, passive, assertTheme(true))
+	on(flow.AssertLightMode, passive, assertTheme(false))
 	on(flow.AddMedia, interacts, (*run).addMedia)
 }
 

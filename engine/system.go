@@ -77,7 +77,7 @@ func (r *run) setOrientation(a *flow.SetOrientationArgs) error {
 }
 
 func (r *run) setAirplaneMode(a *flow.SwitchArgs) error {
-	return r.do(screen.SetAirplaneMode(a.Value.Value == "enabled"))
+	return r.do(screen.SetAirplaneMode(a.On()))
 }
 
 func (r *run) toggleAirplaneMode(*flow.NoArgs) error {
@@ -86,6 +86,26 @@ func (r *run) toggleAirplaneMode(*flow.NoArgs) error {
 		return err
 	}
 	return r.do(screen.SetAirplaneMode(!on))
+}
+
+func (r *run) setDarkMode(a *flow.SwitchArgs) error { return r.do(screen.SetDarkMode(a.On())) }
+
+func (r *run) toggleDarkMode(*flow.NoArgs) error {
+	on, err := r.screen.DarkMode(r.ctx)
+	if err != nil {
+		return err
+	}
+	return r.do(screen.SetDarkMode(!on))
+}
+
+func assertTheme(wanted bool) func(*run, *flow.NoArgs) error {
+	return func(r *run, _ *flow.NoArgs) error {
+		dark, err := r.screen.DarkMode(r.ctx)
+		if err != nil || dark == wanted {
+			return err
+		}
+		return screen.Failf("the system is in %s mode", map[bool]string{true: "dark", false: "light"}[dark])
+	}
 }
 
 func (r *run) addMedia(a *flow.AddMediaArgs) error {

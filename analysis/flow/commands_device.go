@@ -99,6 +99,21 @@ var ToggleAirplaneMode = define(Spec{
 	Example: "- toggleAirplaneMode", Bare: true,
 }, command[NoArgs](verbatim).codec())
 
+var SetDarkMode = define(Spec{
+	Name: "setDarkMode", Since: "2.9.0", Doc: "Switches the system to its dark or its light theme.",
+	Example: "- setDarkMode: enabled",
+}, switching("Whether the dark theme is on."))
+
+func theme(name, doc string) Def[NoArgs] {
+	return define(Spec{Name: name, Since: "2.9.0", Doc: doc, Example: "- " + name, Bare: true}, command[NoArgs](verbatim).codec())
+}
+
+var (
+	ToggleDarkMode  = theme("toggleDarkMode", "Switches the system to its other theme.")
+	AssertDarkMode  = theme("assertDarkMode", "Fails unless the system has its dark theme. It does not wait, or look at the app.")
+	AssertLightMode = theme("assertLightMode", "Fails unless the system has its light theme. It does not wait, or look at the app.")
+)
+
 type AddMediaArgs struct{ Files []*Ref }
 
 var AddMedia = define(Spec{

@@ -22,8 +22,8 @@ func TestWhatMaestroRejectsSince211(t *testing.T) {
 }
 
 func TestEveryExampleIsClean(t *testing.T) {
-	if n := len(Catalogue()); n != 53 {
-		t.Errorf("got %d commands, and Maestro 2.8.0 has 53", n)
+	if n := len(Catalogue()); n != 57 {
+		t.Errorf("got %d commands, and Maestro 2.12.1 has 57", n)
 	}
 	for _, command := range Catalogue() {
 		f := parse(header + command.Example)

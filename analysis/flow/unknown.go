@@ -11,9 +11,6 @@ import (
 	"maestro-tools/analysis/syntax"
 )
 
-// laterCommands are in Maestro's source, but not in the release we follow.
-var laterCommands = []string{"setDarkMode", "toggleDarkMode", "assertDarkMode", "assertLightMode"}
-
 // runOn matches a name and what stands between it and a value in place of `: `.
 var runOn = regexp.MustCompile(`^(\w+)([:：=\pZ]+)[^:：=\pZ]`)
 
@@ -37,10 +34,6 @@ func (d *decoder) unknownCommand(name *syntax.Node) {
 		if report.Offer("Write `"+m[1]+": `", edit); m[2] == ":" && name.Kind == syntax.String && name == d.step.Node {
 			report.Fixes[0].Safe = true
 		}
-		return
-	}
-	if slices.Contains(laterCommands, text) {
-		report.Message += "; Maestro 2.8.0 does not have it"
 		return
 	}
 	if d.header.Field(text) != nil && text != "url" && text != "name" {

@@ -40,7 +40,7 @@ var grammarRules = []*Rule{{
 	Example: "appId: com.example.shop\n---\n",
 }, {
 	Code: flow.UnknownCommand, Severity: source.Error,
-	Doc:     "The list item is none of Maestro 2.8.0's [commands](commands.md). Names are case-sensitive.",
+	Doc:     "The list item is none of Maestro 2.12.1's [commands](commands.md). Names are case-sensitive.",
 	Example: steps("- tapon: Basket\n- sleep: 2000"),
 }, {
 	Code: flow.MissingArgument, Severity: source.Error,

@@ -13,7 +13,7 @@ const introduction = `# Commands
 <!-- Generated from the catalogue in analysis/flow: go test ./analysis/reference -update -->
 
 A flow is a [header](#header), a line of ` + "`---`" + `, and a list of these commands. The grammar is that of
-Maestro 2.8.0. A pattern is a Java regular expression that must match the whole value, or the value itself.
+Maestro 2.12.1. A pattern is a Java regular expression that must match the whole value, or the value itself.
 ` + "`${...}`" + ` is evaluated only where a key's type says so.
 
 `

@@ -59,7 +59,7 @@ func Page(declared divergence.List) ([]byte, error) {
 		{kind: divergence.Choice, Title: "Different by design"},
 		{kind: divergence.Fault, Title: "Maestro's faults that we do not copy"},
 		{kind: divergence.Early, Title: "Refused before the run"},
-		{kind: divergence.Version, Title: "Where we follow 2.8.0", Suffix: " " + maestro.Version},
+		{kind: divergence.Version, Title: "Where we follow 2.12.1", Suffix: " " + maestro.Version},
 	}
 	for i, s := range sections {
 		sections[i].List = slices.DeleteFunc(slices.Clone(declared), func(d divergence.Divergence) bool { return d.Kind != s.kind })

@@ -44,7 +44,7 @@ const (
 	Choice  Kind = "choice"  // a decision of this project
 	Fault   Kind = "fault"   // a fault of Maestro's that we do not copy
 	Early   Kind = "early"   // Maestro parses it and fails the run; we refuse it at once
-	Version Kind = "version" // the pinned jars differ from 2.8.0, which we follow
+	Version Kind = "version" // the pinned jars differ from 2.12.1, which we follow
 	Gap     Kind = "gap"     // something that we should do and do not
 )
 

@@ -64,7 +64,7 @@ type phone struct {
 	at              int // the screen that shows, or will once the app has answered
 	changes         []change
 	taps            int // so far, of those that the screen waits for
-	airplane        bool
+	airplane, dark  bool
 	actions         []Action
 	captures, calls int
 }

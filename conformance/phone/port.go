@@ -123,6 +123,13 @@ func (p *phone) SetAirplaneMode(_ context.Context, on bool) error {
 	return p.record("setAirplaneMode", "%t", on)
 }
 
+func (p *phone) DarkMode(context.Context) (bool, error) { return p.dark, nil }
+
+func (p *phone) SetDarkMode(_ context.Context, on bool) error {
+	p.dark = on
+	return p.record("setDarkMode", "%t", on)
+}
+
 func (p *phone) AddMedia(_ context.Context, files []string) error {
 	var names []string
 	for _, file := range files {

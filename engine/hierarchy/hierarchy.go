@@ -25,6 +25,7 @@ type element struct {
 	IDs      []string     `json:"ids,omitempty"`
 	Text     string       `json:"text,omitempty"`
 	Hint     string       `json:"hint,omitempty"`
+	Error    string       `json:"error,omitempty"`
 	Label    string       `json:"label,omitempty"`
 	Bounds   event.Bounds `json:"bounds"`
 	InSight  bool         `json:"inSight"`
@@ -49,7 +50,7 @@ func describe(n *device.Node, picker *selector.Picker) *element {
 		return nil
 	}
 	e := &element{
-		Type: n.Type, IDs: n.IDs, Text: n.Text, Hint: n.Hint, Label: n.Label,
+		Type: n.Type, IDs: n.IDs, Text: n.Text, Hint: n.Hint, Label: n.Label, Error: n.Error,
 		Bounds: Bounds(n.Bounds), InSight: InSight(n), States: states(n),
 	}
 	if picker != nil && e.InSight && (len(n.IDs) > 0 || Name(n) != "" || n.Clickable == device.True) {

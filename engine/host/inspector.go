@@ -122,7 +122,7 @@ func (in Inspector) Pick(ctx context.Context, request session.PickRequest) (sess
 	screen = mask.Screen(in.Secrets, screen)
 	for n := range screen.Root.All() {
 		// These are copies. What is masked must not be selected by.
-		for _, text := range []*string{&n.Text, &n.Label, &n.Hint} {
+		for _, text := range []*string{&n.Text, &n.Label, &n.Hint, &n.Error} {
 			if strings.Contains(*text, secret.Hidden) {
 				*text = ""
 			}

@@ -42,7 +42,7 @@ func maskNode(s *secret.Set, original *device.Node) *device.Node {
 	if n.Password && n.Text != "" && n.Text != n.Hint && n.Text != n.Label {
 		n.Text = secret.Hidden
 	}
-	maskAll(s, &n.Text, &n.Sentence, &n.Hint, &n.Label)
+	maskAll(s, &n.Text, &n.Sentence, &n.Hint, &n.Label, &n.Error)
 	n.IDs, n.Children = slices.Clone(n.IDs), slices.Clone(n.Children)
 	for i := range n.IDs {
 		maskAll(s, &n.IDs[i])

@@ -152,6 +152,7 @@ type (
 	SetLocation     struct{ Latitude, Longitude float64 }
 	SetOrientation  device.Orientation
 	SetAirplaneMode bool
+	SetDarkMode     bool
 	AddMedia        []string
 	Reset           struct{}
 )
@@ -210,6 +211,10 @@ func (a SetOrientation) send(ctx context.Context, dev device.Device) error {
 
 func (a SetAirplaneMode) send(ctx context.Context, dev device.Device) error {
 	return dev.SetAirplaneMode(ctx, bool(a))
+}
+
+func (a SetDarkMode) send(ctx context.Context, dev device.Device) error {
+	return dev.SetDarkMode(ctx, bool(a))
 }
 
 func (a AddMedia) send(ctx context.Context, dev device.Device) error { return dev.AddMedia(ctx, a) }

@@ -118,7 +118,7 @@ func sameNode(a, b *device.Node, focus bool) bool {
 		return a == b
 	}
 	same := func(x, y device.Flag) bool { return (x == device.True) == (y == device.True) }
-	return a.Bounds == b.Bounds && a.Text == b.Text && a.Label == b.Label && a.Hint == b.Hint && a.Hidden == b.Hidden &&
+	return a.Bounds == b.Bounds && a.Text == b.Text && a.Label == b.Label && a.Hint == b.Hint && a.Error == b.Error && a.Hidden == b.Hidden &&
 		same(a.Enabled, b.Enabled) && same(a.Selected, b.Selected) && (!focus || same(a.Focused, b.Focused)) && same(a.Checked, b.Checked) &&
 		slices.Equal(a.IDs, b.IDs) && slices.EqualFunc(a.Children, b.Children, func(x, y *device.Node) bool { return sameNode(x, y, focus) })
 }

@@ -146,10 +146,17 @@ func (s *Screen) Viewport(ctx context.Context) (image.Rectangle, error) {
 
 // AirplaneMode reports whether it is on, once the last action has taken effect.
 func (s *Screen) AirplaneMode(ctx context.Context) (bool, error) {
+	return s.isOn(ctx, s.dev.AirplaneMode)
+}
+
+// DarkMode reports whether it is on, once the last action has taken effect.
+func (s *Screen) DarkMode(ctx context.Context) (bool, error) { return s.isOn(ctx, s.dev.DarkMode) }
+
+func (s *Screen) isOn(ctx context.Context, read func(context.Context) (bool, error)) (bool, error) {
 	if err := s.Ready(ctx, nil); err != nil {
 		return false, err
 	}
-	on, err := s.dev.AirplaneMode(ctx)
+	on, err := read(ctx)
 	return on, s.noteLoss(err)
 }
 

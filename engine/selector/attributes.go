@@ -49,8 +49,8 @@ func (r *resolver) hasText(n *device.Node, source string) bool {
 		source = plainSpaces(source)
 	}
 	for k, value := range texts(n) {
-		// A phone reports all three, empty or not; a page always has only the first.
-		if value == "" && k > 0 && r.screen.Platform == device.Web {
+		// A phone reports the first three, empty or not; a page always has only the first.
+		if value == "" && (k > 2 || k > 0 && r.screen.Platform == device.Web) {
 			continue
 		}
 		if r.match(source, value) || strings.Contains(value, "\n") && r.match(source, oneLine(value)) {
@@ -87,7 +87,7 @@ func plainSpaces(text string) string {
 	}, text)
 }
 
-func texts(n *device.Node) [3]string { return [3]string{n.Text, n.Hint, n.Label} }
+func texts(n *device.Node) [4]string { return [4]string{n.Text, n.Hint, n.Label, n.Error} }
 func oneLine(text string) string     { return strings.ReplaceAll(text, "\n", " ") }
 func shortID(id string) string       { return id[strings.LastIndexByte(id, '/')+1:] }
 

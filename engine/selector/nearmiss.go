@@ -83,7 +83,7 @@ func (q Query) with(field, value string) *Query {
 
 // shownTexts leaves out what was typed into a password field.
 func shownTexts(n *device.Node) []string {
-	list := []string{n.Text, n.Label, n.Hint}
+	list := []string{n.Text, n.Label, n.Hint, n.Error}
 	if n.Password {
 		list = list[1:]
 	}

@@ -91,7 +91,7 @@ func (t *tree) identity(i int) uint64 {
 		for j := len(t.elements) - 1; j >= 0; j-- {
 			e := t.elements[j]
 			h.Reset()
-			maphash.WriteComparable(&h, [...]string{e.Text, e.Hint, e.Label})
+			maphash.WriteComparable(&h, [...]string{e.Text, e.Hint, e.Label, e.Error})
 			maphash.WriteComparable(&h, e.Bounds)
 			maphash.WriteComparable(&h, [...]device.Flag{e.Clickable, e.Enabled, e.Focused, e.Checked, e.Selected})
 			if t.screen.Platform == device.Android {

@@ -19,6 +19,7 @@ var bothWays = []struct {
 	{"launch arguments keep their types", launchArgumentsKeepTheirTypes},
 	{"apps that are not there", appsThatAreNotThere},
 	{"permissions are set", permissionsAreSet},
+	{"the theme is set and put back", theThemeIsSetAndPutBack},
 	{"links open", linksOpen},
 	{"a crash is reported once", aCrashIsReportedOnce},
 	{"the log has each line once and nothing typed", theLogHasEachLineOnceAndNothingTyped},

@@ -175,6 +175,7 @@ func (e element) node() (*device.Node, error) {
 		Type:       cmp.Or(e.get("class"), e.Name.Local),
 		Text:       e.get("text"),
 		Hint:       e.get("hint"),
+		Error:      e.get("error"),
 		Label:      e.get("content-desc"),
 		Clickable:  e.flag("clickable"),
 		Enabled:    e.flag("enabled"),

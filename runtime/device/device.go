@@ -85,6 +85,9 @@ type System interface {
 	SetOrientation(ctx context.Context, orientation Orientation) error
 	AirplaneMode(ctx context.Context) (bool, error)
 	SetAirplaneMode(ctx context.Context, on bool) error
+	// DarkMode is the system's theme, whatever the app makes of it.
+	DarkMode(ctx context.Context) (bool, error)
+	SetDarkMode(ctx context.Context, on bool) error
 	AddMedia(ctx context.Context, files []string) error
 	// Record films the screen into an MP4 file, which is whole once stop returns.
 	Record(ctx context.Context, file string) (stop func(context.Context) error, err error)

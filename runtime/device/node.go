@@ -26,10 +26,12 @@ type Screen struct {
 // iOS, CSS pixels on the web. The tree holds elements that are out of sight
 // too, so that the engine can scroll to them and explain a miss.
 type Node struct {
-	Type  string // class, element type or tag
-	Role  Role
-	IDs   []string // every identifying attribute, the most telling first
-	Text  string
+	Type string // class, element type or tag
+	Role Role
+	IDs  []string // every identifying attribute, the most telling first
+	Text string
+	// Error is the message of a field that rejects its text, on Android.
+	Error string
 	Hint  string
 	Label string // accessibility text
 	// Sentence is what a page's element reads as together with its inline

@@ -13,6 +13,7 @@ const probeTimeout = 5 * time.Second
 // agent is a session of WebDriverAgent, direct or through Appium.
 type agent struct {
 	*webdriver.Guard
+	server    *webdriver.Client // for the routes that take no session; nil under Appium
 	appium    bool
 	simulated bool   // the device is a simulator
 	system    string // the version of iOS, or "" if the server does not tell

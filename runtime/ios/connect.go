@@ -65,6 +65,7 @@ func (d *iphone) attach(ctx context.Context, server *webdriver.Client, status st
 	}
 	d.info.Helper, d.info.HelperVersion = "WebDriverAgent", cmp.Or(status.Build.Version, "unknown")
 	d.agent = &agent{
+		server:    server,
 		Guard:     &webdriver.Guard{Session: session, Name: d.info.Helper},
 		simulated: status.IOS.SimulatorVersion != "",
 		system:    status.OS.Version,

@@ -20,6 +20,9 @@ type host interface {
 	openURL(ctx context.Context, url string) error
 	setLocation(ctx context.Context, latitude, longitude float64) error
 	clearLocation(ctx context.Context) error
+	// appearance is "dark", "light", or a word for why it is neither.
+	appearance(ctx context.Context) (string, error)
+	setAppearance(ctx context.Context, name string) error
 	addMedia(ctx context.Context, files []string) error
 	record(ctx context.Context, file string) (stop func(context.Context) error, err error)
 	log(ctx context.Context) (string, error)

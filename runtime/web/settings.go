@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"encoding/json"
 	"image"
 	"maps"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/runtime"
 
 	"maestro-tools/runtime/device"
 	"maestro-tools/runtime/web/devtools"
@@ -70,6 +72,7 @@ func (b *browser) Reset(ctx context.Context) error {
 	defaults := map[string]setting{
 		"viewport": viewport(b.size, nil),
 		"network":  connectivity(false),
+		"theme":    colourScheme(""),
 		"location": sending(emulation.ClearGeolocationOverride, cdp.Empty{}).withFrames(),
 	}
 	// The last flow may have left its page stuck.
@@ -136,6 +139,29 @@ func connectivity(offline bool) setting {
 }
 
 func (b *browser) AirplaneMode(context.Context) (bool, error) { return b.offline, nil }
+
+func (b *browser) SetDarkMode(ctx context.Context, on bool) error {
+	return b.change(ctx, "theme", colourScheme(map[bool]string{true: "dark", false: "light"}[on]))
+}
+
+// colourScheme takes "" for the system's own.
+func colourScheme(name string) setting {
+	features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: name}}
+	return sending(emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features}).withFrames()
+}
+
+// DarkMode asks the page, since a browser with a window follows the desktop's theme.
+func (b *browser) DarkMode(ctx context.Context) (dark bool, err error) {
+	err = b.onPage(ctx, func(ctx context.Context, t *tab) error {
+		query := runtime.EvaluateParams{Expression: `matchMedia("(prefers-color-scheme: dark)").matches`}
+		reply, err := devtools.Call(ctx, t.session, runtime.Evaluate, query)
+		if err != nil {
+			return err
+		}
+		return json.Unmarshal(reply.Result.Value, &dark)
+	})
+	return dark, err
+}
 
 // permissionNames maps Maestro's names to the web's.
 var permissionNames = map[string]string{

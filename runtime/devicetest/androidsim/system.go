@@ -35,6 +35,10 @@ var systemCommands = []command{
 		delete(p.settings, "user_rotation")
 		return prints("Deleted 1 rows")
 	}},
+	{"cmd uimode night", 29, func(p *Phone, _ []string) output {
+		return prints("Night mode: %s", cmp.Or(p.settings["night"], "auto"))
+	}},
+	{"cmd uimode night _", 29, put("night", "^(yes|no|auto)$")},
 	{"cmd connectivity airplane-mode enable", 28, set("airplane_mode_on", "1")},
 	{"cmd connectivity airplane-mode disable", 28, set("airplane_mode_on", "0")},
 

@@ -28,7 +28,7 @@ func (c Call) String() string { return strings.TrimSpace(c.Name + " " + c.Args) 
 
 // Mutates is false of the calls that only read.
 func (c Call) Mutates() bool {
-	return !strings.Contains(" capture viewport screenshot log airplaneMode awaitIdle awaitChange close ", " "+c.Name+" ")
+	return !strings.Contains(" capture viewport screenshot log airplaneMode darkMode awaitIdle awaitChange close ", " "+c.Name+" ")
 }
 
 // Device implements device.Device.
@@ -47,8 +47,8 @@ type Device struct {
 	// CaptureTime is how long a capture takes. It shows the screen as it was at the start.
 	CaptureTime time.Duration
 
-	Calls    []Call
-	airplane bool
+	Calls          []Call
+	airplane, dark bool
 }
 
 // New returns a 400×800 Android phone that shows rows of text.
@@ -162,6 +162,13 @@ func (d *Device) SetAirplaneMode(ctx context.Context, on bool) error {
 	d.airplane = on
 	return d.Note(ctx, "setAirplaneMode", on)
 }
+
+func (d *Device) SetDarkMode(ctx context.Context, on bool) error {
+	d.dark = on
+	return d.Note(ctx, "setDarkMode", on)
+}
+
+func (d *Device) DarkMode(ctx context.Context) (bool, error) { return d.dark, d.Note(ctx, "darkMode") }
 
 func (d *Device) AirplaneMode(ctx context.Context) (bool, error) {
 	return d.airplane, d.Note(ctx, "airplaneMode")

@@ -112,7 +112,9 @@ func (a *agent) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		case session == "" && route == "POST /session":
 			value = a.startSession(take[fields](body, "capabilities"))
 		case route == "GET /wda/device/info":
-			value = fields{"isSimulator": a.simulated, "model": "iPhone"}
+			value = fields{"isSimulator": a.simulated, "model": "iPhone", "userInterfaceStyle": a.appearance()}
+		case session == "" && route == "POST /wda/device/appearance":
+			a.setAppearance(take[string](body, "name"))
 		case session == "":
 			panic(violation("unknown route"))
 		case session != a.session:

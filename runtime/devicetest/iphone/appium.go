@@ -146,6 +146,10 @@ func (a *agent) appiumCommand(route string, body fields) any {
 		a.tapElement(take[string](body, "elementId"), take[float64](body, "x"), take[float64](body, "y"))
 	case "mobile: deviceInfo":
 		return fields{"isSimulator": a.simulated, "model": "iPhone"}
+	case "mobile: getAppearance":
+		return fields{"style": a.appearance()}
+	case "mobile: setAppearance":
+		a.setAppearance(take[string](body, "style"))
 	case "mobile: activeAppInfo":
 		return fields{"bundleId": a.screen().bundleID}
 	case "mobile: removeApp":

@@ -72,6 +72,7 @@ func (d *Device) SetQuirks(quirks Quirks) {
 type State struct {
 	Installed     bool
 	Orientation   string
+	Dark          bool
 	Location      string // "latitude,longitude"
 	Privacy       []string
 	Media         []string
@@ -264,4 +265,13 @@ func (d *Device) privacy(args []string) bool {
 		d.App.Stop()
 	}
 	return true
+}
+
+func (d *Device) appearance() string {
+	return map[bool]string{true: "dark", false: "light"}[d.state.Dark]
+}
+
+func (d *Device) setAppearance(name string) {
+	require(name == "dark" || name == "light", "no appearance %s", name)
+	d.state.Dark = name == "dark"
 }

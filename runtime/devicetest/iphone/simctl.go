@@ -98,6 +98,10 @@ func (d *Device) simctl(run *invocation, words []string) int {
 		}
 	case match(words, "location", "set", "*") && coordinates.MatchString(words[2]):
 		d.state.Location = words[2]
+	case match(words, "ui", "appearance"):
+		return run.print("%s", d.appearance())
+	case match(words, "ui", "appearance", "*"):
+		d.setAppearance(words[2])
 	case match(words, "location", "clear"):
 		d.state.Location = ""
 	case words[0] == "addmedia" && len(words) > 1:
