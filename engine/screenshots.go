@@ -5,7 +5,6 @@ import (
 	"image"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"maestro-tools/analysis/flow"
@@ -120,13 +119,9 @@ func (r *run) isBlank(p *image.RGBA, cropOn *flow.Selector) bool {
 	return picture.Blank(p, part)
 }
 
-var pictureExtensions = []string{".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tiff", ".wbmp", ".heic", ".heif"}
-
 // reference looks beside the flow, among this run's screenshots, and in the working directory.
 func (r *run) reference(name string) (string, *image.RGBA, error) {
-	if !slices.Contains(pictureExtensions, strings.ToLower(filepath.Ext(name))) {
-		name += ".png"
-	}
+	name = flow.PictureFile(name)
 	places := []string{name}
 	if !filepath.IsAbs(name) {
 		beside := func(f *source.File) string { return filepath.Join(filepath.Dir(f.Path), name) }

@@ -27,7 +27,7 @@ func (ide *IDE) subflowPath(f *flow.Flow) (path, tag string, err error) {
 	if ide.holdsOnlySubflows(filepath.Clean(folder)) {
 		paths = slices.Insert(paths, 0, free(folder))
 	}
-	config := ide.configAbove(f.File.Path)
+	config := ide.ws.ConfigAbove(f.File.Path)
 	if config == nil {
 		return paths[0], "", nil
 	}
@@ -44,7 +44,7 @@ func (ide *IDE) subflowPath(f *flow.Flow) (path, tag string, err error) {
 	case len(config.IncludeTags) > 0:
 		return paths[0], "", nil
 	}
-	return "", "", fmt.Errorf("`flows` in %s takes every folder, so a subflow would run as a test too; narrow it, or add `excludeTags`", relative(folder, config.File.Path))
+	return "", "", fmt.Errorf("`flows` in %s takes every folder, so a subflow would run as a test too; add \"!**subflows/*\" to it", relative(folder, config.File.Path))
 }
 
 func (ide *IDE) holdsOnlySubflows(folder string) bool {
@@ -57,17 +57,4 @@ func (ide *IDE) holdsOnlySubflows(folder string) bool {
 		}
 	}
 	return true
-}
-
-// configAbove returns the nearest config, or nil.
-func (ide *IDE) configAbove(path string) *flow.Config {
-	for folder := filepath.Dir(path); folder != path; path, folder = folder, filepath.Dir(folder) {
-		for _, name := range workspace.ConfigNames {
-			if name = filepath.Join(folder, name); ide.ws.Kind(name) == workspace.ConfigFile {
-				config, _ := ide.ws.Config(name)
-				return config
-			}
-		}
-	}
-	return nil
 }

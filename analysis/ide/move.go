@@ -103,13 +103,14 @@ func (ide *IDE) moveInConfig(path string, moved mover) []source.Edit {
 		written, text := slot.Node.Value, slot.Node.Value
 		switch named := names[written]; {
 		case slot.Shape.Role == flow.FlowGlob:
-			fixed := written
-			if wild := strings.IndexAny(written, "*?[{"); wild >= 0 {
-				fixed = written[:max(strings.LastIndex(written[:wild], "/"), 0)]
+			glob := strings.TrimPrefix(written, "!")
+			fixed := glob
+			if wild := strings.IndexAny(glob, "*?[{"); wild >= 0 {
+				fixed = glob[:max(strings.LastIndex(glob[:wild], "/"), 0)]
 			}
 			target := filepath.Join(folder, fixed)
 			if now := relative(filepath.Dir(moved(path)), moved(target)); fixed != "" && now != relative(folder, target) {
-				text = now + written[len(fixed):]
+				text = strings.TrimSuffix(written, glob) + now + glob[len(fixed):]
 			}
 		case slot.Shape.Role == flow.FlowName && len(named) == 1 && !named[0].Header.Name.IsSet():
 			base := filepath.Base(moved(named[0].File.Path))

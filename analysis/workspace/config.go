@@ -3,6 +3,7 @@ package workspace
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -54,4 +55,17 @@ func GlobsOf(config *flow.Config) (globs Globs, fault error) {
 func (g Globs) Selects(path string) bool {
 	matches := func(glob *regexp.Regexp) bool { return glob.MatchString(path) }
 	return slices.ContainsFunc(g.including, matches) && !slices.ContainsFunc(g.excluding, matches)
+}
+
+// ConfigAbove returns the config nearest to a file, or nil.
+func (w *Workspace) ConfigAbove(path string) *flow.Config {
+	for folder := filepath.Dir(path); folder != path; path, folder = folder, filepath.Dir(folder) {
+		for _, name := range ConfigNames {
+			if name = filepath.Join(folder, name); w.Kind(name) == ConfigFile {
+				config, _ := w.Config(name)
+				return config
+			}
+		}
+	}
+	return nil
 }

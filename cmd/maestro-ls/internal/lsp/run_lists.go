@@ -68,7 +68,7 @@ func (s *server) isTest(path string) bool {
 	if !s.tracked[path] {
 		return false
 	}
-	if config := s.configAbove(path); config != nil && len(config.Flows) > 0 {
+	if config := s.ws.ConfigAbove(path); config != nil && s.tracked[config.File.Path] && len(config.Flows) > 0 {
 		name, _ := filepath.Rel(filepath.Dir(config.File.Path), path)
 		globs, _ := workspace.GlobsOf(config) // the config shows its own errors
 		return globs.Selects(filepath.ToSlash(name))
@@ -77,20 +77,6 @@ func (s *server) isTest(path string) bool {
 	return len(above) == 0 || slices.ContainsFunc(above, func(caller *flow.Flow) bool {
 		return filepath.Dir(caller.File.Path) == filepath.Dir(path) && !s.ws.IsNamed(caller.File.Path)
 	})
-}
-
-// configAbove returns the nearest config in the editor's folders, or nil.
-func (s *server) configAbove(path string) *flow.Config {
-	for folder := filepath.Dir(path); folder != path; path, folder = folder, filepath.Dir(folder) {
-		for _, name := range workspace.ConfigNames {
-			name = filepath.Join(folder, name)
-			if s.tracked[name] && s.ws.Kind(name) == workspace.ConfigFile {
-				config, _ := s.ws.Config(name)
-				return config
-			}
-		}
-	}
-	return nil
 }
 
 // flowsChanged is for a client that has asked for the list.
