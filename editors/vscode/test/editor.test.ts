@@ -18,7 +18,7 @@ const files = {
   "flows/endless.yaml": `${header}name: Wait for a delivery\n---\n- launchApp\n- extendedWaitUntil: { visible: Never, timeout: 600000 }\n`,
   "flows/new-order.yaml": `${header}name: Order a Ceylon\n---\n${signIn}- assertVisible: Loose-leaf tea\n`,
   "new/first.yaml": "",
-  "compose/compose.yaml": "services:\n  storefront: {}\n",
+  "other/services.yaml": "services:\n  storefront: {}\n",
   ".vscode/settings.json": JSON.stringify({ "maestro.serverPath": "./absent/maestro-ls" }),
 };
 
@@ -167,7 +167,7 @@ env:
 });
 
 scene("other YAML keeps its word suggestions", async () => {
-  await vs.open("compose/compose.yaml");
+  await vs.open("other/services.yaml");
   await vs.page.keyboard.press("Control+End");
   await vs.complete("name: storef", "storefront");
   await vs.save();
