@@ -52,9 +52,17 @@ function clipInside(element, style, bounds, clip) {
 }
 
 function canScroll(element, style) {
-  const scrolls = (overflow) => overflow === 'auto' || overflow === 'scroll';
-  return ((scrolls(style.overflowY) && element.scrollHeight > element.clientHeight)
-    || (scrolls(style.overflowX) && element.scrollWidth > element.clientWidth)) && !scrollsThePage(element);
+  const scrolls = (overflow, content, box) => element[content] > element[box]
+    && (overflow === 'auto' || overflow === 'scroll' || (overflow === 'hidden' && scrollsByScript(element)));
+  return (scrolls(style.overflowY, 'scrollHeight', 'clientHeight') || scrolls(style.overflowX, 'scrollWidth', 'clientWidth')) && !scrollsThePage(element);
+}
+
+// A list that draws its own scroll bar hides its overflow and listens to the wheel, which
+// hooks.js tells by cancelling this event. So does a map, but its layers are out of the flow.
+function scrollsByScript(element) {
+  const content = element.firstElementChild;
+  return content instanceof Element && getComputedStyle(content).position !== 'absolute'
+    && !element.dispatchEvent(new Event('maestro-wheel', { cancelable: true }));
 }
 
 // textBounds places text whose element has no box of its own.

@@ -173,6 +173,13 @@ for (const [owner, name, ends] of [
   });
 }
 
+// clip.js asks a box that hides its overflow whether it listens to the wheel.
+const cancel = (event) => event.preventDefault();
+wrap(EventTarget.prototype, 'addEventListener', (original, list) => {
+  original(...list);
+  if (list[0] === 'wheel') original('maestro-wheel', cancel);
+});
+
 // The print preview would stop the page until a person closed it.
 wrap(window, 'print', () => {});
 
