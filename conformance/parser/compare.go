@@ -10,6 +10,7 @@ import (
 
 	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/lint"
+	"maestro-tools/analysis/model"
 	"maestro-tools/analysis/source"
 	"maestro-tools/analysis/workspace"
 	"maestro-tools/conformance/maestro"
@@ -102,19 +103,19 @@ func compare(ws *workspace.Workspace, linter *lint.Linter, dir string, f File, t
 	case theirs.Rejected != "":
 		return Mismatch, []string{"accepted here, but Maestro says: " + theirs.Rejected}
 	}
-	l := &lowering{ws: ws, warnings: map[string]source.Code{}}
+	program, warnings := model.File(ws, path, f.Config)
 	var ours any
-	if err := json.Unmarshal([]byte(show(l.file(path, f.Config))), &ours); err != nil {
+	if err := json.Unmarshal([]byte(show(program)), &ours); err != nil {
 		panic(err) // show wrote it
 	}
-	if differences := l.diff("", theirs.Program, normalise(dir, "", ours)); differences != nil {
+	if differences := diff(warnings, "", theirs.Program, normalise(dir, "", ours)); differences != nil {
 		return Mismatch, differences
 	}
 	return Identical, nil
 }
 
 // diff names each leaf that differs, by its path from the innermost command.
-func (l *lowering) diff(path string, theirs, ours any) (differences []string) {
+func diff(warnings map[string]source.Code, path string, theirs, ours any) (differences []string) {
 	a, aIsObject := theirs.(object)
 	b, bIsObject := ours.(object)
 	if aIsObject && bIsObject {
@@ -125,7 +126,7 @@ func (l *lowering) diff(path string, theirs, ours any) (differences []string) {
 			if key[0] < 'a' {
 				inner = key
 			}
-			found := l.diff(inner, a[key], b[key])
+			found := diff(warnings, inner, a[key], b[key])
 			if key == "evaluates" && found != nil {
 				found[0] += ", in " + strings.Join(holders(b, a[key]), " and ")
 			}
@@ -136,7 +137,7 @@ func (l *lowering) diff(path string, theirs, ours any) (differences []string) {
 	x, _ := theirs.([]any)
 	if y, _ := ours.([]any); len(x) == len(y) && len(x) > 0 && !strings.HasSuffix(path, ".evaluates") {
 		for i := range x {
-			differences = append(differences, l.diff(path, x[i], y[i])...)
+			differences = append(differences, diff(warnings, path, x[i], y[i])...)
 		}
 		return differences
 	}
@@ -144,7 +145,7 @@ func (l *lowering) diff(path string, theirs, ours any) (differences []string) {
 		return nil
 	}
 	difference := fmt.Sprintf("%s is %.300s in Maestro and %.300s here", path, show(theirs), show(ours))
-	if code, warned := l.warnings[fmt.Sprint(ours)]; warned {
+	if code, warned := warnings[fmt.Sprint(ours)]; warned {
 		difference += fmt.Sprintf(", with the warning %s", code)
 	}
 	return []string{difference}

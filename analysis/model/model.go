@@ -1,4 +1,6 @@
-package parser
+// Package model writes a flow in the shape of Maestro's command model, for
+// commands.json and for the comparison with Maestro's parser.
+package model
 
 import (
 	"fmt"
@@ -12,9 +14,26 @@ import (
 	"maestro-tools/analysis/workspace"
 )
 
-// lowering writes our program in the shape of Maestro's command model.
+type object = map[string]any
+
+// File gives a flow or a config whole, with the files that it includes. Each map
+// of the author's is a list of pairs, which keeps its order. It also gives the
+// warning of each scalar that Maestro reads in another way.
+func File(ws *workspace.Workspace, path string, isConfig bool) (any, map[string]source.Code) {
+	l := &lowering{ws: ws, warnings: map[string]source.Code{}}
+	return l.file(path, isConfig), l.warnings
+}
+
+// Step gives the name and the fields of one step of f, without the steps inside it.
+func Step(f *flow.Flow, step *flow.Step) (name string, fields map[string]any) {
+	l := &lowering{flow: f}
+	name, fields = l.step(step)
+	fields["label"], fields["optional"] = value(l, step.Label), step.Optional
+	return name, fields
+}
+
 type lowering struct {
-	ws *workspace.Workspace
+	ws *workspace.Workspace // nil to leave out nested steps
 	// warnings maps a scalar, as written, to the warning that it got.
 	warnings map[string]source.Code
 	// flow is the file being written, and expressions those of the command being written.
@@ -61,6 +80,9 @@ func (l *lowering) program(f *flow.Flow) (commands []any, header object) {
 
 // steps repeats env before every step, as Maestro does in an inline block.
 func (l *lowering) steps(steps []*flow.Step, env flow.Env) (commands []any) {
+	if l.ws == nil {
+		return nil
+	}
 	for _, step := range steps {
 		commands = append(append(commands, l.define(env)...), l.command(func() (string, object) {
 			name, fields := l.step(step)

@@ -1,4 +1,4 @@
-package parser
+package model
 
 import (
 	"cmp"
@@ -168,7 +168,9 @@ func (l *lowering) swipe(step *flow.Step, a *flow.SwipeArgs) object {
 func (l *lowering) block(block flow.Block, fields object) object {
 	fields["commands"] = l.steps(block.Commands, block.Env)
 	for slot := range l.flow.Refs() {
-		if slot.Ref == block.File {
+		if slot.Ref == block.File && l.ws == nil {
+			fields["sourceDescription"] = slot.Node.Value
+		} else if slot.Ref == block.File {
 			commands, header := l.program(l.ws.Included(slot))
 			fields["commands"], fields["config"], fields["sourceDescription"] = append(l.define(block.Env), commands...), header, slot.Node.Value
 		}
