@@ -12,6 +12,7 @@ import (
 
 	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/source"
+	"maestro-tools/engine/bundle"
 	"maestro-tools/engine/event"
 	"maestro-tools/engine/hierarchy"
 	"maestro-tools/engine/mask"
@@ -81,15 +82,18 @@ func (r *run) explain(end *event.Event, err error) {
 	r.metrics.FailureMs += event.Milliseconds(time.Since(began))
 }
 
+// deviceLogs holds Maestro's names, and one for a browser.
+var deviceLogs = map[device.Platform]string{device.Android: "device-logcat.txt", device.IOS: "device-simulator.log", device.Web: "device-console.log"}
+
 // keepEvidence saves what the device will give of a screenshot, the hierarchy and its log.
 func (r *run) keepEvidence(screen *device.Screen) {
 	ctx, cancel := context.WithTimeout(r.ctx, cleanUpTimeout)
 	defer cancel()
-	stem := fmt.Sprintf("failure-step-%d", r.current.id)
+	stem := fmt.Sprintf("step-%03d-%s", r.current.id, bundle.StepType(r.current.step))
 	if !slices.ContainsFunc(r.current.artifacts, func(a event.Artifact) bool { return a.Kind == event.Screenshot }) {
 		r.metrics.FailureScreenshots++
 		if png, err := r.screen.Lend().Screenshot(ctx); err == nil {
-			r.save(event.Screenshot, stem+".png", png)
+			r.save(event.Screenshot, "screenshots/"+stem+".png", png)
 		}
 	}
 	if screen == nil {
@@ -99,9 +103,9 @@ func (r *run) keepEvidence(screen *device.Screen) {
 		}
 	}
 	if screen != nil {
-		r.save(event.Hierarchy, stem+".json", hierarchy.JSON(screen, nil))
+		r.save(event.Hierarchy, "screen-hierarchy/"+stem+".json", hierarchy.JSON(screen, nil))
 	}
 	if log, err := r.screen.Lend().Log(ctx); err == nil {
-		r.save(event.DeviceLog, stem+".log", []byte(r.Secrets.MaskLog(log)))
+		r.save(event.DeviceLog, "logs/"+deviceLogs[r.screen.Info().Platform], []byte(r.Secrets.MaskLog(log)))
 	}
 }

@@ -18,7 +18,9 @@ func drivers(c session.Devices, capabilities map[string]any) map[device.Platform
 			Browser: c.Browser, Headless: c.Headless, Width: c.Width, Height: c.Height,
 			WebDriverURL: c.WebDriverURL, Capabilities: capabilities,
 		}),
-		device.Android: android.New(android.Options{WebDriverURL: c.WebDriverURL, Capabilities: capabilities, ExposeHelper: c.ExposeHelper}),
-		device.IOS:     ios.New(ios.Options{WDAURL: c.WDAURL, WebDriverURL: c.WebDriverURL, Capabilities: capabilities, ExposeHelper: c.ExposeHelper}),
+		device.Android: android.New(android.Options{
+			WebDriverURL: c.WebDriverURL, Capabilities: capabilities, ExposeHelper: c.ExposeHelper, AdbHost: c.AdbHost, AdbPort: c.AdbPort,
+		}),
+		device.IOS: ios.New(ios.Options{WDAURL: c.WDAURL, WebDriverURL: c.WebDriverURL, Capabilities: capabilities, ExposeHelper: c.ExposeHelper}),
 	}
 }

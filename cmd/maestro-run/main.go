@@ -46,8 +46,12 @@ func main() {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
 	root := rootCommand()
-	root.SetArgs(commandFirst(root, os.Args[1:]))
-	command, err := root.ExecuteContextC(ctx)
+	command := root
+	arguments, err := flags.Expand(os.Args[1:])
+	if err == nil {
+		root.SetArgs(commandFirst(root, arguments))
+		command, err = root.ExecuteContextC(ctx)
+	}
 	if status, ok := errors.AsType[exit](err); ok || err == nil {
 		os.Exit(int(status))
 	}

@@ -26,7 +26,7 @@ func (o Output) format() (file string, write func(io.Writer, *Run) error, err er
 		return "", nil, nil
 	case "junit":
 		return cmp.Or(o.Output, "report.xml"), JUnit, nil
-	case "html", "html-detailed":
+	case "html", "html-detailed", "html_detailed":
 		return cmp.Or(o.Output, "report.html"), HTML, nil
 	}
 	return "", nil, fmt.Errorf("`--format` takes junit, html, html-detailed or noop, not `%s`", o.Format)

@@ -10,6 +10,7 @@ import (
 	"syscall"
 	"time"
 
+	"maestro-tools/engine/bundle"
 	"maestro-tools/engine/event"
 	"maestro-tools/engine/report"
 )
@@ -24,6 +25,7 @@ type sinks struct {
 	collector report.Collector
 	log       io.Closer
 	logFault  error
+	others    []io.Closer
 }
 
 func (t *test) openSinks(showSteps bool) (*sinks, error) {
@@ -40,6 +42,12 @@ func (t *test) openSinks(showSteps bool) (*sinks, error) {
 			return nil, fmt.Errorf("the event log cannot be written: %w", err)
 		}
 		s.log, observers = file, append(observers, s.logTo(file))
+	}
+	for _, folder := range t.folders {
+		// A log that cannot be written changes no verdict, and the first flow's folder says why.
+		if file, err := bundle.OpenLog(folder); err == nil {
+			s.others, observers = append(s.others, file), append(observers, bundle.Logger(file))
+		}
 	}
 	if t.Observer != nil {
 		observers = append(observers, t.Observer)
@@ -83,6 +91,9 @@ func (s *sinks) end(passed, interrupted bool) *report.Run {
 	}
 	s.emitter.Emit(end)
 	s.emitter.Close()
+	for _, file := range s.others {
+		_ = file.Close()
+	}
 	if s.log != nil {
 		_ = s.log.Close() // a log that lacks its runEnd reads as that of a run that was killed
 	}

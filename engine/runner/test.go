@@ -5,10 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
-	"time"
 
 	"maestro-tools/analysis/source"
 	"maestro-tools/engine/event"
@@ -24,6 +21,7 @@ type test struct {
 	runner   *Runner
 	plan     *suite.Plan
 	warnings []event.Event
+	folders  []string // see claimFolders
 }
 
 func (t *test) run(ctx context.Context) (passed bool, err error) {
@@ -43,6 +41,7 @@ func (t *test) run(ctx context.Context) (passed bool, err error) {
 		// The checker reads more flows, which must not change the settings that prepare gives.
 		err = t.interruptibly(ctx, (*test).findWarnings)
 	}
+	t.folders = t.claimFolders()
 	out, logErr := t.openSinks(err == nil)
 	if logErr != nil {
 		return false, errors.Join(err, logErr)
@@ -63,7 +62,8 @@ func (t *test) run(ctx context.Context) (passed bool, err error) {
 
 func (t *test) execute(ctx context.Context, lanes []*suite.Lane, emit event.Observer) (passed bool) {
 	options := suite.Options{
-		Lanes: lanes, EveryLane: t.All > 0, Retries: t.Retries, FailFast: t.FailFast, OutputDir: t.artifactFolder(), Observer: emit,
+		Lanes: lanes, EveryLane: t.All > 0, Retries: t.Retries, FailFast: t.FailFast, Observer: emit,
+		OutputDir: t.folders[0], Sharded: max(t.Split, t.All) > 1,
 	}
 	emit(t.runStart(suite.Total(t.plan, options)))
 	for _, warning := range t.warnings {
@@ -74,9 +74,6 @@ func (t *test) execute(ctx context.Context, lanes []*suite.Lane, emit event.Obse
 	}
 	result := suite.Run(ctx, t.plan, options)
 	t.runner.Variables = cmp.Or(result.Variables, t.runner.Variables)
-	if !t.Flatten {
-		_ = os.Remove(options.OutputDir) // only an empty one goes
-	}
 	return result.Passed
 }
 
@@ -101,29 +98,4 @@ func (t *test) list(ctx context.Context) (passed bool, err error) {
 		fmt.Fprintln(t.Out, source.DisplayPath(path))
 	}
 	return true, nil
-}
-
-// artifactFolder is where Maestro would put them. A dated one is created at once,
-// so that no other run takes it.
-func (t *test) artifactFolder() string {
-	home, _ := os.UserHomeDir()
-	parent := cmp.Or(t.OutputDir, t.plan.Config.TestOutputDir.Value)
-	if t.Flatten {
-		return cmp.Or(parent, t.DebugOutput, home)
-	}
-	if state := os.Getenv("XDG_STATE_HOME"); parent == "" && t.DebugOutput == "" && state != "" {
-		parent = filepath.Join(state, "maestro", "tests")
-	} else if parent == "" {
-		parent = filepath.Join(cmp.Or(t.DebugOutput, home), ".maestro", "tests")
-	}
-	name := time.Now().Format("2006-01-02_150405")
-	if t.Shards > 0 {
-		name += fmt.Sprintf("-shard-%d", t.Shard)
-	}
-	folder := filepath.Join(parent, name)
-	_ = os.MkdirAll(parent, 0o755) // the first artifact says if this mattered
-	for n := 2; errors.Is(os.Mkdir(folder, 0o755), fs.ErrExist); n++ {
-		folder = filepath.Join(parent, fmt.Sprintf("%s-%d", name, n))
-	}
-	return folder
 }

@@ -63,6 +63,9 @@ type Devices struct {
 	Headless      bool
 	Width, Height int
 
+	AdbHost string
+	AdbPort int
+
 	WDAURL, WebDriverURL, Capabilities string
 	// ExposeHelper accepts that the network can reach the helper on a phone.
 	ExposeHelper bool

@@ -12,6 +12,7 @@ import (
 
 	"maestro-tools/analysis/flow"
 	"maestro-tools/engine"
+	"maestro-tools/engine/bundle"
 	"maestro-tools/engine/event"
 	"maestro-tools/runtime/device"
 )
@@ -24,8 +25,9 @@ type Options struct {
 
 	Retries  int
 	FailFast bool
-	// OutputDir gets a folder for each attempt that has artifacts.
+	// OutputDir gets a folder for each attempt. If Sharded, its name tells the lane.
 	OutputDir string
+	Sharded   bool
 	// Observer is called from every lane's goroutine, under no lock.
 	Observer event.Observer
 }
@@ -50,7 +52,6 @@ type suite struct {
 
 	mu        sync.Mutex
 	flowIDs   int
-	folders   map[string]bool
 	open      []*Lane // the lanes that still take jobs
 	failed    bool
 	halted    bool
@@ -60,7 +61,7 @@ type suite struct {
 // Run runs a plan, and reports each of its flows exactly once, apart from retries. The lanes stay open.
 func Run(ctx context.Context, plan *Plan, options Options) Result {
 	s := &suite{
-		Options: options, ctx: ctx, queues: map[*Lane]*queue{}, folders: map[string]bool{},
+		Options: options, ctx: ctx, queues: map[*Lane]*queue{},
 		open: slices.Clone(options.Lanes), dropsRest: !plan.Config.Order.ContinueOnFailure.Or(true),
 	}
 	jobs := jobsOf(plan, options)
@@ -131,8 +132,19 @@ func (s *suite) work(lane *Lane, index int) {
 // attempt runs a job, and returns its retry if it is due one.
 func (s *suite) attempt(j *job, lane *Lane, index int) *job {
 	options := j.Options
-	options.FlowID, options.ArtifactDir = s.begin(j)
-	options.RetryOf, options.Observer, options.Startup = j.retryOf, s.Observer, lane.startup
+	shard := 0
+	if s.Sharded {
+		shard = index + 1
+	}
+	artifacts := bundle.Open(s.OutputDir, j.Flow, shard, options.Library, options.Secrets)
+	options.FlowID, options.ArtifactDir = s.nextID(), artifacts.Folder
+	options.RetryOf, options.Startup = j.retryOf, lane.startup
+	options.Observer = func(e event.Event) {
+		if err := artifacts.Observe(e); err != nil {
+			s.Observer(event.Event{Kind: event.Log, FlowID: e.FlowID, Level: event.Warning, Message: fmt.Sprintf("an artifact could not be saved: %v", err)})
+		}
+		s.Observer(e)
+	}
 	options.OpenFirst = lane.Web && lane.blank && j.Line > 0 && (options.Only != nil || options.Start != j.Flow.Steps[0])
 	options.Env = withBuiltIns(options.Env, j.Flow, lane.device.Info(), index)
 	lane.startup, lane.blank = 0, false
@@ -174,18 +186,11 @@ func withBuiltIns(given map[string]string, f *flow.Flow, on device.Info, lane in
 	return env
 }
 
-// begin gives an attempt its id, and a folder of its own named for its file.
-func (s *suite) begin(j *job) (id int, folder string) {
+func (s *suite) nextID() int {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.flowIDs++
-	folder = filepath.Base(j.Flow.File.Path)
-	folder = strings.TrimSuffix(folder, filepath.Ext(folder))
-	for s.folders[strings.ToLower(folder)] || strings.Trim(folder, ".") == "" {
-		folder = fmt.Sprintf("%s-%d", folder, s.flowIDs)
-	}
-	s.folders[strings.ToLower(folder)] = true
-	return s.flowIDs, filepath.Join(s.OutputDir, folder)
+	return s.flowIDs
 }
 
 // skip reports jobs that will not run. One that waited for a retry stays as it ended.
@@ -195,8 +200,7 @@ func (s *suite) skip(q *queue, reason string, unwanted func(*job) bool) {
 		if j.attempts > 0 {
 			continue
 		}
-		id, _ := s.begin(j)
-		ReportNotRun(s.Observer, id, j.Flow, event.Event{Status: event.Skipped, Message: reason})
+		ReportNotRun(s.Observer, s.nextID(), j.Flow, event.Event{Status: event.Skipped, Message: reason})
 	}
 }
 

@@ -15,7 +15,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/secret"
 	"maestro-tools/analysis/source"
+	"maestro-tools/analysis/workspace"
+	"maestro-tools/engine"
 	"maestro-tools/engine/event"
 	"maestro-tools/runtime/device"
 	"maestro-tools/runtime/devicetest/fake"
@@ -48,7 +51,10 @@ func newBench(flows ...string) *bench {
 		name, link, _ := strings.Cut(description, " ")
 		path, _ := filepath.Abs(name + ".yaml")
 		f := flow.Parse(source.NewFile(path, fmt.Sprintf("appId: app\n---\n- openLink: %q", link)))
-		b.plan.Entries = append(b.plan.Entries, Entry{Flow: f, InSequence: name == strings.ToUpper(name), Web: strings.HasPrefix(name, "web")})
+		b.plan.Entries = append(b.plan.Entries, Entry{
+			Flow: f, InSequence: name == strings.ToUpper(name), Web: strings.HasPrefix(name, "web"),
+			Options: engine.Options{Library: workspace.New(""), Secrets: secret.NewSet()},
+		})
 	}
 	return b
 }

@@ -63,6 +63,15 @@ func FromEnvironment() (*Client, error) {
 	return c, nil
 }
 
+// At returns a client of another host or port. One that is zero stays as it is.
+func (c *Client) At(host string, port int) *Client {
+	other := &Client{cmp.Or(strings.Trim(host, "[]"), c.host), c.port}
+	if port != 0 {
+		other.port = strconv.Itoa(port)
+	}
+	return other
+}
+
 // Address is the server's host and port.
 func (c *Client) Address() string { return net.JoinHostPort(c.host, c.port) }
 

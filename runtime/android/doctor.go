@@ -21,7 +21,7 @@ func (p *Provider) Doctor(ctx context.Context) []device.Check {
 }
 
 func (p *Provider) checkAdb(ctx context.Context) []device.Check {
-	client, entries, err := attached(ctx)
+	client, entries, err := p.attached(ctx)
 	if errors.Is(err, adb.ErrNoProgram) {
 		return []device.Check{{Name: "adb", Detail: err.Error(), Fix: installAdb}}
 	}

@@ -117,8 +117,12 @@ func helperScript(apiLevel int) string {
 
 // connect waits for the helper, has it prove its version, and opens a session.
 func (h *server) connect(ctx context.Context) (*webdriver.Session, error) {
+	limit, err := helper.StartTimeout(startTimeout)
+	if err != nil {
+		return nil, err
+	}
 	var version string
-	ready, err := poll(ctx, startTimeout, func() (bool, error) {
+	ready, err := poll(ctx, limit, func() (bool, error) {
 		var err error
 		version, err = h.version(ctx)
 		return err == nil, h.ended(ctx)
@@ -127,7 +131,7 @@ func (h *server) connect(ctx context.Context) (*webdriver.Session, error) {
 	case err != nil:
 		return nil, err
 	case !ready:
-		return nil, fmt.Errorf("the UiAutomator2 helper did not start within %s; `adb logcat -s appium` may say why", startTimeout)
+		return nil, fmt.Errorf("the UiAutomator2 helper did not start within %s; `adb logcat -s appium` may say why, and %s allows more time", limit, helper.StartTimeoutVariable)
 	case version != Helper.Version:
 		return nil, fmt.Errorf("the UiAutomator2 helper that answers is version %q, not %s; stop any Appium session on the device", version, Helper.Version)
 	}

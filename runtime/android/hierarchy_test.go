@@ -20,7 +20,7 @@ import (
 const synthetic = `<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>
 <hierarchy rotation="0" width="100" height="180">
   <android.widget.FrameLayout class="android.widget.FrameLayout" package="app" bounds="[0,0][100,180]">
-    <android.widget.EditText text="Name" hint="Name" showing-hint="true" focused="true" bounds="[-10,10][50,30]"/>
+    <android.widget.EditText text="Name" hint="Name" error="Too short" showing-hint="true" focused="true" bounds="[-10,10][50,30]"/>
     <android.view.View class="a.B$C" text="a&#10;&lt;b&gt;" bounds="[0,90][50,40]"/>
   </android.widget.FrameLayout>
   <android.widget.FrameLayout package="com.android.systemui" content-desc="Back" bounds="[0,180][100,200]"/>
@@ -50,7 +50,7 @@ func TestHintsToastsAndWindows(t *testing.T) {
 	if gone.Type != "a.B$C" || gone.Text != "a\n<b>" || !gone.Shown.Empty() {
 		t.Errorf("got %+v", gone)
 	}
-	for text, want := range map[string]string{"Saved": "(25,170)-(75,180)", "Back": "(0,180)-(100,200)", "a.*": ""} {
+	for text, want := range map[string]string{"Saved": "(25,170)-(75,180)", "Back": "(0,180)-(100,200)", "Too short": "(0,10)-(50,30)", "a.*": ""} {
 		if got := targets(t, screen, selector.Query{Text: &text}); got != want {
 			t.Errorf("%s: got %s", text, got)
 		}

@@ -20,6 +20,9 @@ type Options struct {
 	WebDriverURL string
 	// Capabilities are asked of that server.
 	Capabilities map[string]any
+	// AdbHost and AdbPort name the adb server, where they are set, in place of the environment.
+	AdbHost string
+	AdbPort int
 	// ExposeHelper allows a phone that is on a network, from which anyone can then reach the helper.
 	ExposeHelper bool
 }
@@ -36,7 +39,7 @@ func (p *Provider) List(ctx context.Context) ([]device.Info, error) {
 	if p.options.WebDriverURL != "" {
 		return p.listAppium()
 	}
-	_, entries, err := attached(ctx)
+	_, entries, err := p.attached(ctx)
 	if errors.Is(err, adb.ErrNoProgram) {
 		return nil, nil
 	}
@@ -52,7 +55,7 @@ func (p *Provider) Open(ctx context.Context, id string) (device.Device, error) {
 	if p.options.WebDriverURL != "" {
 		return p.openAppium(ctx)
 	}
-	client, entries, err := attached(ctx)
+	client, entries, err := p.attached(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -64,12 +67,16 @@ func (p *Provider) Open(ctx context.Context, id string) (device.Device, error) {
 	return nil, fmt.Errorf("no Android device %s is attached; `maestro-run devices` lists those that are", id)
 }
 
-func attached(ctx context.Context) (*adb.Client, []adb.Entry, error) {
+func (p *Provider) attached(ctx context.Context) (*adb.Client, []adb.Entry, error) {
 	client, err := adb.FromEnvironment()
 	if err != nil {
 		return nil, nil, err
 	}
+	client = client.At(p.options.AdbHost, p.options.AdbPort)
 	if err := client.EnsureServer(ctx); err != nil {
+		if p.options.AdbPort != 0 && !errors.Is(err, adb.ErrNoProgram) {
+			err = fmt.Errorf("%w; if `--port` is a device's own, run `adb connect %s` and pass that as `--device`", err, client.Address())
+		}
 		return nil, nil, err
 	}
 	entries, err := client.Devices(ctx)

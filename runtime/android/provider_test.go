@@ -1,9 +1,11 @@
 package android_test
 
 import (
+	"net/netip"
 	"strings"
 	"testing"
 
+	"maestro-tools/runtime/adb"
 	"maestro-tools/runtime/android"
 	"maestro-tools/runtime/device"
 	"maestro-tools/runtime/devicetest/androidsim"
@@ -92,4 +94,17 @@ func TestAnInstallPromptIsNamed(t *testing.T) {
 	phone := newLab(t).Attach(t, androidsim.Options{AsksToInstall: true})
 	_, err := android.New(android.Options{}).Open(t.Context(), phone.Serial)
 	wantError(t, err, "fault", "Play Protect")
+}
+
+func TestHostAndPortNameTheServer(t *testing.T) {
+	newLab(t).open(t, androidsim.Options{})
+	client, err := adb.FromEnvironment()
+	must(t, err)
+	address := netip.MustParseAddrPort(client.Address())
+	t.Setenv("ADB_SERVER_SOCKET", "")
+	t.Setenv("ANDROID_ADB_SERVER_PORT", "1")
+	listed, err := android.New(android.Options{AdbHost: address.Addr().String(), AdbPort: int(address.Port())}).List(t.Context())
+	if len(listed) != 1 || err != nil {
+		t.Errorf("got %v, %v", listed, err)
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"maestro-tools/runtime/device"
+	"maestro-tools/runtime/helper"
 	"maestro-tools/runtime/process"
 	"maestro-tools/runtime/webdriver"
 )
@@ -84,7 +85,11 @@ func (d *iphone) await(ctx context.Context, runner *service, port int, options w
 	if err != nil {
 		return status{}, err
 	}
-	deadline := time.After(startTimeout)
+	limit, err := helper.StartTimeout(startTimeout)
+	if err != nil {
+		return status{}, err
+	}
+	deadline := time.After(limit)
 	for {
 		status, err := readStatus(ctx, server)
 		if err == nil {
@@ -98,7 +103,7 @@ func (d *iphone) await(ctx context.Context, runner *service, port int, options w
 		case <-runner.Done():
 			return status, fmt.Errorf("WebDriverAgent did not start%s", runner.lastWords())
 		case <-deadline:
-			return status, fmt.Errorf("WebDriverAgent did not start within %s:\n%s", startTimeout, process.Summary(runner.output.Take()))
+			return status, fmt.Errorf("WebDriverAgent did not start within %s (%s allows more time):\n%s", limit, helper.StartTimeoutVariable, process.Summary(runner.output.Take()))
 		case <-time.After(retryInterval):
 		}
 	}

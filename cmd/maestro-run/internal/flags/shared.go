@@ -2,6 +2,7 @@ package flags
 
 import (
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -19,6 +20,8 @@ func Devices(set *pflag.FlagSet, d *session.Devices) (finish func() error) {
 	set.BoolVar(&d.Headless, "headless", false, "show no browser window")
 	size := set.String("screen-size", "", "the browser's viewport, as `WxH`")
 	set.StringVar(&d.Browser, "browser", "", "the Chrome, Chromium or Edge `PROGRAM` to use")
+	set.StringVar(&d.AdbHost, "host", "", "use the adb server on this `HOST`")
+	set.IntVar(&d.AdbPort, "port", 0, "use the adb server on this `PORT`")
 	set.StringVar(&d.WDAURL, "wda-url", "", "use the WebDriverAgent that runs at `URL`")
 	set.StringVar(&d.WebDriverURL, "webdriver-url", "", "get devices from the Selenium Grid or Appium server at `URL`")
 	set.StringVar(&d.Capabilities, "capabilities", "", "ask that server for the capabilities in this JSON `FILE`")
@@ -29,6 +32,9 @@ func Devices(set *pflag.FlagSet, d *session.Devices) (finish func() error) {
 		d.Width, d.Height = pair(strings.ToLower(*size), "x")
 		if *size != "" && (min(d.Width, d.Height) < 1 || max(d.Width, d.Height) > largest) {
 			return fmt.Errorf("`--screen-size` takes a width and a height, such as 1280x800, not `%s`", *size)
+		}
+		if d.AdbPort < 0 || d.AdbPort > math.MaxUint16 {
+			return fmt.Errorf("`--port` takes a number from 1 to %d", math.MaxUint16)
 		}
 		return devices.Validate(*d)
 	}

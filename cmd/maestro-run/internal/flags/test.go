@@ -24,7 +24,7 @@ type Test struct {
 	List, Continuous, StopOnEOF bool
 
 	// These are read into the request by Finish.
-	env           []string
+	env, envFiles []string
 	shard         string
 	finishDevices func() error
 }
@@ -33,6 +33,7 @@ type Test struct {
 func (f *Test) Register(set *pflag.FlagSet) {
 	set.SortFlags = false
 	set.StringArrayVarP(&f.env, "env", "e", nil, "set a variable, as `NAME=VALUE`; may be repeated")
+	set.StringArrayVar(&f.envFiles, "env-file", nil, "take variables from this dotenv `FILE`; -e beats it")
 	set.StringVar(&f.Profile, "profile", "", "take defaults from this `NAME` under [profiles] in maestro-run.toml")
 	set.StringVar((*string)(&f.Expressions), "expressions", "", "what ${...} may hold: `MODE` is lookup or javascript")
 	set.StringVar(&f.Serve, "serve", "", "serve `DIR` on loopback, as ${MAESTRO_SERVE_URL}")
@@ -117,6 +118,11 @@ func (f *Test) Finish(set *pflag.FlagSet, paths []string) error {
 	}
 	f.IncludeTags, f.ExcludeTags = tags(f.IncludeTags), tags(f.ExcludeTags)
 	f.Env = map[string]string{}
+	for _, path := range f.envFiles {
+		if err := readEnv(path, f.Env); err != nil {
+			return fmt.Errorf("`--env-file`: %w", err)
+		}
+	}
 	for _, setting := range f.env {
 		name, value, ok := strings.Cut(setting, "=")
 		if !ok || name == "" {

@@ -1,0 +1,118 @@
+package flags
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"maestro-tools/analysis/source"
+)
+
+// readText gives a file as users save it with plain line ends. The file may be a pipe.
+func readText(path string) (string, error) {
+	in, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer in.Close()
+	content, err := io.ReadAll(io.LimitReader(in, source.MaxFileBytes+1))
+	if err != nil {
+		return "", err
+	}
+	file := source.NewFile(path, string(content))
+	if problem := file.Unreadable(); problem != nil {
+		return "", fmt.Errorf("%s: %s", path, problem.Message)
+	}
+	return strings.ReplaceAll(file.Text[file.Start():], "\r\n", "\n"), nil
+}
+
+// at names the line of an offset. Errors show no more, since the line may hold a secret.
+func at(path, text string, offset int) string {
+	return fmt.Sprintf("%s:%d", path, 1+strings.Count(text[:offset], "\n"))
+}
+
+const quoted = `"(?:[^"\\\n]|\\.)*"|'[^'\n]*'`
+
+var (
+	argument   = regexp.MustCompile(`#.*|(?:` + quoted + `|[^\s"'])+|["']`)
+	quotedPart = regexp.MustCompile(quoted)
+	escapes    = strings.NewReplacer(`\n`, "\n", `\r`, "\r", `\t`, "\t", `\"`, `"`, `\\`, `\`)
+)
+
+func unquote(text string) string {
+	if text[0] == '"' {
+		return escapes.Replace(text[1 : len(text)-1])
+	}
+	return text[1 : len(text)-1]
+}
+
+// Expand replaces each `@FILE` by the words in that file. As in Maestro, `@@` stands
+// for `@`, and a word that names no file stays, as the tag `@smoke` must.
+func Expand(arguments []string) ([]string, error) { return expand(arguments, nil) }
+
+func expand(arguments, open []string) (words []string, err error) {
+	for _, word := range arguments {
+		path, marked := strings.CutPrefix(word, "@")
+		if marked && strings.HasPrefix(path, "@") {
+			words = append(words, path)
+			continue
+		}
+		if info, err := os.Stat(path); !marked || err != nil || info.IsDir() {
+			words = append(words, word)
+			continue
+		}
+		absolute, _ := filepath.Abs(path)
+		if slices.Contains(open, absolute) {
+			return nil, fmt.Errorf("`%s` includes itself", word)
+		}
+		inner, err := readArguments(path)
+		if err == nil {
+			inner, err = expand(inner, append(open, absolute))
+		}
+		if err != nil {
+			return nil, err
+		}
+		words = append(words, inner...)
+	}
+	return words, nil
+}
+
+// readArguments leaves a backslash outside quotes alone, for the paths of Windows.
+func readArguments(path string) (words []string, err error) {
+	text, err := readText(path)
+	for _, span := range argument.FindAllStringIndex(text, -1) {
+		word := text[span[0]:span[1]]
+		if word == `"` || word == "'" {
+			return nil, fmt.Errorf("%s: a quote is never closed", at(path, text, span[0]))
+		} else if word[0] != '#' {
+			words = append(words, quotedPart.ReplaceAllStringFunc(word, unquote))
+		}
+	}
+	return words, err
+}
+
+// setting is one entry of a dotenv file, or a line that holds none. A quoted value may span lines.
+var setting = regexp.MustCompile(`^[ \t]*(?:(?:export[ \t]+)?([\pL_][\pL\d_.-]*)[ \t]*=` +
+	`(?:[ \t]*("(?:[^"\\]|\\(?s:.))*"|'[^']*')|[ \t]*([^\s"'#](?:[ \t]*[^\s#]|#)*)|(#\S*))?[ \t]*)?(?:#.*)?(?:\n|$)`)
+
+// readEnv reads a dotenv file. Libraries for that fill in `$NAME`, which would spoil a password.
+func readEnv(path string, into map[string]string) error {
+	text, err := readText(path)
+	for rest := text; rest != ""; {
+		parts := setting.FindStringSubmatch(rest)
+		if parts == nil {
+			return fmt.Errorf("%s: this is not NAME=VALUE, or a quote is never closed", at(path, text, len(text)-len(rest)))
+		}
+		if name := parts[1]; parts[2] != "" {
+			into[name] = unquote(parts[2])
+		} else if name != "" {
+			into[name] = parts[3] + parts[4]
+		}
+		rest = rest[len(parts[0]):]
+	}
+	return err
+}
