@@ -1,12 +1,14 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"time"
 
 	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/source"
 	"maestro-tools/engine/event"
+	"maestro-tools/engine/hierarchy"
 	"maestro-tools/runtime/device"
 )
 
@@ -31,6 +33,13 @@ func (r *run) emitStep(kind event.Kind, e event.Event) {
 		e.ParentID = f.parent.id
 	}
 	r.emit(e)
+}
+
+func targetOf(n *device.Node) *event.Target {
+	if n == nil {
+		return nil
+	}
+	return &event.Target{ID: cmp.Or(n.IDs...), Text: hierarchy.Name(n), Bounds: hierarchy.Bounds(n.Bounds)}
 }
 
 // announce sends the current step's stepStart, once.

@@ -66,7 +66,7 @@ func (r *run) step(step *flow.Step) error {
 	}
 	err := r.catching(step.Optional, func() error { return handle.run(r, step) })
 	took := time.Since(f.began)
-	r.screen.EndStep()
+	contact := r.screen.EndStep()
 	r.announce()
 	r.flushLogs()
 
@@ -87,6 +87,7 @@ func (r *run) step(step *flow.Step) error {
 		err = nil
 	}
 	end.DurationMs, end.Artifacts = new(event.Milliseconds(took)), f.artifacts
+	end.Target, end.Point = targetOf(contact.Node), (*event.Point)(contact.Point)
 	r.emitStep(event.StepEnd, end)
 	return err
 }

@@ -61,6 +61,8 @@ type Event struct {
 	Device     *Device           `json:"device,omitzero"`
 	// RetryOf is the FlowID of the failed attempt that this one replaces.
 	RetryOf int `json:"retryOf,omitzero"`
+	// Repeat says which go at the flow this is, from 1, under `--repeat-each`.
+	Repeat int `json:"repeat,omitzero"`
 
 	// Position is the step's, or the flow's file on flowStart, or the failing
 	// step's on a failed flowEnd.
@@ -78,6 +80,8 @@ type Event struct {
 	Artifacts   []Artifact `json:"artifacts,omitzero"`
 	NearMisses  []NearMiss `json:"nearMisses,omitzero"`
 	Viewport    *Bounds    `json:"viewport,omitzero"` // the frame of the near misses' bounds
+	Target      *Target    `json:"target,omitzero"`   // the element that the step matched
+	Point       *Point     `json:"point,omitzero"`    // where it tapped, or began to swipe
 	Interrupted bool       `json:"interrupted,omitzero"`
 	Metrics     *Metrics   `json:"metrics,omitzero"`
 
@@ -130,7 +134,25 @@ const (
 	Hierarchy  ArtifactKind = "hierarchy"
 	DeviceLog  ArtifactKind = "deviceLog"
 	Recording  ArtifactKind = "recording"
+	Trace      ArtifactKind = "trace"
+	// Screens holds what each step saw, for an editor.
+	Screens ArtifactKind = "screens"
+	// Updated is a reference that `--update-screenshots` wrote.
+	Updated ArtifactKind = "updatedReference"
 )
+
+// Target is an element that a step matched.
+type Target struct {
+	ID     string `json:"id,omitzero"`
+	Text   string `json:"text,omitzero"`
+	Bounds Bounds `json:"bounds"`
+}
+
+// Point is a place in viewport units.
+type Point struct {
+	X int `json:"x"`
+	Y int `json:"y"`
+}
 
 // NearMiss is an element that a failed lookup almost matched.
 type NearMiss struct {

@@ -20,6 +20,10 @@ func Event(s *secret.Set, e event.Event) event.Event {
 		miss := &e.NearMisses[i]
 		maskAll(s, &miss.Text, &miss.ID, &miss.Reason, &miss.Value)
 	}
+	if e.Target != nil {
+		e.Target = new(*e.Target)
+		maskAll(s, &e.Target.ID, &e.Target.Text)
+	}
 	for name, value := range e.Properties {
 		s.AddNamed(name, value)
 		e.Properties[name] = s.Mask(value)

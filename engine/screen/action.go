@@ -58,6 +58,7 @@ func (s *Screen) Do(ctx context.Context, action Action, budget Budget) error {
 }
 
 func (s *Screen) send(ctx context.Context, action Action, budget Budget, before *Capture) error {
+	s.acting(action)
 	// Even an attempt that fails may have changed the screen.
 	s.Forget()
 	err := s.noteLoss(action.send(ctx, s.dev))

@@ -78,7 +78,9 @@ func (s *Screen) capture(ctx context.Context, want device.Want) (*Capture, error
 		}
 		s.Metrics.HierarchyCaptures++
 		s.Metrics.HierarchyBytes += shown.Bytes
+		last := s.newest
 		s.newest = &Capture{Screen: shown, want: want, generation: s.generation, step: s.step, began: began, ended: time.Now()}
+		s.Witness.Saw(shown, last == nil || last.Viewport != shown.Viewport || !last.Same(s.newest))
 		if shown.Answer == nil || s.answers == maxAnswers {
 			s.follow(s.newest)
 			return s.newest, nil
@@ -98,7 +100,9 @@ func (s *Screen) answer(ctx context.Context, button *device.Node) error {
 		tap = tapElement{button, device.Centre(button.Bounds)}
 	}
 	// The alert hid the app, so its capture does not tell what is new there.
+	own := s.contact
 	err := s.send(ctx, tap, Usual, nil)
+	s.contact = own // this tap is not the step's
 	if err == nil {
 		s.Note(fmt.Sprintf("answered a system alert with %q", cmp.Or(button.Label, button.Text)))
 	} else if err != errElementMissed {

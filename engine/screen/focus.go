@@ -26,6 +26,7 @@ func (s *Screen) Field(ctx context.Context) (*device.Node, error) {
 		}
 		field, known := focusedField(seen.Screen)
 		if field != nil || !known {
+			s.contact.Node = field
 			return field, nil
 		}
 		if deadline.IsZero() {
@@ -35,7 +36,7 @@ func (s *Screen) Field(ctx context.Context) (*device.Node, error) {
 			s.Warn("no field has the focus, so the keys may have gone nowhere")
 			return nil, nil
 		}
-		if err := s.poll(ctx, want, seen, time.Until(deadline)); err != nil {
+		if err := s.poll(ctx, "a field to take the focus", want, seen, time.Until(deadline)); err != nil {
 			return nil, err
 		}
 	}

@@ -28,7 +28,9 @@ func (s *Screen) find(ctx context.Context, q *selector.Query, geometry bool) (Fo
 	if err != nil {
 		return Found{}, err
 	}
-	return seen.find(q)
+	found, err := seen.find(q)
+	s.contact.Node = found.Node
+	return found, err
 }
 
 func (c *Capture) find(q *selector.Query) (Found, error) {
@@ -116,7 +118,7 @@ func (c *Capture) Miss(q *selector.Query, prefix string) error {
 	if c.Incomplete != "" {
 		message += "; " + c.Incomplete
 	}
-	return &Failure{message, c.Screen, q}
+	return &Failure{Message: message, Screen: c.Screen, Query: q}
 }
 
 var errTimeUp = errors.New("the lookup's time is up")
@@ -128,7 +130,11 @@ func (s *Screen) awaitNextLook(ctx context.Context, q *selector.Query, last *Cap
 	case last.step != s.step:
 		return nil // what an earlier step saw may be out of date
 	case left > 0:
-		return s.poll(ctx, s.want(q), last, left)
+		what := "`%s` to appear"
+		if s.contact.Node != nil {
+			what = "`%s` to go"
+		}
+		return s.poll(ctx, fmt.Sprintf(what, q), s.want(q), last, left)
 	case b != nil && b.byAction && time.Since(b.began) < b.budget.limit:
 		// Maestro starts its clock on a screen at rest, so a short timeout does not end in mid-transition.
 		return s.settle(ctx, s.want(q), device.Idle)
@@ -138,7 +144,8 @@ func (s *Screen) awaitNextLook(ctx context.Context, q *selector.Query, last *Cap
 
 // poll waits for a change, and leaves a capture to the next read. If the
 // screen has begun to move by itself, that is a boundary.
-func (s *Screen) poll(ctx context.Context, want device.Want, last *Capture, limit time.Duration) error {
+func (s *Screen) poll(ctx context.Context, awaited string, want device.Want, last *Capture, limit time.Duration) error {
+	defer s.Witness.Waited(awaited, time.Now())
 	if err := s.awaitChange(ctx, min(limit, PollInterval)); err != nil {
 		return err
 	}

@@ -44,6 +44,7 @@ func (s *Screen) AwaitStill(ctx context.Context, timeout time.Duration) (bool, e
 		// A browser's pair is so quick that it could fall between two steps of an animation.
 		gap = PollInterval
 	}
+	defer s.Witness.Waited("the picture to be still", time.Now())
 	var dueBy time.Time
 	if s.pending != nil {
 		dueBy = s.pending.dueBy

@@ -83,6 +83,8 @@ type Options struct {
 	Metrics *event.Metrics
 	// Note and Warn add to the message of the step that is running.
 	Note, Warn func(text string)
+	// Witness may be nil.
+	Witness Witness
 }
 
 // Screen is a device and all that is known of what it shows.
@@ -102,6 +104,7 @@ type Screen struct {
 	step     int  // counts the steps that have ended
 	answers  int  // the alerts that this step has answered
 	thorough bool // this step's captures take in other processes' windows
+	contact  Contact
 }
 
 // New takes over a device for one flow.
@@ -109,16 +112,22 @@ func New(dev device.Device, options Options) *Screen {
 	s := &Screen{Options: options, dev: dev, platform: dev.Info().Platform, clock: time.Now()}
 	s.idler, _ = dev.(device.Idler)
 	s.aimer, _ = dev.(device.Aimer)
+	if s.Witness == nil {
+		s.Witness = noWitness{}
+	}
 	return s
 }
 
 // Info describes the device.
 func (s *Screen) Info() device.Info { return s.dev.Info() }
 
-// EndStep makes the geometry of every capture so far out of date.
-func (s *Screen) EndStep() {
+// EndStep makes the geometry of every capture so far out of date, and
+// returns what the step has dealt with.
+func (s *Screen) EndStep() (contact Contact) {
 	s.step++
 	s.answers, s.thorough = 0, false
+	contact, s.contact = s.contact, Contact{}
+	return contact
 }
 
 // Forget ends the generation, for when something other than an action may have changed the app.
@@ -177,6 +186,8 @@ type Failure struct {
 	// Screen and Query are those of a lookup that missed.
 	Screen *device.Screen
 	Query  *selector.Query
+	// Passed are the screens that a search scrolled through before that one.
+	Passed []*device.Screen
 }
 
 func (f *Failure) Error() string { return f.Message }

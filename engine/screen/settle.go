@@ -77,6 +77,13 @@ func (s *Screen) settle(ctx context.Context, want device.Want, enough device.Act
 		// In Maestro this wait is part of the action's own step, so it takes nothing from a lookup's timeout.
 		defer func(began time.Time) { s.clock = s.clock.Add(time.Since(began)) }(time.Now())
 	}
+	defer func(began time.Time, timeouts int) {
+		what := "the screen to come to rest"
+		if s.Metrics.SettleTimeouts > timeouts {
+			what += ", which it did not"
+		}
+		s.Witness.Waited(what, began)
+	}(time.Now(), s.Metrics.SettleTimeouts)
 	if s.idler != nil {
 		return s.settleByDriver(ctx, enough)
 	}

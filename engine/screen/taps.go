@@ -28,6 +28,7 @@ func (s *Screen) TapPlainly(ctx context.Context, q *selector.Query, timeout time
 		if err != nil {
 			return nil, err
 		}
+		s.contact.Node = t.Node
 		if !live || !t.Atomic {
 			return t.Node, s.Do(ctx, Tap{At: t.At}, budget)
 		}
@@ -105,7 +106,7 @@ func (s *Screen) tapChanges(ctx context.Context, tap Tap, budget Budget, before 
 			after.primed = true
 			return changed, nil
 		}
-		if err := s.poll(ctx, s.want(nil), after, time.Until(dueBy)); err != nil {
+		if err := s.poll(ctx, "the app to answer the tap", s.want(nil), after, time.Until(dueBy)); err != nil {
 			return false, err
 		}
 	}

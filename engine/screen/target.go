@@ -93,6 +93,7 @@ func (s *Screen) Target(ctx context.Context, q *selector.Query, place Place, tim
 			return Target{}, err
 		}
 		t, err := s.choose(ctx, q, found, place)
+		s.contact.Node = t.Node
 		if err != nil || t.obstacle == "" {
 			return t, err
 		}
@@ -107,7 +108,7 @@ func (s *Screen) Target(ctx context.Context, q *selector.Query, place Place, tim
 			pointerMoved = true
 			err = s.Do(ctx, hover(found.In.Viewport.Min), Usual)
 		default:
-			err = s.poll(ctx, s.want(q), found.In, time.Until(deadline))
+			err = s.poll(ctx, "its target, which was "+t.obstacle, s.want(q), found.In, time.Until(deadline))
 		}
 		if err != nil {
 			return t, err
@@ -120,6 +121,7 @@ func (t Target) underSomethingSmall() bool { return !t.cover.Empty() && !t.In.Vi
 func (s *Screen) giveUp(q *selector.Query, t Target) Target {
 	if t.uncovered != nil {
 		s.Warn(fmt.Sprintf("the first match of `%s` is %s, so the tap went to the next", q, t.obstacle))
+		s.contact.Node = t.uncovered.Node
 		return *t.uncovered
 	}
 	s.Warn(fmt.Sprintf("`%s` is %s, so the tap may have had no effect", q, t.obstacle))

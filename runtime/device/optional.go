@@ -74,3 +74,29 @@ const (
 	Ambiguous
 	Moved
 )
+
+// Journal is a device that hears, without asking, what its app is doing.
+// Neither method makes a round trip.
+type Journal interface {
+	// Address is that of the page in front.
+	Address() string
+	// Entries returns what has happened since the last call, oldest first.
+	Entries() []Entry
+}
+
+// Entry is one thing that an app did.
+type Entry struct {
+	Time time.Time
+	// Kind is one of the constants below, or the level of a console message.
+	Kind string
+	Text string
+	// Request pairs the two entries of a request. The second has its Outcome, such as "404".
+	Request, Outcome string
+	Failed           bool
+}
+
+const (
+	UncaughtEntry = "uncaught"
+	RequestEntry  = "request"
+	AddressEntry  = "address"
+)

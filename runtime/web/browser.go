@@ -23,7 +23,7 @@ const (
 	hungLimit = time.Second      // for a page that has missed a deadline before
 )
 
-// browser is one private browser context: a device.Device, and an Idler, an Aimer and a Resetter.
+// browser is one private browser context: a device.Device, and an Idler, an Aimer, a Resetter and a Journal.
 type browser struct {
 	conn    *connection
 	context cdp.BrowserContextID
@@ -47,6 +47,7 @@ type browser struct {
 	scripts  []argumentScript
 	changed  bool // since the last capture
 	log      []string
+	journal  []device.Entry
 	media    []string
 	picture  []byte // the latest frame of a recording
 }

@@ -9,6 +9,7 @@ import (
 	cdplog "github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/runtime"
 
+	"maestro-tools/runtime/device"
 	"maestro-tools/runtime/web/devtools"
 )
 
@@ -27,7 +28,7 @@ func (b *browser) followLog(s *devtools.Session) {
 		b.note(string(e.Type), strings.Join(words, " "))
 	})
 	on(b, s, runtime.ExceptionThrown, func(e runtime.EventExceptionThrown) {
-		b.note("uncaught", devtools.DescribeException(e.ExceptionDetails))
+		b.note(device.UncaughtEntry, devtools.DescribeException(e.ExceptionDetails))
 	})
 	on(b, s, cdplog.EntryAdded, func(e cdplog.EventEntryAdded) {
 		b.note(string(e.Entry.Level), strings.TrimSpace(e.Entry.Text+" "+withoutPassword(e.Entry.URL)))
@@ -37,6 +38,7 @@ func (b *browser) followLog(s *devtools.Session) {
 
 func (b *browser) note(kind, text string) {
 	b.log = append(b.log[max(0, len(b.log)-maxEntries+1):], fmt.Sprintf("%s: %.*s\n", kind, maxEntryLength, text))
+	b.enter(device.Entry{Kind: kind, Text: text, Failed: kind == device.UncaughtEntry || kind == "error" || kind == "assert"})
 }
 
 func (b *browser) Log(context.Context) (text string, _ error) {

@@ -32,7 +32,9 @@ type tab struct {
 	work       map[string]task            // by request id
 	navigating map[*devtools.Session]bool // those that answer nothing until a new document comes
 	workUntil  time.Time                  // when the last input's or navigation's requests stop counting
-	used       bool                       // it has shown more than a blank page
+	address    string
+	requests   map[string]sent // by id, until they are answered
+	used       bool            // it has shown more than a blank page
 	ended      error
 }
 
@@ -126,6 +128,7 @@ func (b *browser) tabOpened(e target.EventAttachedToTarget) {
 			worlds:     map[cdp.FrameID]inpage.World{},
 			navigating: map[*devtools.Session]bool{},
 			work:       map[string]task{},
+			requests:   map[string]sent{},
 		}
 		b.tabs, b.changed = append(b.tabs, t), true
 		on(b, s, inspector.TargetCrashed, func(inspector.EventTargetCrashed) { t.end(errCrashed); b.changed = true })
@@ -146,6 +149,7 @@ func (b *browser) prepare(t *tab, s *devtools.Session, root cdp.FrameID) {
 	b.followWorlds(t, s)
 	b.followWork(t, s, root)
 	b.followLog(s)
+	b.followAnswers(t, s)
 	b.answerDialogs(s)
 
 	devtools.Send(s, page.Enable, page.EnableParams{})

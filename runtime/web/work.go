@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -36,11 +37,22 @@ type (
 		RequestID string `json:"requestId"`
 		LoaderID  string `json:"loaderId"`
 		Type      string `json:"type"`
+		Request   struct {
+			Method string `json:"method"`
+			URL    string `json:"url"`
+		} `json:"request"`
+		Response  response `json:"response"`
+		Redirect  response `json:"redirectResponse"`
+		Error     string   `json:"errorText"`
+		Canceled  bool     `json:"canceled"`
 		Initiator struct {
 			Stack struct {
 				CallFrames []callFrame `json:"callFrames"`
 			} `json:"stack"`
 		} `json:"initiator"`
+	}
+	response struct {
+		Status int `json:"status"`
 	}
 	callFrame struct {
 		FunctionName string `json:"functionName"`
@@ -49,8 +61,11 @@ type (
 		FrameID cdp.FrameID `json:"frameId"`
 		Type    string      `json:"navigationType"`
 		Frame   struct {
-			ID  cdp.FrameID `json:"id"`
-			URL string      `json:"url"`
+			ID       cdp.FrameID `json:"id"`
+			URL      string      `json:"url"`
+			Fragment string      `json:"urlFragment"`
+			// Unreachable is the address that the browser's own error page stands for.
+			Unreachable string `json:"unreachableUrl"`
 		} `json:"frame"`
 	}
 )
@@ -60,6 +75,7 @@ func (b *browser) followWork(t *tab, s *devtools.Session, root cdp.FrameID) {
 	onRequest := func(method string, handle func(request)) { on(b, s, cdp.Event[request]{Method: method}, handle) }
 	finished := func(r request) { delete(t.work, r.RequestID) }
 	onRequest(network.RequestWillBeSent.Method, func(r request) {
+		b.noteRequest(t, r)
 		switch r.Type {
 		case "EventSource", "Media", "Ping", "Prefetch", "Other": // streams, and what the page never sees
 		default:
@@ -71,7 +87,10 @@ func (b *browser) followWork(t *tab, s *devtools.Session, root cdp.FrameID) {
 		}
 	})
 	onRequest(network.LoadingFinished.Method, finished)
-	onRequest(network.LoadingFailed.Method, finished)
+	onRequest(network.LoadingFailed.Method, func(r request) {
+		finished(r)
+		b.noteOutcome(t, r.RequestID, r.Error, !r.Canceled)
+	})
 	onRequest(network.WebSocketFrameSent.Method, func(r request) { t.work[r.RequestID] = task{s, time.Now().Add(socketReply)} })
 	onRequest(network.WebSocketFrameReceived.Method, finished)
 
@@ -89,6 +108,7 @@ func (b *browser) followWork(t *tab, s *devtools.Session, root cdp.FrameID) {
 	onRoot(page.FrameNavigated.Method, func(n navigation) {
 		delete(t.navigating, s)
 		if main {
+			b.noteAddress(t, cmp.Or(n.Frame.Unreachable, n.Frame.URL+n.Frame.Fragment))
 			t.used = t.used || n.Frame.URL != "about:blank"
 			t.workUntil = time.Now().Add(longPoll)
 			t.work = map[string]task{loading: {s, t.workUntil}}
