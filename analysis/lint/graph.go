@@ -66,6 +66,9 @@ const maxSearch = 200
 
 // way returns the shortest chain of includes between two flows of one cycle, or nil if it is far.
 func way(from, to *node) []*flow.Slot {
+	if i := slices.IndexFunc(from.edges[:min(len(from.edges), maxSearch)], func(e edge) bool { return e.to == to }); i >= 0 {
+		return []*flow.Slot{from.edges[i].slot}
+	}
 	ways, tries := map[*node][]*flow.Slot{from: nil}, 0
 	for queue := []*node{from}; len(queue) > 0 && ways[to] == nil; queue = queue[1:] {
 		for _, e := range queue[0].edges {

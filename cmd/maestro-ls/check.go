@@ -87,14 +87,15 @@ func check(command *cobra.Command, flags checkFlags, paths []string) error {
 	if flags.fix {
 		report.Fixed, unwritten = fix(ws, linter, files, func(text string) { command.PrintErrln("maestro-ls:", text) })
 	}
+	var found source.Diagnostics
+	for _, path := range files {
+		found = append(found, linter.Check(path)...)
+	}
 	// The linter masks a file's own secrets, but one file may spell out another's.
 	secrets := ws.Secrets(files...)
-	for _, path := range files {
-		for _, d := range linter.Check(path) {
-			report.Diagnostics = append(report.Diagnostics, secrets.Diagnostic(d))
-		}
+	for _, d := range lint.FoldHints(found) {
+		report.Diagnostics = append(report.Diagnostics, secrets.Diagnostic(d))
 	}
-	report.Diagnostics = lint.FoldHints(report.Diagnostics)
 	out := bufio.NewWriter(command.OutOrStdout())
 	if err := errors.Join(write(out, report), out.Flush(), unwritten); err != nil {
 		command.PrintErrln("maestro-ls:", err)
