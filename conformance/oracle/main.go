@@ -80,7 +80,8 @@ func compareParsers(declared divergence.List, dir, folder string) (err error) {
 		files = parser.Sweep()
 		err = parser.Unpack(dir, files)
 	} else if dir, err = filepath.Abs(folder); err == nil {
-		if files = parser.Folder(dir); files == nil {
+		files = parser.Folder(dir)
+		if files == nil {
 			err = fmt.Errorf("no flows under %s", folder)
 		}
 	}
@@ -143,7 +144,8 @@ func comparePhones(declared divergence.List, scratch, only string) error {
 	for _, reason := range slices.Sorted(maps.Keys(leftOut)) {
 		fmt.Printf("%6d flows are left out, as they %s\n", leftOut[reason], reason)
 	}
-	if flows = slices.DeleteFunc(flows, func(f phone.Flow) bool { return !names.MatchString(f.Name) }); len(flows) == 0 {
+	flows = slices.DeleteFunc(flows, func(f phone.Flow) bool { return !names.MatchString(f.Name) })
+	if len(flows) == 0 {
 		return fmt.Errorf("%s has no flow to run", corpus)
 	}
 	differences, err := phone.Compare(flows, declared, scratch, os.Stdout)

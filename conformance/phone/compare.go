@@ -63,6 +63,11 @@ func (r Run) Differences(ours, theirs Outcome) (list []string) {
 			list = append(list, line)
 		}
 	}
+	here, there := len(ours.Actions), len(theirs.Actions)
+	ours, theirs = r.folded(ours), r.folded(theirs)
+	if here-len(ours.Actions) != there-len(theirs.Actions) {
+		add("a swipe is repeated %d times in Maestro, and %d times here", there-len(theirs.Actions), here-len(ours.Actions))
+	}
 	parting := r.parting(ours.Actions, theirs.Actions)
 	for i := range parting {
 		here, there := ours.Actions[i], theirs.Actions[i]
@@ -71,7 +76,7 @@ func (r Run) Differences(ours, theirs Outcome) (list []string) {
 			add("we send %s before the app has answered %s", here.Kind, lastInput(ours.Actions[:i]))
 		case there.Early && !here.Early:
 			add("Maestro sends %s before the app has answered %s", there.Kind, lastInput(theirs.Actions[:i]))
-		case here.Detail != there.Detail && !r.random[i] && !there.Early:
+		case here.Detail != there.Detail && !here.random && !there.Early:
 			add("`%s` in Maestro, `%s` here", there, here)
 		}
 	}
@@ -79,7 +84,7 @@ func (r Run) Differences(ours, theirs Outcome) (list []string) {
 		return list
 	}
 	who := "we leave"
-	if r.FollowsScript(ours) {
+	if r.followsScript(ours) {
 		who = "Maestro leaves"
 	} else if r.App.Hangs {
 		who = "both are off"
@@ -88,8 +93,17 @@ func (r Run) Differences(ours, theirs Outcome) (list []string) {
 	return list
 }
 
-// FollowsScript reports whether a flow went as in its rehearsal.
-func (r Run) FollowsScript(o Outcome) bool {
+// folded keeps one of each series of equal swipes on an app that hangs, so that
+// the comparison goes on after a search that ran until its timeout.
+func (r Run) folded(o Outcome) Outcome {
+	if r.App.Hangs {
+		o.Actions = slices.CompactFunc(slices.Clone(o.Actions), func(a, b Action) bool { return a.Kind == "swipe" && a == b })
+	}
+	return o
+}
+
+// followsScript reports whether a flow went as in its rehearsal.
+func (r Run) followsScript(o Outcome) bool {
 	return o.Passed == r.Rehearsal.Passed && r.parting(o.Actions, r.Rehearsal.Actions) == max(len(o.Actions), len(r.Rehearsal.Actions))
 }
 
@@ -133,6 +147,7 @@ func (t tally) add(r Run, ours, theirs Outcome) {
 	if t[r.App.Name] == nil {
 		t[r.App.Name] = new(sums)
 	}
+	ours, theirs = r.folded(ours), r.folded(theirs)
 	sum, parting := t[r.App.Name], r.parting(ours.Actions, theirs.Actions)
 	count := func(n *int, holds bool) {
 		if holds {

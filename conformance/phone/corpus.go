@@ -36,7 +36,8 @@ func Flows(folder string) (list []Flow, leftOut map[string]int) {
 		}
 		reach := ws.Reach(f)
 		env, reason := inputs(index, reach)
-		if reason = firstObstacle(ws, reach, reason); reason != "" {
+		reason = firstObstacle(ws, reach, reason)
+		if reason != "" {
 			leftOut[reason]++
 			continue
 		}

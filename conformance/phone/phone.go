@@ -30,6 +30,7 @@ type Action struct {
 	// Early says that the app had not finished its answer to the input before.
 	Early bool
 
+	random bool   // its detail differs from run to run
 	input  bool   // the app may answer it
 	target string // the element that a tap hit
 }
@@ -144,7 +145,8 @@ func moved(nodes []*device.Node, offset int) (copies []*device.Node) {
 	for _, n := range nodes {
 		c := *n
 		c.Bounds = n.Bounds.Add(image.Pt(offset, 0)).Intersect(viewport)
-		if c.Shown, c.Children = c.Bounds, moved(n.Children, offset); !c.Bounds.Empty() {
+		c.Shown, c.Children = c.Bounds, moved(n.Children, offset)
+		if !c.Bounds.Empty() {
 			copies = append(copies, &c)
 		}
 	}
@@ -189,7 +191,8 @@ func (p *phone) give(in input, format string, args ...any) error {
 	if !expected {
 		return nil
 	}
-	switch p.taps++; {
+	p.taps++
+	switch {
 	case p.taps < s.exit.taps:
 	case in.kind == "type" || in.kind == "erase":
 		p.advance(now, 0, 0)

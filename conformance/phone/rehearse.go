@@ -25,8 +25,9 @@ type Script struct {
 	random map[int]bool
 }
 
-// How long a screen stays that must change with no input. The longer outlasts an optional lookup.
-const linger, lingerAfterMiss = 4 * time.Second, 11 * time.Second
+// A screen that must change with no input stays long enough for Maestro to take
+// its looks at it, or to wait out an optional lookup.
+const linger, lingerForLook, lingerAfterMiss = 2 * time.Second, time.Second, 12 * time.Second
 
 // Rehearse writes a flow's script. With traps, a third of the optional lookups
 // find nothing, and what a step must not find lies on the screen before.
@@ -170,7 +171,8 @@ func (p *prompter) setTrap(q *selector.Query) {
 // moveOn has the app change its screen by itself, as when a spinner ends.
 func (p *prompter) moveOn(at *engine.Pause) {
 	s := p.screen()
-	if s.linger = linger; s == p.afterMiss {
+	s.linger = min(linger+time.Duration(len(s.looks))*lingerForLook, lingerAfterMiss)
+	if s == p.afterMiss {
 		s.linger = lingerAfterMiss
 	}
 	p.advance(time.Now(), 0, 0)
@@ -221,7 +223,7 @@ func (p *prompter) scrollTo(q *selector.Query) {
 
 // limit ends a flow that loops on an app which has hung. It grows with the script, which a rehearsal has yet to write.
 func (s *Script) limit() time.Duration {
-	const rehearsal, least, eachScreen = 10 * time.Minute, 2 * time.Minute, 6 * time.Second
+	const rehearsal, least, eachScreen = 10 * time.Minute, 5 * time.Minute, 6 * time.Second
 	if s.Rehearsal.Calls == 0 {
 		return rehearsal
 	}

@@ -39,6 +39,9 @@ func isBlock(command string) bool {
 func (p *phone) finish(o Outcome) Outcome {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	for i := range p.actions {
+		p.actions[i].random = p.script.random[i]
+	}
 	o.Actions, o.Captures, o.Calls = p.actions, p.captures, p.calls
 	return o
 }

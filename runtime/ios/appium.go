@@ -97,7 +97,8 @@ func (h *appium) onSimulator(ctx context.Context, what, script string, body fiel
 
 func (h *appium) install(ctx context.Context, file string) (err error) {
 	if !isAddress(file) {
-		if file, err = filepath.Abs(file); err != nil {
+		file, err = filepath.Abs(file)
+		if err != nil {
 			return err
 		}
 	}

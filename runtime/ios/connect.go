@@ -118,11 +118,13 @@ func (d *iphone) claimPort() (port int, err error) {
 		port = first + rand.IntN(count)
 		address := fmt.Sprint("127.0.0.1:", port)
 		var claim net.PacketConn
-		if claim, err = net.ListenPacket("udp", address); err != nil {
+		claim, err = net.ListenPacket("udp", address)
+		if err != nil {
 			continue
 		}
 		var probe net.Listener
-		if probe, err = net.Listen("tcp", address); err == nil {
+		probe, err = net.Listen("tcp", address)
+		if err == nil {
 			d.undo.Defer(func() { claim.Close() })
 			return port, probe.Close()
 		}

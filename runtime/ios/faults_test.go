@@ -21,7 +21,8 @@ func faultAt(request string, fault iphone.Fault) func(string) iphone.Fault {
 // faultAfter lets so many requests pass, then strikes one.
 func faultAfter(requests int, fault iphone.Fault) func(string) iphone.Fault {
 	return func(string) iphone.Fault {
-		if requests--; requests == -1 {
+		requests--
+		if requests == -1 {
 			return fault
 		}
 		return iphone.NoFault

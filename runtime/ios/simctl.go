@@ -171,7 +171,8 @@ func (s *simctl) clearLocation(ctx context.Context) error {
 func (s *simctl) addMedia(ctx context.Context, files []string) (err error) {
 	paths := make([]string, len(files))
 	for i, file := range files {
-		if paths[i], err = filepath.Abs(file); err != nil {
+		paths[i], err = filepath.Abs(file)
+		if err != nil {
 			return err
 		}
 	}

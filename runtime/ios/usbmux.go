@@ -23,7 +23,8 @@ type usbmuxd struct{ network, address string }
 func findUsbmuxd() usbmuxd {
 	given := os.Getenv("USBMUXD_SOCKET_ADDRESS")
 	scheme, rest, hasColon := strings.Cut(given, ":")
-	switch scheme = strings.ToLower(scheme); {
+	scheme = strings.ToLower(scheme)
+	switch {
 	case scheme == "unix" || scheme == "tcp":
 		return usbmuxd{scheme, strings.TrimPrefix(rest, "//")}
 	case hasColon:

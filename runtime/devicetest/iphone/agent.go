@@ -233,7 +233,8 @@ func (a *agent) deviceCommand(route string, body fields) any {
 	case "POST /wda/pressButton":
 		name := take[string](body, "name")
 		require(name == "home" || !a.simulated && (name == "volumeUp" || name == "volumeDown"), "no button %s", name)
-		if a.state.Buttons = append(a.state.Buttons, name); name == "home" {
+		a.state.Buttons = append(a.state.Buttons, name)
+		if name == "home" {
 			a.App.Home()
 		}
 	case "POST /wda/lock":

@@ -50,7 +50,8 @@ func (m *Mac) goIOS(run *invocation) int {
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	switch d.admit("ios " + args[0]); {
+	d.admit("ios " + args[0])
+	switch {
 	case d.isGone():
 		return run.fatal("Device not found: "+udid, "Is it attached to the machine?")
 	case !d.paired:

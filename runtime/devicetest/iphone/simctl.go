@@ -30,7 +30,8 @@ func (m *Mac) xcrun(run *invocation) int {
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.admit("simctl " + words[0]); d.isGone() {
+	d.admit("simctl " + words[0])
+	if d.isGone() {
 		return run.fail(149, simctlFailure, "com.apple.CoreSimulator.SimError", 405, "Unable to lookup in current state: Shutdown")
 	}
 	return d.simctl(run, words)

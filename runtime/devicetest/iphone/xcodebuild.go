@@ -38,9 +38,10 @@ func (m *Mac) build(run *invocation, project, derivedData, xcode, failure string
 	// As with the real one, a failed build leaves files behind.
 	products := filepath.Join(derivedData, "Build", "Products")
 	_, err := os.Stat(project)
-	if err = errors.Join(err, os.MkdirAll(products, 0o755),
+	err = errors.Join(err, os.MkdirAll(products, 0o755),
 		os.WriteFile(filepath.Join(products, "WebDriverAgentRunner_iphonesimulator26.1-arm64.xctestrun"), []byte(xcode), 0o644),
-	); err != nil {
+	)
+	if err != nil {
 		return run.fail(66, "xcodebuild: error: %v", err)
 	}
 	if failure != "" {
