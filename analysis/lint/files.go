@@ -93,7 +93,7 @@ func (p *pass) nearFile(name string) (string, bool) {
 // maxSuiteFiles bounds the search for a file that lies in another folder.
 const maxSuiteFiles = 20_000
 
-// namesakes returns the ways from this file to those of its suite that have the name of a missing one, likeliest first.
+// namesakes returns the ways from this file to those of its suite, or else to any flows, that have the name of a missing one, likeliest first.
 func (p *pass) namesakes(missing string) (found []string) {
 	suite := p.suites.Of(p.file.Path)
 	if p.byName[suite] == nil {
@@ -103,7 +103,18 @@ func (p *pass) namesakes(missing string) (found []string) {
 			p.byName[suite][filepath.Base(path)] = append(p.byName[suite][filepath.Base(path)], path)
 		}
 	}
-	for _, path := range p.byName[suite][filepath.Base(missing)] {
+	paths := p.byName[suite][filepath.Base(missing)]
+	if paths == nil && workspace.IsYAML(missing) {
+		if p.flows == nil {
+			p.flows = p.ws.Flows()
+		}
+		for _, f := range p.flows {
+			if filepath.Base(f.File.Path) == filepath.Base(missing) {
+				paths = append(paths, f.File.Path)
+			}
+		}
+	}
+	for _, path := range paths {
 		if relative, err := filepath.Rel(filepath.Dir(p.file.Path), path); err == nil && path != p.file.Path {
 			found = append(found, filepath.ToSlash(relative))
 		}

@@ -39,6 +39,7 @@ type memo struct {
 	folders map[string][]string
 	// byName holds the paths of the files in each suite, by their names.
 	byName map[string]map[string][]string
+	flows  []*flow.Flow
 	suites *workspace.Suites
 }
 
@@ -61,7 +62,10 @@ func (l *Linter) Variables() *variables.Index { return l.variables }
 func (l *Linter) lock() func() {
 	l.mu.Lock()
 	if version := l.ws.Version(); version != l.version {
-		l.memo = memo{version, newGraph(l.ws), map[judged]*source.Diagnostic{}, map[string][]string{}, map[string]map[string][]string{}, l.ws.Suites()}
+		l.memo = memo{
+			version: version, graph: newGraph(l.ws), suites: l.ws.Suites(),
+			causes: map[judged]*source.Diagnostic{}, folders: map[string][]string{}, byName: map[string]map[string][]string{},
+		}
 	}
 	return l.mu.Unlock
 }

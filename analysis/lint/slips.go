@@ -18,6 +18,9 @@ var (
 
 // adviceFor knows the habits that people bring from other tools.
 func (p *pass) adviceFor(use *variables.Mention) string {
+	if name := strings.Replace(use.Name, "output.", "maestro.", 1); variables.Builtins[name] != "" && p.variables.KnowsOutputs(p.file.Path) {
+		return "Maestro has it as `" + name + "`"
+	}
 	text, after := p.file.Text[use.Span.Start:], p.file.Text[use.Span.End:]
 	if strings.Contains(use.Name, ".") || !strings.HasPrefix(after, ".") && !strings.HasPrefix(after, "-") {
 		return ""
