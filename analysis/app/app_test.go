@@ -40,6 +40,8 @@ func TestHowWellASelectorTraces(t *testing.T) {
 		{"const a = `create${x}`", id("CreateGroupButton"), Weak},
 		{"<A testID={`${testID}-input`}/>", id("mail-input"), Likely},
 		{"<A testID={`${testID}-input`}/>; <B testID='mail'/>", id("mail-input"), Named},
+		{`<List testIDPrefix="home-token"/>`, id("home-token-XLM"), Likely},
+		{`<List testID="home-token"/>`, id("home-token-list"), 0},
 		{`<A>Are you sure?</A>`, text("Are you sure?"), Sure},
 		{`<A>Total (net)</A>`, text(`Total \(net\)`), Sure},
 		{`<A>Welcome back, friend</A>`, text(".*welcome.*"), Sure},

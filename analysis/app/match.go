@@ -17,7 +17,7 @@ const (
 	Part Strength = iota
 	// Weak may be chance: a key that is spelt like the text, or a template that is mostly hole.
 	Weak
-	// Likely is a close template, a translation, or a plain word that is not marked as an id.
+	// Likely is a close template, an id before a number or a code, a translation, or a plain word that is not marked as an id.
 	Likely
 	// Named is an id that is spelt out, but not at a marker.
 	Named
@@ -30,7 +30,7 @@ type Hit struct {
 	Path string
 	Name
 	Strength Strength
-	// Fill is what the query has in the place of a template's longest hole.
+	// Fill is what the query has beyond the name, or in the place of a template's longest hole.
 	Fill string
 }
 
@@ -42,7 +42,7 @@ func Best(hits []Hit) (best []Hit, strength Strength) {
 			continue
 		}
 		for _, part := range hits {
-			if part.Strength == Part && strings.EqualFold(part.Value, template.Fill) {
+			if part.Kind == ID && strings.EqualFold(part.Value, template.Fill) {
 				best, strength = append(best, part, template), Named
 			}
 		}
@@ -174,7 +174,12 @@ func (m *Matcher) Match(path string, n Name, found func(query int, hit Hit)) {
 		}
 	} else if n.Kind == ID {
 		for _, s := range m.starts[folded] {
-			note(s, Part, "")
+			// In `account-card-0` and `token-row-BTC`, what follows the id is data.
+			if rest := s.text[min(len(folded), len(s.text)):]; readsAsID(n.Value) && !strings.ContainsFunc(rest, unicode.IsLower) {
+				note(s, Likely, rest)
+			} else {
+				note(s, Part, "")
+			}
 		}
 	}
 	for _, r := range results {

@@ -101,7 +101,7 @@ func init() {
 
 // marks says what kind of string follows a word, such as `tabBarTestID` or `TestTags`.
 func (s *stack) marks(word string) Kind {
-	singular := strings.TrimRight(word, "sS")
+	singular := strings.TrimRight(strings.TrimSuffix(word, "Prefix"), "sS")
 	for _, marker := range s.idMarkers {
 		if endsIn(singular, marker) {
 			return ID

@@ -88,7 +88,7 @@ func rewrite(q app.Query, old app.Hit, next app.Name) string {
 		return ""
 	}
 	switch {
-	case old.Strength == app.Part && !next.IsTemplate() && len(text) > len(old.Value):
+	case (old.Strength == app.Part || old.Fill != "") && !old.IsTemplate() && !next.IsTemplate() && len(text) > len(old.Value):
 		return next.Value + text[len(old.Value):]
 	case old.IsTemplate():
 		fills, ok := app.Fit(old.Value, text)

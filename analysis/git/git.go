@@ -13,15 +13,17 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"maestro-tools/analysis/workspace"
 )
 
 // Repository is the absolute path of a work tree.
 type Repository string
 
-// Find returns the work tree that holds a folder, or "".
+// Find returns the work tree that holds a file or a folder, or "".
 func Find(folder string) Repository {
 	for ; ; folder = filepath.Dir(folder) {
-		if _, err := os.Lstat(filepath.Join(folder, ".git")); err == nil {
+		if workspace.IsRepository(folder) {
 			return Repository(folder)
 		} else if filepath.Dir(folder) == folder {
 			return ""

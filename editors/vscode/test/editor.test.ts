@@ -182,6 +182,29 @@ scene("a subflow's callers open in the peek view", async () => {
   await vs.command("View: Close All Editors");
 });
 
+scene("an id leads to the app and back, and renaming it marks its flows", async () => {
+  await vs.open("flows/checkout.yaml");
+  await vs.goTo("id: total");
+  await vs.page.keyboard.press("F12");
+  await vs.showing("app/index.html");
+  await vs.lens("2 flows use “total”").waitFor();
+  await vs.lens("Run 2 flows").waitFor();
+  await vs.page.keyboard.type("grand-");
+  await vs.lens("2 flows still use “total”").click();
+  await vs.page.locator(".peekview-widget", { hasText: "basket.yaml" }).waitFor();
+  await vs.page.keyboard.press("Escape");
+  await vs.open("flows/checkout.yaml");
+  await vs.goTo("id: total");
+  await vs.openQuickFixes("grand-total");
+  await vs.page.keyboard.press("Escape");
+  await vs.open("app/index.html");
+  await vs.goTo('id="grand-total"');
+  await vs.page.keyboard.press("Control+Z");
+  await vs.lens("2 flows use “total”").waitFor();
+  await vs.save();
+  await vs.command("View: Close All Editors");
+});
+
 scene("the lens runs the shop, and its steps turn green", async () => {
   await vs.command("Testing: Focus on Test Explorer View");
   await vs.open("flows/checkout.yaml");
