@@ -130,12 +130,17 @@ func (a App) Names() iter.Seq2[string, Name] {
 	}
 }
 
-// Trace returns the hits of each query.
+// Trace returns the hits of each query, which the caller must not change.
 func (a App) Trace(queries []Query) [][]Hit {
 	all := make([][]Hit, len(queries))
+	inScript := func(hit Hit) bool { return a.IsScript(hit.Path) }
 	for _, x := range a.Indexes {
 		for i, hits := range x.snapshot().trace(queries) {
-			all[i] = slices.DeleteFunc(append(all[i], hits...), func(hit Hit) bool { return a.IsScript(hit.Path) })
+			if all[i] == nil && !slices.ContainsFunc(hits, inScript) {
+				all[i] = hits
+			} else {
+				all[i] = slices.DeleteFunc(slices.Concat(all[i], hits), inScript)
+			}
 		}
 	}
 	return all

@@ -165,7 +165,7 @@ func (m *Matcher) Match(path string, n Name, found func(query int, hit Hit)) {
 		}
 	}
 	if anchor := longestPiece(folded); anchor != folded && len(anchor) >= len(gram{}) {
-		for _, s := range m.grams[gramAt(anchor, 0)] {
+		for _, s := range m.holding(anchor) {
 			if strings.Contains(s.folded, anchor) {
 				if strength, fill := m.weighTemplate(s, n, folded); strength != Part {
 					note(s, strength, fill)
@@ -185,6 +185,17 @@ func (m *Matcher) Match(path string, n Name, found func(query int, hit Hit)) {
 	for _, r := range results {
 		found(r.query, Hit{path, n, r.strength, r.fill})
 	}
+}
+
+// holding returns a short list with every sample that contains a text.
+func (m *Matcher) holding(text string) []*sample {
+	fewest := m.grams[gramAt(text, 0)]
+	for i := 1; i+len(gram{}) <= len(text) && len(fewest) > 1; i++ {
+		if list := m.grams[gramAt(text, i)]; len(list) < len(fewest) {
+			fewest = list
+		}
+	}
+	return fewest
 }
 
 func (s *sample) matches(value string) bool {

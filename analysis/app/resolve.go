@@ -57,34 +57,53 @@ func join(heads, tails []value) (joined []value) {
 	return joined
 }
 
-func (r *Resolver) template(t *flow.Template, in scope) []value {
-	if t == nil {
-		return unknown
-	}
-	literals := strings.Split(t.With(Hole), Hole)
-	values := []value{{literals[0], unquoted(t.Span)}}
-	for i, p := range t.Placeholders {
-		given := unknown
-		if p.Program != nil {
-			given = r.pieces(p.Program.Pieces(), in, p.Locate)
-		}
-		values = join(join(values, given), []value{{literals[i+1], unquoted(t.Span)}})
-	}
-	return values
+// piece is a literal text, a variable or path, or with neither something that is computed.
+type piece struct {
+	text string
+	path []string
+	at   source.Span
 }
 
-func (r *Resolver) pieces(pieces []js.Piece, in scope, locate func(start, end int) source.Span) []value {
+func piecesOf(t *flow.Template) (pieces []piece) {
+	if t == nil {
+		return []piece{{}}
+	}
+	for i, literal := range strings.SplitN(t.With(Hole), Hole, len(t.Placeholders)+1) {
+		if i > 0 && t.Placeholders[i-1].Program == nil {
+			pieces = append(pieces, piece{})
+		} else if i > 0 {
+			pieces = append(pieces, located(t.Placeholders[i-1].Program.Pieces(), t.Placeholders[i-1].Locate)...)
+		}
+		if literal != "" {
+			pieces = append(pieces, piece{text: literal, at: unquoted(t.Span)})
+		}
+	}
+	return pieces
+}
+
+func located(code []js.Piece, locate func(start, end int) source.Span) (pieces []piece) {
+	for _, p := range code {
+		if !p.IsLiteral || p.Name != "" {
+			pieces = append(pieces, piece{p.Name, p.Path, locate(p.Start, p.End)})
+		}
+	}
+	return pieces
+}
+
+func (r *Resolver) template(t *flow.Template, in scope) []value { return r.evaluate(piecesOf(t), in) }
+
+func (r *Resolver) evaluate(pieces []piece, in scope) []value {
 	values := []value{{}}
-	for _, piece := range pieces {
+	for _, p := range pieces {
 		var given []value
 		switch r.steps--; {
-		case piece.IsLiteral:
-			given = []value{{piece.Name, locate(piece.Start, piece.End)}}
+		case p.text != "":
+			given = []value{{p.text, p.at}}
 		case r.steps < 0:
-		case len(piece.Path) == 1:
-			given = r.variable(piece.Path[0], in, locate(0, 0))
-		case len(piece.Path) > 1 && piece.Path[0] == "output":
-			given = r.output(piece.Path, locate(0, 0))
+		case len(p.path) == 1:
+			given = r.variable(p.path[0], in, p.at)
+		case len(p.path) > 1 && p.path[0] == "output":
+			given = r.output(p.path, p.at)
 		}
 		if given == nil {
 			given = unknown
@@ -133,7 +152,7 @@ func (r *Resolver) output(path []string, at source.Span) (values []value) {
 			r.values[program] = program.Values()
 		}
 		for _, pieces := range r.values[program].Of(path) {
-			values = append(values, r.pieces(pieces, in, locate)...)
+			values = append(values, r.evaluate(located(pieces, locate), in)...)
 		}
 	}
 	for i := range path[1:] {

@@ -35,9 +35,20 @@ type site struct {
 	variable *variable
 }
 
+// variable keeps no syntax tree, and its step only if a step around it has an `env`.
 type variable struct {
-	template *flow.Template
-	step     *flow.Step
+	pieces []piece
+	step   *flow.Step
+}
+
+func newVariable(slot *flow.Slot) *variable {
+	v := &variable{pieces: piecesOf(slot.Template)}
+	for step := slot.Step; step != nil && step.Parent != nil; step = step.Parent {
+		if step.Parent.Env() != nil {
+			v.step = slot.Step
+		}
+	}
+	return v
 }
 
 // NewSketch takes a whole flow.
@@ -55,7 +66,7 @@ func NewSketch(f *flow.Flow) *Sketch {
 		}
 		s := site{start: int32(span.Start), end: int32(span.End), isID: role == flow.IDPattern, absent: absence.Contains(span.Start), isTyped: isTyped}
 		if s.text = slot.Template.Outside(); slot.Template.Placeholders != nil {
-			s.variable = &variable{slot.Template, slot.Step}
+			s.variable = newVariable(slot)
 		}
 		sketch.sites = append(sketch.sites, s)
 	}
@@ -70,7 +81,7 @@ func (r *Resolver) Resolve(sketch *Sketch) (selectors []Selector, typed []string
 		values := []value{{s.text, unquoted(span)}}
 		if s.variable != nil {
 			r.steps = 4 * maxValues
-			values = r.template(s.variable.template, scope{sketch.header, s.variable.step})
+			values = r.evaluate(s.variable.pieces, scope{sketch.header, s.variable.step})
 		}
 		for _, v := range values {
 			if s.isTyped {

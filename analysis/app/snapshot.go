@@ -67,17 +67,36 @@ func (s *snapshot) trace(queries []Query) [][]Hit {
 		for _, i := range numbers {
 			some = append(some, queries[i])
 		}
-		matcher := NewMatcher(some)
-		for _, f := range s.files {
-			for n := range f.names {
-				matcher.Match(f.path, n, func(query int, hit Hit) { all[numbers[query]] = append(all[numbers[query]], hit) })
-			}
+		for i, hits := range s.match(some) {
+			all[numbers[i]] = hits
 		}
 		s.mu.Lock()
 		for _, i := range numbers {
 			s.traced[queries[i]] = all[i]
 		}
 		s.mu.Unlock()
+	}
+	return all
+}
+
+// maxAlike bounds the names that are spelt alike and count for one pass. More would tell nothing new.
+const maxAlike = 100
+
+func (s *snapshot) match(queries []Query) [][]Hit {
+	all, matcher := make([][]Hit, len(queries)), NewMatcher(queries)
+	alike := map[string]int{}
+	for _, f := range s.files {
+		for n := range f.names {
+			// A name at a marker is never passed over for its likes.
+			if n.Kind != ID && alike[n.Value] >= maxAlike {
+				continue
+			}
+			matched := false
+			matcher.Match(f.path, n, func(query int, hit Hit) { all[query], matched = append(all[query], hit), true })
+			if matched && n.Kind != Translation {
+				alike[n.Value]++
+			}
+		}
 	}
 	return all
 }

@@ -32,8 +32,10 @@ func (p *past) sinceWritten(ctx context.Context, uses []Use) ([]*loss, error) {
 	}
 
 	unknown := map[git.Repository][]Use{}
-	for _, u := range uses {
-		if _, ok := c.Losses[key(u)]; !ok && heads[owners[u.line.path]] != "" {
+	keys := make([]string, len(uses))
+	for i, u := range uses {
+		keys[i] = key(u)
+		if _, ok := c.Losses[keys[i]]; !ok && heads[owners[u.line.path]] != "" {
 			unknown[owners[u.line.path]] = append(unknown[owners[u.line.path]], u)
 		}
 	}
@@ -48,8 +50,8 @@ func (p *past) sinceWritten(ctx context.Context, uses []Use) ([]*loss, error) {
 		c.save()
 	}
 	losses := make([]*loss, len(uses))
-	for i, u := range uses {
-		losses[i] = c.Losses[key(u)]
+	for i := range uses {
+		losses[i] = c.Losses[keys[i]]
 	}
 	return losses, nil
 }
@@ -71,7 +73,7 @@ func (p *past) investigate(ctx context.Context, ofFlows git.Repository, uses []U
 	inApp := map[string]git.Commit{}
 	starts := make([][]git.Commit, len(uses))
 	for i, u := range uses {
-		atHead := strengthOf(p.trees[p.head].hits(u.query))
+		atHead := p.trees[p.head].standing(u.query).strength
 		for _, writer := range writers[u.line] {
 			if _, ok := inApp[writer.ID]; !ok {
 				if inApp[writer.ID], err = meanwhile(ctx, p.repository, ofFlows, writer); err != nil {
@@ -88,7 +90,7 @@ func (p *past) investigate(ctx context.Context, ofFlows git.Repository, uses []U
 	for i, u := range uses {
 		for _, commit := range starts[i] {
 			if t := p.trees[commit.ID]; t != nil {
-				proofs[key(commit, u)] = proof(t.hits(u.query))
+				proofs[key(commit, u)] = t.standing(u.query).proof
 			}
 		}
 	}
@@ -110,8 +112,8 @@ func (p *past) since(ctx context.Context, uses []Use, starts [][]git.Commit) ([]
 	var searches []*search
 	byQuery, isStale := map[int]*search{}, make([]bool, len(uses))
 	for i, u := range uses {
-		atHead := p.trees[p.head].hits(u.query)
-		traced := func(commit git.Commit) bool { return isLost(p.trees[commit.ID].hits(u.query), atHead) }
+		atHead := p.trees[p.head].standing(u.query)
+		traced := func(commit git.Commit) bool { return p.trees[commit.ID].standing(u.query).isLostBy(atHead) }
 		// The newest commit at which it is known to have traced is nearest to the culprit.
 		if isStale[i] = slices.ContainsFunc(starts[i], traced); isStale[i] && byQuery[u.query] == nil {
 			byQuery[u.query] = &search{query: u.query, from: all[slices.IndexFunc(all, traced)]}

@@ -10,24 +10,25 @@ import (
 // A warning needs good evidence that the app had a name, and is withheld on
 // poorer evidence that it still has it.
 
-// proof is the strength of hits that show that a name was the app's, or zero.
-func proof(hits []app.Hit) app.Strength {
+// standing sums up the hits of a query.
+type standing struct {
+	strength app.Strength
+	// proof is the strength if the hits show that the name is the app's, and else zero.
+	proof app.Strength
+}
+
+func standingOf(hits []app.Hit) standing {
 	best, strength := app.Best(hits)
 	if strength >= app.Named || strength == app.Likely && slices.ContainsFunc(best, app.Hit.IsTemplate) {
-		return strength
+		return standing{strength, strength}
 	}
-	return 0
+	return standing{strength, 0}
 }
 
-func strengthOf(hits []app.Hit) app.Strength {
-	_, strength := app.Best(hits)
-	return strength
-}
+// isLostBy is true if a later standing falls short of what this one proved.
+func (s standing) isLostBy(later standing) bool { return later.strength < min(s.proof, app.Named) }
 
-// isLost is true if later hits fall short of what earlier ones proved.
-func isLost(earlier, later []app.Hit) bool {
-	return strengthOf(later) < min(proof(earlier), app.Named)
-}
+func isLost(earlier, later []app.Hit) bool { return standingOf(earlier).isLostBy(standingOf(later)) }
 
 // isRewritten is true if later has a hit of some strength with a value that is
 // new. The name may then live on in another form, as when `row-1` becomes `row-${n}`.

@@ -13,15 +13,17 @@ import (
 // weighTranslations marks the queries of each flow that has more texts from translations
 // than from the default language. With as many of each, the rest of the suite decides.
 func (s *Suite) weighTranslations() {
+	votes := make([]int, len(s.queries))
+	for i, q := range s.queries {
+		if best, strength := app.Best(s.hits[i]); !q.IsID && strength >= app.Likely {
+			if votes[i] = 1; slices.ContainsFunc(best, func(hit app.Hit) bool { return hit.Kind != app.Translation }) {
+				votes[i] = -1
+			}
+		}
+	}
 	lead, total := map[string]int{}, 0
 	for _, u := range s.Uses {
-		if best, strength := app.Best(s.hits[u.query]); !u.IsID && strength >= app.Likely {
-			vote := 1
-			if slices.ContainsFunc(best, func(hit app.Hit) bool { return hit.Kind != app.Translation }) {
-				vote = -1
-			}
-			lead[u.Flow], total = lead[u.Flow]+vote, total+vote
-		}
+		lead[u.Flow], total = lead[u.Flow]+votes[u.query], total+votes[u.query]
 	}
 	s.translated = make([]bool, len(s.queries))
 	for _, u := range s.Uses {
@@ -30,7 +32,10 @@ func (s *Suite) weighTranslations() {
 		}
 	}
 	for query, hits := range s.hits {
-		s.hits[query] = hits[:0]
+		if !slices.ContainsFunc(hits, func(hit app.Hit) bool { return hit.Kind == app.Translation }) {
+			continue
+		}
+		s.hits[query] = nil
 		for _, hit := range hits {
 			if hit, counts := inLanguage(hit, s.translated[query]); counts {
 				s.hits[query] = append(s.hits[query], hit)

@@ -24,12 +24,17 @@ type past struct {
 	translated map[int]bool
 	// head is empty before the first commit.
 	head  string
-	trees map[string]tree // by commit
+	trees map[string]*tree // by commit
 	read  map[version][]found
 }
 
-// tree holds the hits in each file, by path.
-type tree map[string][]found
+// tree is what the queries trace to at one commit.
+type tree struct {
+	files map[string][]found // by path
+	// These are filled when they are first asked.
+	byQuery   map[int][]app.Hit
+	standings map[int]standing
+}
 
 type found struct {
 	query int
@@ -39,12 +44,28 @@ type found struct {
 // version is one content of a file. An empty blob is no file.
 type version struct{ path, blob string }
 
-func (t tree) hits(query int) (hits []app.Hit) {
-	for _, list := range t {
-		hits = append(hits, hitsOf(list, query)...)
+// hits is nil for a tree that has not been visited.
+func (t *tree) hits(query int) []app.Hit {
+	if t == nil {
+		return nil
+	} else if t.byQuery == nil {
+		t.byQuery = map[int][]app.Hit{}
+		for _, path := range slices.Sorted(maps.Keys(t.files)) {
+			for _, f := range t.files[path] {
+				t.byQuery[f.query] = append(t.byQuery[f.query], f.Hit)
+			}
+		}
 	}
-	slices.SortStableFunc(hits, func(a, b app.Hit) int { return strings.Compare(a.Path, b.Path) })
-	return hits
+	return t.byQuery[query]
+}
+
+func (t *tree) standing(query int) standing {
+	if t == nil {
+		return standing{}
+	} else if _, ok := t.standings[query]; !ok {
+		t.standings[query] = standingOf(t.hits(query))
+	}
+	return t.standings[query]
 }
 
 func hitsOf(list []found, query int) (hits []app.Hit) {
@@ -58,11 +79,11 @@ func hitsOf(list []found, query int) (hits []app.Hit) {
 
 // openPast goes back from the work tree to HEAD, for the queries of some uses. The others keep their numbers, and trace to nothing.
 func (s *Suite) openPast(ctx context.Context, repository git.Repository, uses []Use) (p *past, err error) {
-	p = &past{repository: repository, app: s.App, translated: map[int]bool{}, trees: map[string]tree{}, read: map[version][]found{}}
+	p = &past{repository: repository, app: s.App, translated: map[int]bool{}, trees: map[string]*tree{}, read: map[version][]found{}}
 	if p.head, err = repository.Resolve(ctx, "HEAD"); p.head == "" {
 		return p, err
 	}
-	queries, current := make([]app.Query, len(s.queries)), tree{}
+	queries, current := make([]app.Query, len(s.queries)), map[string][]found{}
 	for _, u := range uses {
 		if queries[u.query] == u.Query {
 			continue
@@ -92,7 +113,7 @@ func (s *Suite) openPast(ctx context.Context, repository git.Repository, uses []
 		}
 	}
 	err = p.load(ctx, committed)
-	p.trees[p.head] = p.with(current, committed)
+	p.trees[p.head] = p.with(&tree{files: current}, committed)
 	return p, err
 }
 
@@ -150,14 +171,14 @@ func (p *past) match(path, text string) (list []found) {
 }
 
 // with returns a copy of a tree that has some loaded versions.
-func (p *past) with(t tree, versions []version) tree {
-	t = maps.Clone(t)
+func (p *past) with(t *tree, versions []version) *tree {
+	files := maps.Clone(t.files)
 	for _, v := range versions {
-		if t[v.path] = p.read[v]; t[v.path] == nil {
-			delete(t, v.path)
+		if files[v.path] = p.read[v]; files[v.path] == nil {
+			delete(files, v.path)
 		}
 	}
-	return t
+	return &tree{files: files, standings: map[int]standing{}}
 }
 
 // visit adds the trees of some commits, stepping from one that is known. Near commits should be neighbours in the list.
@@ -188,7 +209,7 @@ func (p *past) visit(ctx context.Context, from string, commits ...string) error 
 }
 
 // before returns the tree of the parent of a commit that has been visited.
-func (p *past) before(ctx context.Context, commit git.Commit) (tree, error) {
+func (p *past) before(ctx context.Context, commit git.Commit) (*tree, error) {
 	var versions []version
 	for _, change := range commit.Changes {
 		versions = append(versions, version{change.Path, change.Old})

@@ -45,7 +45,7 @@ func (s *Suite) suspects() (uses []Use) {
 	for _, u := range s.Uses {
 		// A text that the suite types is data, even if the app once had it too.
 		isTyped := !u.IsID && s.typed[strings.ToLower(strings.TrimSuffix(strings.TrimPrefix(u.Pattern, ".*"), ".*"))]
-		if !u.Absent && !u.IsSystem() && !isTyped && strengthOf(s.Hits(u)) < app.Named {
+		if !u.Absent && !isTyped && s.standings[u.query].strength < app.Named && !u.IsSystem() {
 			uses = append(uses, u)
 		}
 	}
@@ -78,8 +78,8 @@ func (s *Suite) findIn(ctx context.Context, repository git.Repository, uses []Us
 	var cases []evidence
 	var older []Use
 	for _, u := range uses {
-		if atHead := p.trees[p.head].hits(u.query); isLost(atHead, s.Hits(u)) {
-			cases = append(cases, evidence{Use: u, loss: &loss{Before: atHead, After: s.Hits(u)}, by: uncommitted, before: p.head})
+		if atHead := p.trees[p.head]; atHead.standing(u.query).isLostBy(s.standings[u.query]) {
+			cases = append(cases, evidence{Use: u, loss: &loss{Before: atHead.hits(u.query), After: s.Hits(u)}, by: uncommitted, before: p.head})
 		} else {
 			older = append(older, u)
 		}
@@ -95,8 +95,8 @@ func (s *Suite) findIn(ctx context.Context, repository git.Repository, uses []Us
 	for i, l := range losses {
 		if u := older[i]; l != nil {
 			cases = append(cases, evidence{Use: u, loss: l, by: "commit " + l.Commit[:7] + ` ("` + source.Short(l.Subject) + `")`, before: l.Commit + "^", after: l.Commit})
-		} else if before := p.trees[base.ID].hits(u.query); isLost(before, s.Hits(u)) {
-			cases = append(cases, evidence{Use: u, loss: &loss{Before: before, After: s.Hits(u)}, by: "a change since " + ref, before: base.ID})
+		} else if before := p.trees[base.ID]; before.standing(u.query).isLostBy(s.standings[u.query]) {
+			cases = append(cases, evidence{Use: u, loss: &loss{Before: before.hits(u.query), After: s.Hits(u)}, by: "a change since " + ref, before: base.ID})
 		}
 	}
 	return cmp.Or(err, s.explainAll(ctx, repository, cases, stale))

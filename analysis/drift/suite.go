@@ -34,6 +34,7 @@ type Suite struct {
 	queries []app.Query
 	// hits holds what each query traces to, and translated whether it is made of a translated app.
 	hits       [][]app.Hit
+	standings  []standing
 	translated []bool
 	// typed holds the texts that the flows enter, in lower case.
 	typed map[string]bool
@@ -81,6 +82,9 @@ func (t *Tracer) Trace(ctx context.Context, flows []string, fallbacks ...string)
 		}
 		s.hits = s.App.Trace(s.queries)
 		s.weighTranslations()
+		for _, hits := range s.hits {
+			s.standings = append(s.standings, standingOf(hits))
+		}
 		suites = append(suites, s)
 	}
 	t.sketches = sketches

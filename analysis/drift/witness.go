@@ -19,6 +19,7 @@ type subject struct {
 // sighting is a query's hits, with the text of the file that has the best.
 type sighting struct {
 	hits []app.Hit
+	standing
 	text string
 }
 
@@ -28,18 +29,18 @@ func (w *Witness) Observe(suites []*Suite, stale Stale) {
 	for _, s := range suites {
 		for i, hits := range s.hits {
 			key := subject{s.App.Indexes[0].Folder, s.queries[i]}
-			if last, ok := w.seen[key]; ok && (isLost(last.hits, hits) || slices.Equal(last.hits, hits)) {
+			if last, ok := w.seen[key]; ok && (last.isLostBy(s.standings[i]) || slices.Equal(last.hits, hits)) {
 				seen[key] = last
-			} else if proof(hits) > 0 {
+			} else if s.standings[i].proof > 0 {
 				path := chief(hits).Path
 				if texts[path] == "" {
 					texts[path] = s.App.File(path).Text
 				}
-				seen[key] = sighting{hits, texts[path]}
+				seen[key] = sighting{hits, s.standings[i], texts[path]}
 			}
 		}
 		for _, u := range s.suspects() {
-			if last := seen[subject{s.App.Indexes[0].Folder, u.Query}]; stale[u.Flow][u.Query] == nil && isLost(last.hits, s.Hits(u)) {
+			if last := seen[subject{s.App.Indexes[0].Folder, u.Query}]; stale[u.Flow][u.Query] == nil && last.isLostBy(s.standings[u.query]) {
 				e := evidence{Use: u, loss: &loss{Before: last.hits, After: s.Hits(u)}, by: "an edit"}
 				stale.add(u, s.explain(e, last.text, s.App.File(chief(last.hits).Path).Text))
 			}

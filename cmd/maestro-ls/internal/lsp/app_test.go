@@ -28,6 +28,13 @@ func shop(t *testing.T) (*editor, *gittest.Repository) {
 	return e.serve(methods), r
 }
 
+// trace returns once the server has done the pass that is due, without its pause.
+func (e *editor) trace() *editor {
+	for ask[bool](e, "test/tracing", nil) {
+	}
+	return e
+}
+
 func (e *editor) after(name, text string) object {
 	end := strings.Index(e.file(name).Text, text) + len(text)
 	return e.at(name, end, end)
@@ -40,7 +47,7 @@ func (e *editor) places(locations []protocol.Location) string {
 }
 
 func (e *editor) lensTitles(name string) []string {
-	e.settle()
+	e.trace()
 	return each(ask[[]protocol.CodeLens](e, "textDocument/codeLens", e.document(name)), func(l protocol.CodeLens) string { return l.Command.Title })
 }
 
@@ -109,7 +116,7 @@ func TestRenamingAnIDShowsTheFlowsThatBreak(t *testing.T) {
 
 	says := func(want string) {
 		t.Helper()
-		e.expect("flows/pay.yaml:3 stale-selector")
+		e.trace().expect("flows/pay.yaml:3 stale-selector")
 		if got := fmt.Sprint(e.diagnostics["flows/pay.yaml"].Diagnostics[0].Message); !strings.Contains(got, want) {
 			t.Errorf("it says %q", got)
 		}
@@ -121,7 +128,7 @@ func TestRenamingAnIDShowsTheFlowsThatBreak(t *testing.T) {
 		t.Errorf("got the lenses %q", got)
 	}
 	e.close("src/Pay.tsx")
-	e.expect()
+	e.trace().expect()
 
 	e.write("src/Pay.tsx", renamed)
 	e.changedOnDisk("src/Pay.tsx")
@@ -135,13 +142,13 @@ func TestRenamingAnIDShowsTheFlowsThatBreak(t *testing.T) {
 		t.Errorf("the fix gives %q", fixed)
 	}
 	e.edit("flows/pay.yaml", fixed)
-	e.expect()
+	e.trace().expect()
 }
 
 func TestTheServerWatchesTheAppItself(t *testing.T) {
 	e, _ := shop(t)
 	e.initialize(`{}`)
-	e.expect()
+	e.trace().expect()
 	e.write("src/Pay.tsx", "<Text>Pay now</Text>")
 	e.await(func() bool { return len(e.codes()) == 2 })
 }
@@ -175,7 +182,7 @@ func TestAnUntrustedWorkspaceStartsNoGit(t *testing.T) {
 	}
 	// What it has seen for itself, it still knows.
 	e.edit("src/Pay.tsx", strings.Replace(payScreen, `"pay"`, `"buy"`, 1))
-	e.expect("flows/pay.yaml:3 stale-selector")
+	e.trace().expect("flows/pay.yaml:3 stale-selector")
 	if _, err := os.Stat(filepath.Join(programs, "git.started")); err == nil {
 		t.Error("git was started")
 	}

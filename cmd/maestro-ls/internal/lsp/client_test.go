@@ -91,9 +91,10 @@ func start(t testing.TB, files map[string]string) *editor {
 // serve starts a server in this process.
 func (e *editor) serve(methods map[string]handler) *editor {
 	methods = maps.Clone(methods)
-	methods["test/busy"] = afterScans(request(func(s *server, _ context.Context, _ *none) (bool, error) {
+	methods["test/busy"] = afterScans(request(func(s *server, _ context.Context, _ *none) (bool, error) { return s.scheduled, nil }))
+	methods["test/tracing"] = afterScans(request(func(s *server, _ context.Context, _ *none) (bool, error) {
 		s.startPass()
-		return s.scheduled || s.passRunning, nil
+		return s.passRunning, nil
 	}))
 	serverIn, out := io.Pipe()
 	in, serverOut := io.Pipe()
