@@ -52,6 +52,9 @@ func (s *Suite) suspects() (uses []Use) {
 	return uses
 }
 
+// usesAtOnce bounds the memory of a search. Real suites have a tenth as many suspects.
+const usesAtOnce = 10_000
+
 // FindStale adds the selectors that the app had when their lines
 // were written, or else since a ref, and has lost. It starts git. After an error
 // it has added what it could still know.
@@ -62,9 +65,16 @@ func (s *Suite) FindStale(ctx context.Context, ref string, stale Stale) error {
 	}
 	var faults []error
 	for _, repository := range s.repositories() {
+		for some := range slices.Chunk(uses, usesAtOnce) {
+			if err := s.findIn(ctx, repository, some, ref, stale); err != nil {
+				faults = append(faults, err)
+				break
+			}
+		}
 		// A ref that does not exist is an error even if nothing is suspect.
-		if len(uses) > 0 || ref != "" {
-			faults = append(faults, s.findIn(ctx, repository, uses, ref, stale))
+		if len(uses) == 0 && ref != "" {
+			_, err := s.base(ctx, repository, ref)
+			faults = append(faults, err)
 		}
 	}
 	return errors.Join(faults...)

@@ -23,8 +23,9 @@ type tracing struct {
 	witness drift.Witness
 
 	// A pass is due from a change until it starts, which is after a pause in the changes.
-	passDue, passRunning bool
-	pause                *time.Timer
+	passDue, passUrgent, passRunning bool
+	passTook                         time.Duration
+	pause                            *time.Timer
 
 	suites []*drift.Suite
 	stale  drift.Stale
@@ -42,12 +43,17 @@ func newTracing(ws *workspace.Workspace) tracing {
 // typingPause is longer than the time between two keys, and than a branch takes to check out.
 const typingPause = 300 * time.Millisecond
 
-// retrace asks for a pass.
+// retrace asks for a pass after the next pause.
 func (s *server) retrace() {
+	s.passUrgent = true
+	s.retraceIn(typingPause)
+}
+
+func (s *server) retraceIn(pause time.Duration) {
 	if s.passDue = true; s.pause == nil {
-		s.pause = time.AfterFunc(typingPause, func() { s.later(s.startPass) })
+		s.pause = time.AfterFunc(pause, func() { s.later(s.startPass) })
 	} else {
-		s.pause.Reset(typingPause)
+		s.pause.Reset(pause)
 	}
 }
 
@@ -58,7 +64,17 @@ func (s *server) appEdited(path string) {
 	} else if file, err := s.ws.File(path); err == nil {
 		s.apps.SetBuffer(path, file.Text)
 	}
-	s.retrace()
+	if s.passUrgent || s.sourceName(path) != "" || filepath.Base(path) == workspace.SettingsName {
+		s.retrace()
+	} else {
+		s.retraceIn(s.restingPause())
+	}
+}
+
+// restingPause is for an edit to a flow, which rarely makes a selector stale and
+// needs no pass to mend one. In a large suite, a pass at each pause would slow the typing.
+func (s *server) restingPause() time.Duration {
+	return min(max(10*s.passTook, typingPause), 10*time.Second)
 }
 
 // appChangedOnDisk takes any path. A commit or a checkout changes a file called HEAD under `.git`.
@@ -79,11 +95,12 @@ func (s *server) startPass() {
 	if !s.passDue || s.passRunning || s.phase != serving {
 		return
 	}
-	s.passDue, s.passRunning = false, true
+	s.passDue, s.passUrgent, s.passRunning = false, false, true
+	began := time.Now()
 	paths := slices.AppendSeq(slices.Collect(maps.Keys(s.tracked)), maps.Keys(s.open))
 	roots, trusted, watcher := s.rootList(), s.trusted, s.watcher
 	go func() {
-		defer s.later(s.endPass)
+		defer s.later(func() { s.endPass(time.Since(began)) })
 		defer s.survive("reading the app's source", nil)
 		slices.Sort(paths)
 		flows := slices.DeleteFunc(slices.Compact(paths), func(path string) bool { return s.ws.Kind(path) != workspace.FlowFile })
@@ -102,9 +119,11 @@ func (s *server) startPass() {
 	}()
 }
 
-func (s *server) endPass() {
-	if s.passRunning = false; s.passDue {
+func (s *server) endPass(took time.Duration) {
+	if s.passRunning, s.passTook = false, took; s.passUrgent {
 		s.retrace()
+	} else if s.passDue {
+		s.retraceIn(s.restingPause())
 	}
 }
 

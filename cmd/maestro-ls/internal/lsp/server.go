@@ -10,6 +10,7 @@ import (
 	"io"
 	"maps"
 	"runtime"
+	"runtime/debug"
 	"sync"
 
 	"go.lsp.dev/jsonrpc2"
@@ -97,6 +98,8 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, version string) (ex
 	// The collector would run every few edits of a small heap. It counts this
 	// memory as in use, though the system never has to provide it.
 	defer runtime.KeepAlive(make([]byte, 6<<20))
+	// The heap would grow to twice what is in use. Near this size the collector works harder instead.
+	debug.SetMemoryLimit(220 << 20)
 	return newServer(version).serve(ctx, in, out, methods)
 }
 
