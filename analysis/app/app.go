@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"maestro-tools/analysis/git"
@@ -162,6 +163,19 @@ func (a App) File(path string) *source.File {
 		return x.File(path)
 	}
 	return source.NewFile(path, "")
+}
+
+// Brief drops folders from the start of a long path, since the end says most.
+func Brief(relative string) string {
+	const most = 48
+	brief := relative
+	for len(brief) > most && strings.Contains(brief, "/") {
+		_, brief, _ = strings.Cut(brief, "/")
+	}
+	if brief != relative {
+		return "…/" + brief
+	}
+	return brief
 }
 
 // Span is where a name stands in its file, which may have changed since it was read.

@@ -185,3 +185,9 @@ func TestSourceSetting(t *testing.T) {
 		}
 	}
 }
+
+func TestALongPathKeepsItsEnd(t *testing.T) {
+	if got := Brief("app/src/main/java/com/example/shop/screens/basket/BasketScreen.kt"); got != "…/com/example/shop/screens/basket/BasketScreen.kt" {
+		t.Errorf("got %s", got)
+	}
+}

@@ -107,7 +107,7 @@ func longestPiece(template string) (longest string) {
 func NewMatcher(queries []Query) *Matcher {
 	m := &Matcher{queries: queries, whole: map[string][]*sample{}, starts: map[string][]*sample{}, grams: map[gram][]*sample{}, anchored: map[gram][]*sample{}}
 	for i, q := range queries {
-		if q.IsSystem() || len(q.Pattern) > maxValue {
+		if q.Pattern == "" || q.IsSystem() || len(q.Pattern) > maxValue {
 			continue
 		}
 		compiled := pattern.Compile(strings.ReplaceAll(q.own(), Hole, ".*"))

@@ -22,7 +22,7 @@ type Stale map[string]map[app.Query]*Removal
 type Removal struct {
 	// By is a phrase that names the commit or the edit.
 	By string
-	// File held the name. It starts at the app's folder.
+	// File held the name, and is in brief.
 	File string
 	// Successor is the name that stands there now, and Place is where. Both may be zero.
 	Successor string
@@ -52,8 +52,8 @@ func (s *Suite) suspects() (uses []Use) {
 	return uses
 }
 
-// usesAtOnce bounds the memory of a search. Real suites have a tenth as many suspects.
-const usesAtOnce = 10_000
+// usesAtOnce bounds the memory of a search. Real suites have fewer suspects.
+const usesAtOnce = 3000
 
 // FindStale adds the selectors that the app had when their lines
 // were written, or else since a ref, and has lost. It starts git. After an error
@@ -166,7 +166,7 @@ func (s *Suite) explain(e evidence, before, after string) *Removal {
 	if x == nil {
 		return nil
 	}
-	removal, current := &Removal{By: e.by, File: relative}, x.File(old.Path)
+	removal, current := &Removal{By: e.by, File: app.Brief(relative)}, x.File(old.Path)
 	// The name may have changed again since, or the lines around it.
 	next, ok := successor(relative, before, after, old.Name)
 	if isSplit(old, app.Read(relative, before), app.Read(relative, after)) || isPassedOn(s.Hits(e.Use), app.Read(relative, after), next) {

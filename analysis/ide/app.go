@@ -63,7 +63,7 @@ func DescribePlaces(a app.App, places []source.Span, secrets *secret.Set) (parag
 	for _, place := range places[:min(len(places), most)] {
 		_, path := a.IndexOf(place.File.Path)
 		line, _ := place.LineColumn()
-		paragraphs = append(paragraphs, fmt.Sprintf("In %s:  \n%s", reference.Code(fmt.Sprint(path, ":", line)), reference.Code(excerpt(place, secrets))))
+		paragraphs = append(paragraphs, fmt.Sprintf("In %s:  \n%s", reference.Code(fmt.Sprint(app.Brief(path), ":", line)), reference.Code(excerpt(place, secrets))))
 	}
 	if more := len(places) - most; more > 0 {
 		paragraphs = append(paragraphs, fmt.Sprintf("And in %s.", count(more, "more place")))

@@ -3,6 +3,7 @@ package ide
 import (
 	"cmp"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -65,9 +66,8 @@ func CompleteFromApp(a app.App, site *Site, secrets *secret.Set) (items []Comple
 	written := &syntax.Node{Style: map[string]syntax.Style{`"`: syntax.DoubleQuoted, "'": syntax.SingleQuoted}[quote]}
 	for _, o := range sorted[:min(len(sorted), mostNames)] {
 		if secrets.Mask(o.Value) == o.Value {
-			_, path := a.IndexOf(o.path)
 			items = append(items, Completion{
-				Label: source.Short(o.Shown()), Detail: path, Kind: ValueKind, Filter: quote + prefix + o.Shown() + quote,
+				Label: source.Short(o.Shown()), Detail: filepath.Base(o.path), Kind: ValueKind, Filter: quote + prefix + o.Shown() + quote,
 				Edit: site.Span.Replace(site.gap() + written.Replace(prefix+o.Pattern())),
 			})
 		}

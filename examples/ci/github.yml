@@ -1,5 +1,6 @@
 # Copy this to .github/workflows/flows.yml. It checks the flows in .maestro, runs
-# them in three shards, and merges the results into one report.
+# them in three shards, and merges the results into one report. On a pull request it
+# also reports the selectors that the change broke, and runs the flows that it touches.
 #
 # Set the repository variable MAESTRO_TOOLS_URL to where you keep the linux-amd64 archive.
 name: Flows
@@ -23,6 +24,21 @@ jobs:
       - uses: actions/checkout@v5
       - run: bash -euo pipefail -c "$INSTALL"
       - run: maestro-ls check --format github .maestro
+
+  # A quick first pass for a pull request. It can miss, so the whole suite runs too.
+  changed:
+    if: ${{ github.event_name == 'pull_request' }}
+    runs-on: ubuntu-24.04
+    steps:
+      # The checkout is the merge of the pull request, whose first parent is its base.
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 2
+      - run: bash -euo pipefail -c "$INSTALL"
+      - run: maestro-ls check --since HEAD~1 --format github .maestro
+      - run: maestro-run test --only-changed=HEAD~1 .maestro
+        env:
+          MAESTRO_PASSWORD: ${{ secrets.TEST_PASSWORD }}
 
   run:
     needs: check

@@ -194,11 +194,9 @@ scene("an id leads to the app and back, and renaming it marks its flows", async 
   await vs.page.locator(".peekview-widget", { hasText: "basket.yaml" }).waitFor();
   await vs.page.keyboard.press("Escape");
   await vs.open("flows/checkout.yaml");
-  await vs.goTo("id: total");
   await vs.openQuickFixes("grand-total");
   await vs.page.keyboard.press("Escape");
   await vs.open("app/index.html");
-  await vs.goTo('id="grand-total"');
   await vs.page.keyboard.press("Control+Z");
   await vs.lens("2 flows use “total”").waitFor();
   await vs.save();

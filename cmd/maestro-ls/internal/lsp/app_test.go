@@ -67,16 +67,16 @@ func TestFromASelectorToTheApp(t *testing.T) {
 
 	e.edit("src/Pay.tsx", payScreen+"const b = <Text>Unsaved: yet</Text>")
 	for typed, want := range map[string][]string{
-		"- tapOn:\n    id: ":               {"pay in src/Pay.tsx: pay", "row-… in src/Pay.tsx: row-.*"},
-		"- tapOn:\n    id: 'com.shop:id/p": {"pay in src/Pay.tsx: 'com.shop:id/pay'"},
-		"- assertVisible: now":             {"Pay now in src/Pay.tsx: Pay now"},
-		"- tapOn: uns":                     {`Unsaved: yet in src/Pay.tsx: "Unsaved: yet"`},
+		"- tapOn:\n    id: ":               {"pay in Pay.tsx: pay", "row-… in Pay.tsx: row-.*"},
+		"- tapOn:\n    id: 'com.shop:id/p": {"pay in Pay.tsx: 'com.shop:id/pay'"},
+		"- assertVisible: now":             {"Pay now in Pay.tsx: Pay now"},
+		"- tapOn: uns":                     {`Unsaved: yet in Pay.tsx: "Unsaved: yet"`},
 		"- inputText: Pay":                 nil,
 	} {
 		e.edit("flows/pay.yaml", payFlow+typed)
 		var got []string
 		for _, item := range ask[protocol.CompletionList](e, "textDocument/completion", e.after("flows/pay.yaml", payFlow+typed)).Items {
-			if detail, _ := item.Detail.Get(); strings.HasPrefix(detail, "src/") {
+			if detail, _ := item.Detail.Get(); strings.HasSuffix(detail, ".tsx") {
 				got = append(got, fmt.Sprintf("%s in %s: %s", item.Label, detail, item.TextEdit.(*protocol.TextEdit).NewText))
 			}
 		}
