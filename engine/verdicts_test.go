@@ -188,6 +188,36 @@ func TestOnlyAnAssertionWaitsForDecoration(t *testing.T) {
 	}
 }
 
+func TestDecorationOutlastsAStepThatSettlesInline(t *testing.T) {
+	for _, step := range []string{"assertVisible: A", "assertNotVisible: B"} {
+		app := fake.NewApp("A")
+		play(t, slow(app, fake.Reply{Decoration: 500 * ms, Rows: []string{"A"}}), "- inputText: a\n- "+step, inBrowser(app)).passes().takes(500 * ms)
+	}
+}
+
+func TestTwoLooksInARowAreNotRest(t *testing.T) {
+	dev := after(after(fake.New("Pay"), "tap", 0, "Paying"), "tap", 100*ms, "Error")
+	play(t, dev, "- tapOn: Pay\n- assertVisible: Paying\n- assertVisible: Paying\n- assertNotVisible: Error").fails("flow.yaml:6", "still on the screen")
+}
+
+func TestALookupThatSeesNoChangeDoesNotSettleABrowser(t *testing.T) {
+	app := fake.NewApp("Pay")
+	dev := slow(app, fake.Reply{Delay: 4 * time.Second, Rows: []string{"Error"}})
+	play(t, dev, "- tapOn: Pay\n- extendedWaitUntil: {visible: Tip, timeout: 2500, optional: true}\n- assertNotVisible: Error", inBrowser(app)).fails("flow.yaml:5", "still on the screen")
+}
+
+func TestACaptureFromBeforeADriversRestIsNotUsedAfterIt(t *testing.T) {
+	app := fake.NewApp("A")
+	dev := amended(slow(app), func(rows []*device.Node, age time.Duration) { rows[0].Enabled = device.FlagOf(age > 0) })
+	dev.On = func(c fake.Call) error {
+		if len(dev.Calls) == 2 {
+			app.Answer(fake.Reply{Transition: 100 * ms, Rows: []string{"x", "A"}})
+		}
+		return nil
+	}
+	play(t, dev, "- tapOn: A", inBrowser(app)).passes().only("tap", tapB)
+}
+
 func (tr *trial) warns(saying string) *trial {
 	tr.t.Helper()
 	if !slices.ContainsFunc(tr.of(event.StepEnd), func(e event.Event) bool { return e.Status == event.Warned && strings.Contains(e.Message, saying) }) {
@@ -269,4 +299,18 @@ func TestOptionalForgivesNoBadArgument(t *testing.T) {
 		dev.Amend = func(s *device.Screen, _ device.Want) { s.Root.Children[0].IDs = []string{"field"} }
 		play(t, dev, "- assertVisible: {id: field, text: '${NONE}'}", with(func(o *Options) { o.Env = map[string]string{"NONE": ""} })).passes()
 	})
+}
+
+func TestAnActionThatDoesNothingLeavesNoBoundary(t *testing.T) {
+	play(t, failing(fake.New("A"), "back", device.NoEffect("no such key")), "- back\n- tapOn: A").passes().calls("back", "capture", tapA).takes(0)
+}
+
+func TestNoSettleCarriesASearchFarPastItsTimeout(t *testing.T) {
+	app := fake.NewApp("A")
+	tr := play(t, slow(app, fake.Reply{Delay: time.Hour}), "- scrollUntilVisible: {element: B, timeout: 1000}", inBrowser(app))
+	tr.fails("flow.yaml:3", "nothing").takes(time.Second + fake.ScreenshotTime)
+}
+
+func TestThePageBeforeALaunchIsNotRead(t *testing.T) {
+	play(t, fake.New("A"), "- launchApp", busyFor(0)).passes().only("capture")
 }
