@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-	"time"
 
 	"maestro-tools/runtime/device"
 	"maestro-tools/runtime/undo"
@@ -61,7 +60,6 @@ func (p *Provider) checkAppium(ctx context.Context) device.Check {
 }
 
 func (p *Provider) openAppium(ctx context.Context) (device.Device, error) {
-	began := time.Now()
 	client, info, err := p.appium()
 	if err != nil {
 		return nil, err
@@ -82,7 +80,7 @@ func (p *Provider) openAppium(ctx context.Context) (device.Device, error) {
 		return nil, fmt.Errorf("the session at %s does not work as UiAutomator2's does: %w", client.Address(), err)
 	}
 	info.Name = cmp.Or(session.Capability("deviceModel"), session.Capability("deviceName"), info.Name)
-	info.Helper, info.HelperVersion, info.Startup = "appium", server.Version, time.Since(began)
+	info.Helper, info.HelperVersion = "appium", server.Version
 	r.info = info
 	return r, nil
 }

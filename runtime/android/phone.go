@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"time"
 
 	"maestro-tools/runtime/adb"
 	"maestro-tools/runtime/device"
@@ -36,7 +35,6 @@ func openPhone(ctx context.Context, client *adb.Client, info device.Info, expose
 	if info.Problem != "" {
 		return nil, fmt.Errorf("device %s is %s", info.ID, info.Problem)
 	}
-	began := time.Now()
 	release, err := helper.Lock(info.ID)
 	if err != nil {
 		return nil, err
@@ -47,7 +45,7 @@ func openPhone(ctx context.Context, client *adb.Client, info device.Info, expose
 		p.Close()
 		return nil, err
 	}
-	p.info.Helper, p.info.HelperVersion, p.info.Startup = Helper.Name, Helper.Version, time.Since(began)
+	p.info.Helper, p.info.HelperVersion = Helper.Name, Helper.Version
 	return p, nil
 }
 

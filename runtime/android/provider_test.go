@@ -65,7 +65,6 @@ func TestHelperIsInstalledOnlyIfItDiffers(t *testing.T) {
 			t.Errorf("over %q: %d installs", version, got)
 		}
 		info := r.Info()
-		info.Startup = 0
 		if info != (device.Info{ID: r.phone.Serial, Name: androidsim.Model, Platform: device.Android, Helper: android.Helper.Name, HelperVersion: android.Helper.Version}) {
 			t.Errorf("got %+v", info)
 		}

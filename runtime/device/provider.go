@@ -2,7 +2,6 @@ package device
 
 import (
 	"context"
-	"time"
 )
 
 // Platform is the value of `maestro.platform`.
@@ -36,7 +35,6 @@ type Info struct {
 	// The rest is known once the device is open.
 	Helper        string // the backend that captures and taps
 	HelperVersion string // as the running helper reports it
-	Startup       time.Duration
 }
 
 // Check is the state of one prerequisite.

@@ -9,7 +9,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"maestro-tools/runtime/device"
 	"maestro-tools/runtime/helper"
@@ -98,7 +97,6 @@ func (c candidate) open(ctx context.Context, exposed bool) (device.Device, error
 	if c.Problem != "" {
 		return nil, fmt.Errorf("cannot use %s: %s", c.ID, c.Problem)
 	}
-	start := time.Now()
 	d := newIPhone(c.Info)
 	d.exposed = exposed
 	if !c.shared {
@@ -112,6 +110,5 @@ func (c candidate) open(ctx context.Context, exposed bool) (device.Device, error
 		d.Close()
 		return nil, err
 	}
-	d.info.Startup = time.Since(start)
 	return d, nil
 }

@@ -91,7 +91,6 @@ func (p *Provider) Doctor(context.Context) []device.Check {
 
 // Open returns a browser that shares no cookie, storage or tab with any other.
 func (p *Provider) Open(ctx context.Context, _ string) (device.Device, error) {
-	began := time.Now()
 	connect := p.connectLocal
 	if p.options.WebDriverURL != "" {
 		connect = p.connectGrid
@@ -105,7 +104,6 @@ func (p *Provider) Open(ctx context.Context, _ string) (device.Device, error) {
 		b.Close()
 		return nil, err
 	}
-	b.info.Startup = time.Since(began)
 	return b, nil
 }
 
