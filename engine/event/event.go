@@ -178,6 +178,14 @@ func (m NearMiss) Element(quote func(string) string) string {
 	return fmt.Sprintf("the element at %d,%d", m.Bounds.X, m.Bounds.Y)
 }
 
+// ListNearMisses gives a line for each, to follow a failure's message.
+func ListNearMisses(misses []NearMiss, quote func(string) string) (lines string) {
+	for _, miss := range misses {
+		lines += "\n- " + miss.Element(quote) + " " + miss.Reason
+	}
+	return lines
+}
+
 // Bounds is a rectangle in viewport units.
 type Bounds struct {
 	X      int `json:"x"`

@@ -60,9 +60,6 @@ func (t *test) choose(ctx context.Context) error {
 	}
 
 	faults := lint.New(t.Workspace).Blocking(plan.Paths()...)
-	for _, f := range t.Workspace.Reach(plan.Excluded...) {
-		faults = append(faults, suite.Errors(f.Diagnostics)...)
-	}
 	if len(faults) == 0 {
 		return nil
 	}

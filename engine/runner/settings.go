@@ -88,6 +88,7 @@ func (t *test) configure(entry *suite.Entry) (err error) {
 		options.Carry = t.runner.Variables
 		options.Only, err = entry.StepAt(true)
 	case entry.Line > 0:
+		options.Carry = t.runner.Variables
 		options.Start, err = entry.StepAt(false)
 	}
 	return err

@@ -39,7 +39,9 @@ type Selection struct {
 	Targets                  []Target
 	Config                   string
 	IncludeTags, ExcludeTags []string
-	LastFailed               bool
+	// Only, if set, narrows what all else selects to these absolute paths. The order stays.
+	Only       []string
+	LastFailed bool
 	// ChangedSince is a git ref. It keeps only the flows that the changes since then may concern.
 	ChangedSince string
 	// Shard, from 1, is this machine's share out of Shards.

@@ -23,7 +23,7 @@ type Plan struct {
 	Entries []Entry
 	// Config is empty where there is none.
 	Config *flow.Config
-	// Excluded are the flows that tags left out. A fault in one still stops the run.
+	// Excluded are the flows that tags left out.
 	Excluded []*flow.Flow
 	// Warnings are log events that say why the plan is not what seems to be asked for.
 	Warnings []event.Event
@@ -90,7 +90,14 @@ func Discover(ws *workspace.Workspace, s session.Selection) (*Plan, error) {
 	if err := plan.filterByTags(s); err != nil {
 		return nil, err
 	}
-	return plan, plan.order()
+	if err := plan.order(); err != nil || s.Only == nil {
+		return plan, err
+	}
+	plan.Entries = slices.DeleteFunc(plan.Entries, func(e Entry) bool { return !slices.Contains(s.Only, e.Flow.File.Path) })
+	if len(plan.Entries) == 0 {
+		return nil, errors.New("the config selects none of these flows")
+	}
+	return plan, nil
 }
 
 func resolve(ws *workspace.Workspace, target session.Target) (in input, err error) {
@@ -215,13 +222,4 @@ func (p *Plan) add(ws *workspace.Workspace, file input) error {
 	}
 	p.Entries = append(p.Entries, Entry{Flow: f, Line: file.line})
 	return nil
-}
-
-func values(list []flow.Literal[string]) (texts []string) {
-	for _, item := range list {
-		if item.IsSet() {
-			texts = append(texts, item.Value)
-		}
-	}
-	return texts
 }

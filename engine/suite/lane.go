@@ -41,8 +41,13 @@ func (l *Lane) ready(ctx context.Context, observe event.Observer) error {
 }
 
 // Revive closes a device that went away between runs, so that the next opens it again.
-func (l *Lane) Revive(ctx context.Context) {
+// A run of whole flows also gets an empty browser profile, as it would in a new runner.
+func (l *Lane) Revive(ctx context.Context, whole bool) {
 	if l.device == nil {
+		return
+	}
+	if l.Web && whole && !l.blank {
+		_ = l.Close() // the run that used it is over
 		return
 	}
 	if _, err := l.device.Viewport(ctx); errors.As(err, new(*device.LostError)) {

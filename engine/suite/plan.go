@@ -14,27 +14,32 @@ import (
 )
 
 func (p *Plan) filterByTags(s session.Selection) error {
-	include := slices.Concat(s.IncludeTags, values(p.Config.IncludeTags))
-	exclude := slices.Concat(s.ExcludeTags, values(p.Config.ExcludeTags))
+	tags := p.Config.Tags(s.IncludeTags, s.ExcludeTags)
 	for _, tag := range s.IncludeTags {
-		if !slices.ContainsFunc(p.Entries, func(e Entry) bool { return slices.Contains(values(e.Flow.Header.Tags), tag) }) {
+		if !slices.ContainsFunc(p.Entries, func(e Entry) bool { return e.Flow.HasTag(tag) }) {
 			p.Warn(event.Position{}, "no flow has the tag `%s` of `--include-tags`", source.Short(tag))
 		}
 	}
 	p.Entries = slices.DeleteFunc(p.Entries, func(e Entry) bool {
-		hasAny := func(tags []string) bool {
-			return slices.ContainsFunc(values(e.Flow.Header.Tags), func(tag string) bool { return slices.Contains(tags, tag) })
+		fault := e.Flow.Diagnostics.FirstError()
+		// A header with an error may have lost the tag that includes it, so that flow stays and stops the run.
+		if tags.Keeps(e.Flow) || fault != nil && !e.Flow.HasTag(tags.Exclude...) && !belowHeader(e.Flow, fault.Span) {
+			return false
 		}
-		excluded := len(include) > 0 && !hasAny(include) || hasAny(exclude)
-		if excluded {
-			p.Excluded = append(p.Excluded, e.Flow)
+		if fault != nil {
+			p.Warn(engine.Position(fault.Span), "its tags leave this flow out, but Maestro would refuse the run for its error: %s", fault.Message)
 		}
-		return excluded
+		p.Excluded = append(p.Excluded, e.Flow)
+		return true
 	})
 	if len(p.Entries) == 0 {
-		return fmt.Errorf("the tags leave no flow to run (included: %s; excluded: %s)", listed(include), listed(exclude))
+		return fmt.Errorf("the tags leave no flow to run (included: %s; excluded: %s)", listed(tags.Include), listed(tags.Exclude))
 	}
 	return nil
+}
+
+func belowHeader(f *flow.Flow, span source.Span) bool {
+	return len(f.Documents) > 1 && f.Documents[1].Marker.File != nil && span.Start >= f.Documents[1].Marker.End
 }
 
 func listed(names []string) string {

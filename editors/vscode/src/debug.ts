@@ -1,6 +1,5 @@
 import * as path from "node:path";
 import * as vscode from "vscode";
-import type { Marks } from "./marks";
 import { program } from "./programs";
 import type { Server } from "./server";
 
@@ -9,13 +8,14 @@ export class Debugger {
   constructor(
     context: vscode.ExtensionContext,
     private readonly server: Server,
-    private readonly marks: Marks,
   ) {
     context.subscriptions.push(
       vscode.debug.registerDebugConfigurationProvider("maestro", {
         resolveDebugConfiguration: (_folder, given) => this.complete(given),
         resolveDebugConfigurationWithSubstitutedVariables: (folder, given) => this.prepare(folder, given),
       }),
+      // The client holds an edit back for a moment, until it has anything else to send. Continue must not overtake it.
+      vscode.workspace.onDidChangeTextDocument(() => server.device.debugger && server.client.sendNotification("$/flush")),
       vscode.debug.registerDebugAdapterDescriptorFactory("maestro", {
         createDebugAdapterDescriptor: () => new vscode.DebugAdapterExecutable(program(context, "maestro-run"), ["dap"]),
       }),
@@ -23,7 +23,7 @@ export class Debugger {
   }
 
   /** Debugs a flow to its end. It is false if the debugger did not start. */
-  async debug(uri: vscode.Uri, runId: string, testRun: vscode.TestRun): Promise<boolean> {
+  async debug(uri: vscode.Uri, runId: string, testRun: vscode.TestRun, isTest: boolean): Promise<boolean> {
     const listeners: vscode.Disposable[] = [];
     const ended = new Promise<void>((resolve) => {
       const ours = (session: vscode.DebugSession) => session.configuration.runId === runId;
@@ -38,7 +38,9 @@ export class Debugger {
     });
     try {
       const configuration = { type: "maestro", request: "launch", name: path.basename(uri.fsPath), program: uri.fsPath, runId };
-      if (!(await vscode.debug.startDebugging(vscode.workspace.getWorkspaceFolder(uri), configuration, { testRun }))) return false;
+      // Restart asks for a session's test run again, which needs a test.
+      const options = { testRun: isTest ? testRun : undefined, suppressSaveBeforeStart: true };
+      if (!(await vscode.debug.startDebugging(vscode.workspace.getWorkspaceFolder(uri), configuration, options))) return false;
       await ended;
       // Its last events come through the server, ahead of the news that it has gone.
       await new Promise<void>((resolve) => {
@@ -58,7 +60,6 @@ export class Debugger {
   }
 
   private async prepare(folder: vscode.WorkspaceFolder | undefined, given: vscode.DebugConfiguration): Promise<vscode.DebugConfiguration> {
-    this.marks.clear();
     await this.server.execute("maestro.release");
     const { device, profile, headless, env } = this.server.settings();
     const cwd = folder?.uri.fsPath ?? path.dirname(given.program as string);

@@ -14,7 +14,7 @@ let server: Server | undefined;
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const language = (server = new Server(context));
   const marks = new Marks(context, language);
-  const runs = new Runs(context, language, marks);
+  const runs = new Runs(context, language);
   const status = new Status(context, language, runs.flows);
   const screen = new ScreenPanel(context, language, runs.flows);
 

@@ -8,6 +8,7 @@ export class Flows {
   private readonly changes = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changes.event;
   private known = new Set<string>();
+  private leftOut = new Set<string>();
   private tests = new Map<string, vscode.TestItem>();
   /** There is none until the workspace has a flow, so that other projects get no Testing view from us. */
   controller?: vscode.TestController;
@@ -33,19 +34,20 @@ export class Flows {
     return this.tests.get(vscode.Uri.parse(uri).toString());
   }
 
-  /** The flows that a request selects. */
-  selected(request: vscode.TestRunRequest): vscode.TestItem[] {
+  /** The flows that a request selects. One that its config leaves out must be picked by itself. */
+  due(request: vscode.TestRunRequest): vscode.TestItem[] {
     const within = (item: vscode.TestItem | undefined, list: readonly vscode.TestItem[]): boolean =>
       item !== undefined && (list.includes(item) || within(item.parent, list));
-    return [...this.tests.values()].filter(
-      (test) => (!request.include || within(test, request.include)) && !within(test, request.exclude ?? []),
-    );
+    const wanted = (test: vscode.TestItem) =>
+      this.leftOut.has(test.id) ? request.include?.includes(test) : !request.include || within(test, request.include);
+    return [...this.tests.values()].filter((test) => wanted(test) && !within(test, request.exclude ?? []));
   }
 
   async refresh(): Promise<void> {
     const flows = await this.server.client.sendRequest(flowsRequest, {});
     const uris = flows.map((flow) => vscode.Uri.parse(flow.uri));
     this.known = new Set(uris.map(String));
+    this.leftOut = new Set(uris.filter((_, i) => flows[i]?.leftOut).map(String));
     void vscode.commands.executeCommand("setContext", "maestro.hasFlows", !this.isEmpty);
     void vscode.commands.executeCommand("setContext", "maestro.flows", uris.flatMap((uri) => [uri.fsPath, uri.path]));
     if (!this.controller && !this.isEmpty) {
@@ -81,7 +83,7 @@ export class Flows {
       item.label = flow.name;
       item.range = new vscode.Range(0, 0, 0, 0);
       item.tags = flow.tags.map((tag) => new vscode.TestTag(tag));
-      item.description = flow.tags.join(", ");
+      // It has no description, since a screen reader would be given that in place of the label.
       this.tests.set(item.id, item);
     }
     const prune = (items: vscode.TestItemCollection): void => {

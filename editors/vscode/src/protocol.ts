@@ -34,20 +34,28 @@ export interface RunEvent {
   status?: Status;
   durationMs?: number;
   message?: string;
-  nearMisses?: { text?: string; id?: string; reason: string }[];
+  level?: "info" | "warning" | "error";
   interrupted?: boolean;
 }
 
 export interface EventParams {
   runId?: string;
   event: RunEvent;
+  /** The flow whose run this is part of. A step that runs alone has none. */
+  flow?: string;
+  /** Some of the flow is not run, so a pass is not the flow's. */
+  partial?: true;
+  /** A failed step's message, with its near misses. */
+  failure?: string;
   location?: Location;
   /** The including steps, innermost first. */
   stack?: Location[];
 }
 
 export interface RunArguments {
+  /** Flows, or folders, which run as their config says. */
   uris: string[];
+  except?: string[];
   /** Counts from 0. */
   line?: number;
   runId?: string;
@@ -71,6 +79,8 @@ export interface Flow {
   tags: string[];
   /** False for a flow that is there to be included. */
   test: boolean;
+  /** Its config keeps it out of a run of their folder. */
+  leftOut?: true;
 }
 
 export interface DeviceParams {

@@ -21,44 +21,55 @@ export class Results {
   private open: OpenStep[] = [];
   /** The title of the step at each place, for naming stack frames. */
   private readonly titles = new Map<string, string>();
-  private nearMisses: string[] = [];
+  /** What the last step to fail said. */
+  private explanation?: string;
+  /** Whether the flow under way got a device. */
+  private began = false;
+  /** The first fault outside any flow, such as a browser that did not start. */
+  private fault?: string;
   firstFailure?: vscode.Location;
 
   constructor(
     private readonly run: vscode.TestRun,
     private readonly flows: Flows,
-    uris: string[],
+    tests: vscode.TestItem[],
   ) {
-    this.unfinished = new Set(uris.flatMap((uri) => flows.test(uri) ?? []));
+    this.unfinished = new Set(tests);
     for (const test of this.unfinished) run.enqueued(test);
   }
 
-  /** Ends the flows that have no result yet with a fault of the runner. */
-  abort(reason: string): void {
-    for (const test of this.unfinished) this.run.errored(test, new vscode.TestMessage(reason));
+  /** Ends the flows that have no result: as errors if the run broke off, and else as left out. */
+  end(error?: string): void {
+    for (const test of this.unfinished) {
+      if (error) this.run.errored(test, new vscode.TestMessage(error));
+      else this.run.skipped(test);
+    }
   }
 
-  observe({ event, location, stack = [] }: EventParams): void {
+  observe(params: EventParams): void {
+    const { event, location } = params;
     switch (event.event) {
       case "flowStart":
-        this.test = location && this.flows.test(location.uri);
+        this.test = location && !params.partial ? this.flows.test(location.uri) : undefined;
         this.open = [];
-        this.nearMisses = [];
-        if (this.test) this.run.started(this.test);
+        this.explanation = undefined;
+        this.began = event.device !== undefined;
+        if (this.test && this.began) this.run.started(this.test);
         this.print(0, `\x1b[1m${plain(event.name)}\x1b[0m${event.device ? ` on ${plain(event.device.name)}` : ""}`);
         break;
       case "stepStart":
         this.startStep({ title: plain(event.title), place: location ? place(location) : "", announced: false });
         break;
       case "stepEnd":
-        this.endStep(event);
+        this.endStep(params);
         break;
       case "log":
+        if (event.level === "error") this.fault ??= event.message;
         // The checker's warnings come outside any step, so they name their place.
         this.print(this.open.length, `${location && this.open.length === 0 ? `${place(location)}: ` : ""}${plain(event.message)}`);
         break;
       case "flowEnd":
-        this.endFlow(event, location ? [location, ...stack] : stack);
+        this.endFlow(params);
         break;
     }
   }
@@ -73,27 +84,34 @@ export class Results {
     this.titles.set(step.place, step.title);
   }
 
-  private endStep({ status = "skipped", durationMs, message, nearMisses = [] }: RunEvent): void {
+  private endStep({ event, failure }: EventParams): void {
+    const status = event.interrupted ? "skipped" : (event.status ?? "skipped");
     const depth = this.open.length;
     const step = this.open.pop();
     if (!step || step.announced) return;
-    this.print(depth, `${signs[status]} ${step.title}  ${dim(`${duration(durationMs)}  ${step.place}`)}`);
-    if (status === "failed") this.nearMisses = nearMisses.map((near) => `- \`${near.text ?? near.id ?? ""}\` ${near.reason}`);
-    else if (message) this.print(depth + 1, plain(message));
+    this.print(depth, `${signs[status]} ${step.title}  ${dim(`${duration(event.durationMs)}  ${step.place}`)}`);
+    if (status === "failed") this.explanation = failure;
+    else if (event.message) this.print(depth + 1, plain(event.message));
   }
 
-  private endFlow(event: RunEvent, chain: Location[]): void {
+  private endFlow({ event, location, stack = [], partial }: EventParams): void {
     const { test } = this;
-    if (event.interrupted || event.status === "skipped") {
-      if (test) this.run.skipped(test);
-    } else if (event.status === "failed") {
-      const text = [event.message ?? "The flow failed.", ...this.nearMisses].join("\n");
+    const chain = location ? [location, ...stack] : stack;
+    if (event.status === "failed" && !event.interrupted) {
+      const message = event.message ?? "The flow failed.";
+      const text = this.explanation?.startsWith(message) ? this.explanation : message;
       this.print(0, [`\x1b[31m${plain(text)}\x1b[0m`, ...chain.map((at) => `  at ${place(at)}`)].join("\n"));
       const failure = this.failure(text, chain);
       this.firstFailure ??= failure.location;
-      if (test) this.run.failed(test, failure, event.durationMs);
-    } else if (test) {
+      if (test) this.run[this.began ? "failed" : "errored"](test, failure, event.durationMs);
+    } else if (!test) {
+      return;
+    } else if (!this.began && this.fault) {
+      this.run.errored(test, new vscode.TestMessage(this.fault));
+    } else if (event.status === "passed" && !partial) {
       this.run.passed(test, event.durationMs);
+    } else {
+      this.run.skipped(test);
     }
     if (test) this.unfinished.delete(test);
   }

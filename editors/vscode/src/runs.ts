@@ -3,7 +3,6 @@ import * as vscode from "vscode";
 import { Debugger } from "./debug";
 import { Flows } from "./flows";
 import { messageOf } from "./format";
-import type { Marks } from "./marks";
 import { flowsRequest, type RunArguments, type RunResult, type StepArguments } from "./protocol";
 import { Results } from "./results";
 import type { Server } from "./server";
@@ -17,58 +16,62 @@ export class Runs {
   /** The last run's HTML report. */
   report?: string;
   private readonly debugger: Debugger;
+  private profiles?: Record<"run" | "debug", vscode.TestRunProfile>;
 
   constructor(
     context: vscode.ExtensionContext,
     private readonly server: Server,
-    private readonly marks: Marks,
   ) {
-    this.debugger = new Debugger(context, server, marks);
+    this.debugger = new Debugger(context, server);
     this.flows = new Flows(context, server, (controller) => {
       if (!vscode.workspace.isTrusted) context.subscriptions.push(vscode.workspace.onDidGrantWorkspaceTrust(() => this.addProfiles(controller)));
       else this.addProfiles(controller);
     });
   }
 
-  /** Runs flows by their URIs, from a line if one is given. */
-  async run(args: RunArguments, request = this.requestFor(args.uris), token?: vscode.CancellationToken): Promise<void> {
+  /** Runs flows and folders by their URIs. A run from a line is no result of the flow's test. */
+  async run(args: RunArguments, request = this.requestFor(args.line === undefined ? args.uris : [], this.profiles?.run), token?: vscode.CancellationToken): Promise<void> {
     const origin = vscode.window.activeTextEditor;
     const version = origin?.document.version;
-    const failure = await this.record(request, args.uris, async (runId, run) => {
+    const failure = await this.record(request, async (runId, run) => {
       const result = await this.server.execute<RunResult>("maestro.run", { ...args, runId }, token ?? run.token);
       this.report = result.report ?? this.report;
       return result.error;
     });
     // Whoever is still watching the flow is taken to its failure; whoever has moved on is left in peace.
     const watching = origin === vscode.window.activeTextEditor && origin?.document.version === version;
-    if (failure && watching && args.uris.length === 1 && !request.continuous) {
+    if (failure && watching && this.flows.due(request).length <= 1 && !request.continuous) {
       await vscode.window.showTextDocument(failure.uri, { selection: failure.range });
     }
   }
 
-  /** Runs one step. That is no test result, so only the gutter shows it. */
+  /** Runs one step. That is no test result, so only its mark shows it. */
   async step(args: StepArguments): Promise<void> {
     await this.server.execute("maestro.runStep", args);
   }
 
   /** Debugs flows one after another. */
-  async debug(uris: string[], request = this.requestFor(uris)): Promise<void> {
-    await this.record(request, uris, async (runId, run) => {
+  async debug(uris: string[], request = this.requestFor(uris, this.profiles?.debug)): Promise<void> {
+    await this.record(request, async (runId, run) => {
       for (const uri of uris) {
-        if (run.token.isCancellationRequested || !(await this.debugger.debug(vscode.Uri.parse(uri), runId, run))) break;
+        const isTest = this.flows.test(uri) !== undefined;
+        if (run.token.isCancellationRequested || !(await this.debugger.debug(vscode.Uri.parse(uri), runId, run, isTest))) break;
       }
       return undefined;
     });
   }
 
   private addProfiles(controller: vscode.TestController): void {
-    const uris = (request: vscode.TestRunRequest) => this.flows.selected(request).map((test) => test.id);
+    const ids = (items: readonly vscode.TestItem[] = []) => items.map((item) => item.id);
     const run = async (request: vscode.TestRunRequest, token: vscode.CancellationToken) => {
+      const everything = vscode.workspace.workspaceFolders?.map((folder) => folder.uri.toString()) ?? [];
       if (request.continuous) this.watch(request, token);
-      else await this.run({ uris: uris(request) }, request);
+      else await this.run({ uris: request.include ? ids(request.include) : everything, except: ids(request.exclude) }, request);
     };
-    controller.createRunProfile("Run", vscode.TestRunProfileKind.Run, run, true, undefined, true);
-    controller.createRunProfile("Debug", vscode.TestRunProfileKind.Debug, (request) => this.debug(uris(request), request), true);
+    this.profiles = {
+      run: controller.createRunProfile("Run", vscode.TestRunProfileKind.Run, run, true, undefined, true),
+      debug: controller.createRunProfile("Debug", vscode.TestRunProfileKind.Debug, (request) => this.debug(ids(this.flows.due(request)), request), true),
+    };
   }
 
   /** Reruns the flows that use a file whenever it is saved. A newer save takes over from the run in progress. */
@@ -77,7 +80,7 @@ export class Runs {
     let current: vscode.CancellationTokenSource | undefined;
     const saves = vscode.workspace.onDidSaveTextDocument(async (document) => {
       const using = await this.server.client.sendRequest(flowsRequest, { using: document.uri.toString() });
-      const affected = this.flows.selected(request).filter((test) => using.some((flow) => this.flows.test(flow.uri) === test));
+      const affected = this.flows.due(request).filter((test) => using.some((flow) => this.flows.test(flow.uri) === test));
       if (affected.length === 0) return;
       for (const test of affected) due.add(test);
       current?.cancel();
@@ -92,25 +95,28 @@ export class Runs {
     });
   }
 
-  private requestFor(uris: string[]): vscode.TestRunRequest {
-    return new vscode.TestRunRequest(uris.flatMap((uri) => this.flows.test(uri) ?? []));
+  /** VS Code can only run a request again, as Restart does, if it has a profile. */
+  private requestFor(uris: string[], profile?: vscode.TestRunProfile): vscode.TestRunRequest {
+    return new vscode.TestRunRequest(uris.flatMap((uri) => this.flows.test(uri) ?? []), undefined, profile);
   }
 
   /** Shows the events that carry a fresh run id as one test run, for as long as `work` lasts. It returns the first failure. */
-  private async record(request: vscode.TestRunRequest, uris: string[], work: Work): Promise<vscode.Location | undefined> {
+  private async record(request: vscode.TestRunRequest, work: Work): Promise<vscode.Location | undefined> {
+    if (this.server.device.debugger) {
+      void vscode.window.showWarningMessage("The debugger holds the device. Stop it first, or run a single step.");
+      return undefined;
+    }
     const run = this.flows.controller?.createTestRun(request);
     if (!run) return undefined;
-    this.marks.clear();
     const runId = randomUUID();
-    const results = new Results(run, this.flows, uris);
+    const results = new Results(run, this.flows, this.flows.due(request));
     const events = this.server.onEvent((params) => {
       if (params.runId === runId) results.observe(params);
     });
     try {
-      const fault = await work(runId, run);
-      if (fault) results.abort(fault);
+      results.end(await work(runId, run));
     } catch (error) {
-      results.abort(messageOf(error));
+      results.end(messageOf(error));
       void vscode.window.showErrorMessage(messageOf(error));
     } finally {
       events.dispose();

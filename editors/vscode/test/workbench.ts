@@ -160,11 +160,18 @@ export class Workbench {
       .map((line) => line.text.replace(/[\s\p{Cf}\p{Co}]+/gu, " ").trim());
   }
 
-  /** The text of each line whose gutter shows one of the extension's marks. */
+  /** The text of each line that has one of the extension's marks after it. */
   async marked(state: "passed" | "failed" | "running"): Promise<string[]> {
-    const glyphs = this.editor.locator(".glyph-margin-widgets > *");
-    const images = await glyphs.evaluateAll((all) => all.map((glyph) => getComputedStyle(glyph).backgroundImage));
-    const found = images.flatMap((image, i) => (image.includes(`${state}.svg`) ? [glyphs.nth(i)] : []));
-    return found.length > 0 ? this.linesWith(found.reduce((all, one) => all.or(one))) : [];
+    const lines = await this.editor.locator(".view-line").evaluateAll((all) =>
+      all.map((line) => ({
+        top: line.getBoundingClientRect().top,
+        text: line.textContent,
+        marks: [...line.querySelectorAll("span")].map((span) => getComputedStyle(span, "::after").content).join(),
+      })),
+    );
+    return lines
+      .filter((line) => line.marks.includes({ passed: "✓", failed: "✗", running: "…" }[state]))
+      .sort((a, b) => a.top - b.top)
+      .map((line) => line.text.replace(/[\s\p{Cf}\p{Co}]+/gu, " ").trim());
   }
 }

@@ -11,7 +11,7 @@ import (
 var commands = map[string]handler{
 	showCallersCommand: afterScans(request((*server).showCallers)),
 	showUsesCommand:    request((*server).showUses),
-	runCommand:         request((*server).runFlows),
+	runCommand:         afterScans(request((*server).runFlows)),
 	runStepCommand:     request((*server).runStep),
 	applyEditCommand:   request((*server).applyEdit),
 	stopCommand:        request((*server).stopRuns),

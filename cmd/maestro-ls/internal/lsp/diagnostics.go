@@ -106,6 +106,10 @@ func (s *server) findings(path string) source.Diagnostics {
 
 // publish says nothing of a file that is not Maestro's, except to take back what it said before.
 func (s *server) publish(path string, edited bool) {
+	for _, included := range s.failures.Edited(path) {
+		s.publish(included, false)
+		s.refreshLenses()
+	}
 	var found source.Diagnostics
 	followed := s.follows(path)
 	ours := followed && s.ws.Kind(path) != workspace.Foreign

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 
 	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/workspace"
+	"maestro-tools/cmd/maestro-ls/internal/runs"
 	"maestro-tools/engine/event"
 	"maestro-tools/engine/session"
 )
@@ -26,9 +28,11 @@ const (
 )
 
 type runArguments struct {
-	URIs  []uri.URI `json:"uris"`
-	Line  *int      `json:"line,omitzero"`
-	RunID string    `json:"runId,omitzero"`
+	URIs []uri.URI `json:"uris"`
+	// Except holds flows and folders to leave out of the folders among URIs.
+	Except []uri.URI `json:"except,omitzero"`
+	Line   *int      `json:"line,omitzero"`
+	RunID  string    `json:"runId,omitzero"`
 }
 
 type stepArguments struct {
@@ -49,21 +53,29 @@ type runResult struct {
 
 func (s *server) runFlows(ctx context.Context, args *runArguments) (*runResult, error) {
 	if len(args.URIs) == 0 || args.Line != nil && len(args.URIs) > 1 {
-		return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, "`uris` takes one flow or more, and only one with `line`")
+		return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, "`uris` takes one flow or folder or more, and only one flow with `line`")
+	}
+	if s.debuggerPaused {
+		return nil, refusal(errors.New("the debugger holds the device; stop it first, or run a single step"))
+	}
+	if args.Line == nil {
+		batches, err := s.batches(args.URIs, args.Except)
+		if err != nil {
+			return nil, err
+		}
+		return s.run(ctx, args.RunID, batches...), nil
 	}
 	flows, err := s.runnable(args.URIs...)
 	if err != nil {
 		return nil, err
 	}
-	request := s.runRequest(flows)
-	if args.Line != nil {
-		step := flows[0].TopLevel(flows[0].StepOn(*args.Line))
-		if step == nil {
-			return nil, refusal(fmt.Errorf("line %d is in none of the steps below `---`", *args.Line+1))
-		}
-		request.Targets[0].Line, _ = step.Span.LineColumn()
+	step := flows[0].TopLevel(flows[0].StepOn(*args.Line))
+	if step == nil {
+		return nil, refusal(fmt.Errorf("line %d is in none of the steps below `---`", *args.Line+1))
 	}
-	return s.run(ctx, args.RunID, flows, request), nil
+	request := s.runRequest(flows)
+	request.Targets[0].Line, _ = step.Span.LineColumn()
+	return s.run(ctx, args.RunID, batch{flows, request}), nil
 }
 
 func (s *server) runStep(ctx context.Context, args *stepArguments) (*runResult, error) {
@@ -78,7 +90,7 @@ func (s *server) runStep(ctx context.Context, args *stepArguments) (*runResult, 
 	request := s.runRequest(flows)
 	request.Step = true
 	request.Targets[0].Line, _ = step.Span.LineColumn()
-	return s.run(ctx, args.RunID, flows, request), nil
+	return s.run(ctx, args.RunID, batch{flows, request}), nil
 }
 
 var errUntrusted = errors.New("nothing runs in a workspace that is not trusted")
@@ -135,32 +147,50 @@ func (s *server) folderOf(path string) string {
 }
 
 // run ends its turn, and answers once the run is over and its events have been sent.
-func (s *server) run(ctx context.Context, id string, flows []*flow.Flow, request session.Request) *runResult {
+func (s *server) run(ctx context.Context, id string, batches ...batch) *runResult {
 	running, cancel := s.runner.Cancellable(ctx)
 	defer cancel()
-	view := &runView{server: s, id: id, record: s.failures.NewRecord(flows...)}
-	title := "Running " + flows[0].Name()
-	if len(flows) > 1 {
-		title = fmt.Sprintf("Running %d flows", len(flows))
+	records := each(batches, func(b batch) *runs.Record { return s.failures.NewRecord(b.flows...) })
+	dirs := each(batches, func(b batch) string { return s.folderOf(b.flows[0].File.Path) })
+	first, settings := batches[0], s.settings
+	title := "Running flows"
+	if len(batches) == 1 && len(first.flows) == 1 {
+		title = "Running " + first.flows[0].Name()
 	}
-	settings, dir := s.settings, s.folderOf(flows[0].File.Path)
+	view := &runView{server: s, id: id, partial: first.request.Targets[0].Line > 0}
 	endTurn(ctx)
 
 	view.progress = s.beginProgress(running, title, cancel)
-	ended, err := s.runner.Run(running, settings, dir, request, func(e event.Event) { s.later(func() { view.show(e) }) })
-	result := &runResult{Status: ended.Status}
-	if ended.Report != "" {
-		result.Report = uri.File(ended.Report)
-	}
-	if err != nil {
-		result.Status, result.Error = event.Failed, err.Error()
+	result := &runResult{Status: event.Passed}
+	for i, b := range batches {
+		records[i].Step = b.request.Step
+		s.later(func() { view.record = records[i] })
+		ended, err := s.runner.Run(running, settings, dirs[i], b.request, func(e event.Event) { s.later(func() { view.show(e) }) })
+		s.later(func() { records[i].Report = ended.Report })
+		result.add(ended, err)
+		if running.Err() != nil {
+			break
+		}
 	}
 	s.inTurn(func() {
-		view.record.Report = ended.Report
 		s.refreshLenses()
-		view.end(result, request.Step)
+		view.end(result, first.request.Step)
 	})
 	return result
+}
+
+// add keeps the status and the report of the first batch that did not pass.
+func (r *runResult) add(ended runs.Result, err error) {
+	if err != nil {
+		ended.Status, r.Error = event.Failed, cmp.Or(r.Error, err.Error())
+	}
+	if r.Status != event.Passed {
+		return
+	}
+	r.Status = ended.Status
+	if ended.Report != "" {
+		r.Report = uri.File(ended.Report)
+	}
 }
 
 func (s *server) stopRuns(context.Context, *none) (any, error) {

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 
 	"maestro-tools/cmd/maestro-ls/internal/runs"
 	"maestro-tools/engine/event"
@@ -18,11 +19,18 @@ type runView struct {
 	record   *runs.Record
 	progress *progress
 	counts   event.Progress
+	partial  bool
 }
 
 type eventParams struct {
-	RunID    string              `json:"runId,omitzero"`
-	Event    event.Event         `json:"event"`
+	RunID string      `json:"runId,omitzero"`
+	Event event.Event `json:"event"`
+	// Flow is the flow whose run this is part of. A step that runs alone has none.
+	Flow uri.URI `json:"flow,omitzero"`
+	// Partial says that some of the flow is not run, so a pass is not the flow's.
+	Partial bool `json:"partial,omitzero"`
+	// Failure is a failed step's message with its near misses.
+	Failure  string              `json:"failure,omitzero"`
 	Location *protocol.Location  `json:"location,omitzero"`
 	Stack    []protocol.Location `json:"stack,omitempty"`
 }
@@ -36,13 +44,27 @@ func (v *runView) show(e event.Event) {
 	}
 
 	span, stack := v.record.Locate(e)
-	params := &eventParams{RunID: v.id, Event: e, Stack: each(stack, v.client.location)}
+	if e.Level == event.Error || e.Status == event.Failed {
+		e.Message = runs.ForEditor(e.Message)
+	}
+	params := &eventParams{RunID: v.id, Event: e, Partial: v.partial, Stack: each(stack, v.client.location)}
+	if path := v.record.Flow(e); path != "" {
+		params.Flow = uri.File(path)
+	}
+	if e.Kind == event.StepEnd && e.Status == event.Failed {
+		params.Failure = runs.Explain(e)
+	}
 	if span.File != nil {
 		params.Location = new(v.client.location(span))
 	}
 	v.notify("maestro/event", params)
 
-	v.counts.Observe(e)
+	// A run may be several requests, whose counts add up.
+	if e.Kind == event.RunStart {
+		v.counts.Total += e.Total
+	} else {
+		v.counts.Observe(e)
+	}
 	if e.Kind == event.StepStart {
 		v.progress.report(e.Title, 100*v.counts.Done/max(v.counts.Total, v.counts.Done, 1))
 	}

@@ -22,6 +22,8 @@ type listedFlow struct {
 	Name string   `json:"name"`
 	Tags []string `json:"tags"`
 	Test bool     `json:"test"`
+	// LeftOut says that its config keeps it out of a run of their folder.
+	LeftOut bool `json:"leftOut,omitzero"`
 }
 
 func (s *server) listFlows(ctx context.Context, params *flowsParams) (list []listedFlow, _ error) {
@@ -37,7 +39,8 @@ func (s *server) listFlows(ctx context.Context, params *flowsParams) (list []lis
 		}
 		list = each(flows, func(f *flow.Flow) listedFlow {
 			tags := each(f.Header.Tags, func(tag flow.Literal[string]) string { return tag.Value })
-			return listedFlow{uri.File(f.File.Path), f.Name(), tags, s.isTest(f.File.Path)}
+			config := s.configOf(f.File.Path)
+			return listedFlow{uri.File(f.File.Path), f.Name(), tags, s.isTest(f.File.Path), config != nil && !selects(config, f)}
 		})
 	})
 	return list, nil
@@ -68,10 +71,8 @@ func (s *server) isTest(path string) bool {
 	if !s.tracked[path] {
 		return false
 	}
-	if config := s.ws.ConfigAbove(path); config != nil && s.tracked[config.File.Path] && len(config.Flows) > 0 {
-		name, _ := filepath.Rel(filepath.Dir(config.File.Path), path)
-		globs, _ := workspace.GlobsOf(config) // the config shows its own errors
-		return globs.Selects(filepath.ToSlash(name))
+	if config := s.configOf(path); config != nil && len(config.Flows) > 0 {
+		return globsSelect(config, path)
 	}
 	above := s.ws.Above(path)
 	return len(above) == 0 || slices.ContainsFunc(above, func(caller *flow.Flow) bool {

@@ -72,9 +72,13 @@ func (s *server) match(ctx context.Context, at *protocol.TextDocumentPositionPar
 	if selector == nil {
 		return nil, nil
 	}
+	justPassed := s.failures.JustPassed(f.StepOn(f.File.LineAt(offset)))
 	screen, err := s.look(ctx, runs.MatchRequest(selector))
 	if screen == nil {
 		return nil, err
+	}
+	if justPassed && len(screen.Matches) == 0 {
+		return &matchResult{Summary: "This step has passed.", Matches: []event.Bounds{}, NearMisses: []event.Bounds{}}, nil
 	}
 	return &matchResult{
 		Summary:    runs.Describe(*screen),

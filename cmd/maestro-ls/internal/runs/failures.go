@@ -1,8 +1,10 @@
 package runs
 
 import (
+	"path/filepath"
 	"slices"
 
+	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/source"
 	"maestro-tools/analysis/workspace"
 	"maestro-tools/engine/event"
@@ -11,11 +13,13 @@ import (
 // stepFailed is the code of the diagnostic on a step that failed in a run.
 const stepFailed source.Code = "step-failed"
 
-// Failures remembers each failed step until it is edited or run again.
+// Failures remembers each failed step until it or a step that includes it is edited, or its flow runs again.
 // It is not safe for concurrent use.
 type Failures struct {
 	ws   *workspace.Workspace
 	list []*Failure
+	// passed is the step that ended last, if it passed.
+	passed anchor
 }
 
 // Failure is a step that failed.
@@ -24,6 +28,8 @@ type Failure struct {
 	callers []anchor
 	end     event.Event
 	run     *Record
+	// Flow is the path of the flow whose run failed. It is empty for a step that ran alone.
+	Flow string
 	// Screenshot is the path of the screen at the failure, if one was taken.
 	Screenshot string
 }
@@ -52,6 +58,32 @@ func (fs *Failures) In(path string) (found []*Failure) {
 	return found
 }
 
+// Edited forgets the failures that were reached through a step of a file that has
+// since been edited. It returns the files that they were in.
+func (fs *Failures) Edited(path string) []string {
+	return fs.forget(func(f *Failure) bool {
+		return slices.ContainsFunc(f.callers, func(caller anchor) bool {
+			if caller.flow.File.Path != path {
+				return false
+			}
+			_, kept := fs.follow(caller)
+			return !kept
+		})
+	})
+}
+
+// JustPassed is true of the step that ended last, if it passed.
+func (fs *Failures) JustPassed(step *flow.Step) bool {
+	if fs.passed.step == nil {
+		return false
+	}
+	at, kept := fs.follow(fs.passed)
+	return kept && at.step == step
+}
+
+// Of is true if the failure happened in that run.
+func (f *Failure) Of(run *Record) bool { return f.run == run }
+
 // HasArtifact is true for the screenshot or the report of a failure.
 func (fs *Failures) HasArtifact(path string) bool {
 	return slices.ContainsFunc(fs.list, func(f *Failure) bool { return f.Screenshot == path || f.Report() == path })
@@ -68,7 +100,11 @@ func (fs *Failures) follow(a anchor) (anchor, bool) {
 // Diagnostics shows a file's failures, with the including steps as notes and the near misses as fixes.
 func (fs *Failures) Diagnostics(path string) (list source.Diagnostics) {
 	for _, f := range fs.In(path) {
-		d := list.Add(source.Error, stepFailed, f.Span(), "%s%s", f.end.Message, listNearMisses(f.end.NearMisses))
+		end := f.end
+		if f.Flow != "" && f.Flow != path {
+			end.Message += " (in the run of " + filepath.Base(f.Flow) + ")"
+		}
+		d := list.Add(source.Error, stepFailed, f.Span(), "%s", Explain(end))
 		for i, caller := range f.callers {
 			if caller, ok := fs.follow(caller); ok {
 				f.callers[i] = caller

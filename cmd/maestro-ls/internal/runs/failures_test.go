@@ -124,11 +124,10 @@ func TestOnlyTheInnermostStepFailsAndItsBlockMayTakeThatBack(t *testing.T) {
 	}
 }
 
-func TestFailureLastsUntilALaterRunReachesItsStep(t *testing.T) {
+func TestFailureOfALoneStepLastsUntilALaterRunReachesIt(t *testing.T) {
 	b := newBench(t, "- tapOn: A\n- tapOn: B\n")
 	r := b.start()
 	play(r, event.Event{FlowID: 1, StepID: 1, Position: at(4, 3)}, event.Failed)
-	play(r, event.Event{FlowID: 2, StepID: 1, Position: at(4, 3)}, event.Passed)
 	b.want(4)
 
 	r = b.start()

@@ -1,6 +1,7 @@
 package runs
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 
@@ -18,6 +19,10 @@ type Record struct {
 	// read holds each flow as the run read it.
 	read  map[string]*flow.Flow
 	steps map[stepKey]started
+	// flows holds the path of each flow that has begun, by its id.
+	flows map[int]string
+	// Step says that the run is of one step, and belongs to no flow.
+	Step bool
 	// Report is the path of the run's HTML report, once there is one.
 	Report string
 }
@@ -32,7 +37,7 @@ type started struct {
 
 // NewRecord starts a record of a run that reads these flows as they are now.
 func (fs *Failures) NewRecord(flows ...*flow.Flow) *Record {
-	r := &Record{failures: fs, steps: map[stepKey]started{}}
+	r := &Record{failures: fs, steps: map[stepKey]started{}, flows: map[int]string{}}
 	r.Read(flows...)
 	return r
 }
@@ -52,12 +57,24 @@ func (r *Record) Observe(e event.Event) (changed []string) {
 	switch e.Kind {
 	case event.RunStart:
 		r.dir = e.Dir
+	case event.FlowStart:
+		// A flow with no device is one that did not run.
+		if r.Step || e.Device == nil {
+			return nil
+		}
+		r.flows[e.FlowID] = r.path(e.File)
+		return r.failures.forget(func(f *Failure) bool { return f.Flow == r.Flow(e) })
 	case event.StepStart:
 		at := r.anchor(e.Position)
 		r.steps[stepKey{e.FlowID, e.StepID}] = started{at, e.ParentID}
-		// Another flow of this run that passes a shared step does not excuse the one that failed there.
-		return r.failures.forget(func(f *Failure) bool { return (f.run != r || f.end.FlowID == e.FlowID) && f.isAt(at) })
+		// Another flow that passes a shared step does not excuse the one that failed there.
+		own := cmp.Or(r.Flow(e), r.path(e.File))
+		return r.failures.forget(func(f *Failure) bool { return (f.Flow == "" || f.Flow == own) && f.isAt(at) })
 	case event.StepEnd:
+		r.failures.passed = anchor{}
+		if e.Status == event.Passed {
+			r.failures.passed = r.steps[stepKey{e.FlowID, e.StepID}].anchor
+		}
 		if e.Status != event.Failed {
 			// A `retry` that got through, or an optional block, takes back the failures in it.
 			return r.failures.forget(inside)
@@ -70,8 +87,11 @@ func (r *Record) Observe(e event.Event) (changed []string) {
 	return nil
 }
 
+// Flow is the path of the flow whose run an observed event is part of, or empty.
+func (r *Record) Flow(e event.Event) string { return r.flows[e.FlowID] }
+
 func (r *Record) failure(at anchor, e event.Event) *Failure {
-	f := &Failure{at: at, end: e, run: r}
+	f := &Failure{at: at, end: e, run: r, Flow: r.Flow(e)}
 	for _, position := range e.Stack {
 		if caller := r.anchor(position); caller.step != nil {
 			f.callers = append(f.callers, caller)

@@ -67,9 +67,12 @@ func (r *Runner) Run(ctx context.Context, settings Settings, dir string, request
 		request.Report = session.Report{Format: "html", Output: filepath.Join(request.DebugOutput, "report.html")}
 	}
 
-	explained := false
+	explained, fault := false, ""
 	ended, err := r.Hub.Run(ctx, session.Launch{Program: program, Dir: dir, Idle: settings.idle()}, request, func(e event.Event) {
 		explained = explained || e.Kind != event.RunEnd && e.Status == event.Failed
+		if e.Kind == event.Log && e.Level == event.Error {
+			fault = cmp.Or(fault, e.Message)
+		}
 		observe(e)
 	})
 	result := Result{Status: event.Failed}
@@ -83,7 +86,7 @@ func (r *Runner) Run(ctx context.Context, settings Settings, dir string, request
 	case ended.Exit == 0:
 		result.Status = event.Passed
 	case !explained:
-		err = errors.New(cmp.Or(strings.TrimSpace(ended.Output), fmt.Sprintf("maestro-run ended with status %d", ended.Exit)))
+		err = errors.New(ForEditor(cmp.Or(fault, strings.TrimSpace(ended.Output), fmt.Sprintf("maestro-run ended with status %d", ended.Exit))))
 	}
 	return result, err
 }

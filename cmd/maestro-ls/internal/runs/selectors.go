@@ -23,35 +23,24 @@ func Describe(screen session.Screen) string {
 	case screen.Problem != "":
 		return "Not matched on the screen: " + screen.Problem
 	case len(screen.Matches) == 0:
-		return "Nothing on the screen matches." + listNearMisses(screen.NearMisses)
+		return "Nothing on the screen matches." + event.ListNearMisses(screen.NearMisses, code)
 	}
 	first := screen.Matches[0]
-	which := fmt.Sprintf("%s at %d,%d", name(first.Text, first.ID), first.Bounds.X+first.Bounds.Width/2, first.Bounds.Y+first.Bounds.Height/2)
+	name := "an element"
+	if first.Text != "" || first.ID != "" {
+		name = event.NearMiss{Text: first.Text, ID: first.ID}.Element(code)
+	}
+	which := fmt.Sprintf("%s at %d,%d", name, first.Bounds.X+first.Bounds.Width/2, first.Bounds.Y+first.Bounds.Height/2)
 	if len(screen.Matches) == 1 {
 		return "1 element on the screen matches: " + which + "."
 	}
 	return fmt.Sprintf("%d elements on the screen match. A tap goes to %s.", len(screen.Matches), which)
 }
 
-func listNearMisses(misses []event.NearMiss) (lines string) {
-	for _, near := range misses {
-		lines += "\n- " + name(near.Text, near.ID) + " " + near.Reason
-	}
-	return lines
-}
+func code(text string) string { return "`" + source.Short(text) + "`" }
 
-func name(text, id string) string {
-	text, id = source.Short(text), source.Short(id)
-	switch {
-	case text != "" && id != "":
-		return fmt.Sprintf("`%s` (id `%s`)", text, id)
-	case text != "":
-		return "`" + text + "`"
-	case id != "":
-		return "id `" + id + "`"
-	}
-	return "an element"
-}
+// Explain is a step's message with its near misses.
+func Explain(end event.Event) string { return end.Message + event.ListNearMisses(end.NearMisses, code) }
 
 // offerNearMisses offers to rewrite a failed step's selector so that it matches what was close.
 func offerNearMisses(d *source.Diagnostic, at anchor, misses []event.NearMiss) {

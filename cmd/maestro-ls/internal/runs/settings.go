@@ -82,3 +82,11 @@ func (s Settings) Devices(ctx context.Context) ([]event.Device, error) {
 	}
 	return devices, nil
 }
+
+// ForEditor rewords the runner's advice that names a flag, which an editor has no place for.
+var ForEditor = strings.NewReplacer(
+	"with --browser", "as `browser` in maestro-run.toml",
+	"pick one with `--device`", "choose one as the editor's device",
+	"choose another with --device", "choose another as the editor's device",
+	"install it, or give its APK with --app", "install it first",
+).Replace

@@ -58,7 +58,7 @@ func (p *pause) try(ctx context.Context, f *flow.Flow, steps []*flow.Step, obser
 func (p *pause) command(text string) (string, error) {
 	typed := p.parse(text)
 	var lines []string
-	var misses strings.Builder
+	var misses []event.NearMiss
 	err := p.try(p.ctx, typed, typed.Steps, func(e event.Event) {
 		switch {
 		case e.Kind == event.Log:
@@ -66,12 +66,10 @@ func (p *pause) command(text string) (string, error) {
 		case e.Kind == event.StepEnd && e.Status != event.Failed:
 			lines = append(lines, strings.TrimSuffix(fmt.Sprintf("%s: %s (%.0f ms): %s", e.Status, e.Title, *e.DurationMs, e.Message), ": "))
 		}
-		for _, miss := range e.NearMisses {
-			fmt.Fprintf(&misses, "\n  %s %s", miss.Element(strconv.Quote), miss.Reason)
-		}
+		misses = append(misses, e.NearMisses...)
 	})
 	if err != nil {
-		return "", fmt.Errorf("%w%s", err, misses.String())
+		return "", fmt.Errorf("%w%s", err, event.ListNearMisses(misses, strconv.Quote))
 	}
 	return strings.Join(lines, "\n"), nil
 }
