@@ -43,7 +43,7 @@ func (r *run) inHook(name string, steps []*flow.Step) error {
 // block runs a file or inline commands in a scope of their own.
 func (r *run) block(b *flow.Block) error {
 	defer r.vars.restore()()
-	if err := r.define(fmt.Sprintf("`env` of %s", r.current.step.Span), b.Env); err != nil {
+	if err := r.define(Scope{Name: fmt.Sprintf("`env` of %s", r.current.step.Span), Env: b.Env, Step: r.current.step}); err != nil {
 		return err
 	}
 	if b.File == nil {
@@ -134,7 +134,7 @@ func (r *run) runScript(a *flow.RunScriptArgs) error {
 		return err
 	}
 	defer r.vars.restore()()
-	if err := r.define("Script", a.Env); err != nil {
+	if err := r.define(Scope{Name: "Script", Env: a.Env}); err != nil {
 		return err
 	}
 	file, err := r.Library.File(a.File.Path)

@@ -84,6 +84,8 @@ type run struct {
 	hook     string
 	// catchers counts the enclosing steps that would catch a failed expectation.
 	catchers int
+	// yielded says that the last step gave way to the stepper, and is still to be run.
+	yielded bool
 
 	artifacts     []event.Artifact // those of no step
 	recording     *recording
@@ -100,7 +102,7 @@ func Run(ctx context.Context, dev device.Device, f *flow.Flow, options Options) 
 	}
 	r.Secrets = cmp.Or(r.Secrets, secret.NewSet())
 	r.vars = newVariables(r.platform, &r.Options)
-	r.screen = screen.New(dev, screen.Options{WebViews: f.Header.ReadsWebViews(), Metrics: &r.metrics.Metrics, Note: r.note, Warn: r.warn})
+	r.screen = screen.New(dev, screen.Options{WebViews: f.Header.ReadsWebViews(), Metrics: &r.metrics.Metrics, Note: r.note, Warn: r.warn, Yield: r.yield})
 
 	r.includes = []*flow.Flow{f}
 	err := r.defineHeader(f)

@@ -64,10 +64,10 @@ func (r *run) entries(list []flow.Entry[flow.Value[string]]) (map[string]string,
 }
 
 // define opens a scope.
-func (r *run) define(name string, env flow.Env) error {
-	values, err := r.entries(env)
-	if err == nil && len(values) > 0 {
-		r.vars.push(name, values)
+func (r *run) define(scope Scope) (err error) {
+	scope.Defined, err = r.entries(scope.Env)
+	if err == nil {
+		r.vars.push(scope)
 	}
 	return err
 }
@@ -81,7 +81,7 @@ func (r *run) defineHeader(f *flow.Flow) error {
 			r.vars.log(event.Warning, fmt.Sprintf("`-e %s` is shadowed: the header's `env` sets it too, and wins (%s)", name.Value, name.Span))
 		}
 	}
-	return r.define("Header of "+f.Name(), f.Header.Env)
+	return r.define(Scope{Name: "Header of " + f.Name(), Env: f.Header.Env, Flow: f})
 }
 
 func reads(value flow.Value[string], name string) bool {

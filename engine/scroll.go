@@ -86,6 +86,9 @@ func (r *run) scrollUntilVisible(a *flow.ScrollUntilVisibleArgs) error {
 		if left <= 0 {
 			return s.failure(element)
 		}
+		if err := r.yield(); err != nil {
+			return err
+		}
 		pan, err := s.pan(element)
 		if err != nil {
 			return err

@@ -39,6 +39,10 @@ func (r *run) steps(list []*flow.Step, index int) error {
 		jump := r.before(list, index)
 		if jump == nil {
 			err := r.step(list[index])
+			if r.yielded {
+				r.yielded = false
+				continue
+			}
 			jump = r.after(list, index, err)
 			if jump == nil && err != nil {
 				return err

@@ -3,6 +3,8 @@ package engine
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
 
 	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/secret"
@@ -16,6 +18,22 @@ type Stepper interface {
 	Before(at *Pause) *Jump
 	// After overrules the step's failure if it jumps.
 	After(at *Pause) *Jump
+}
+
+// Interrupter is a Stepper that can call a run out of a wait. A step that has done
+// nothing but wait then ends as skipped, and begins again with a call of Before.
+type Interrupter interface{ Interrupts() bool }
+
+const errYielded = skipped("paused; the step will begin again")
+
+// yield ends the current step if the stepper wants the run, and nothing would be done twice.
+func (r *run) yield() error {
+	stepper, able := r.Stepper.(Interrupter)
+	if !able || r.current == nil || r.current.hadSteps || !stepper.Interrupts() {
+		return nil
+	}
+	r.yielded = true
+	return errYielded
 }
 
 // Jump goes on at a step of a list, which takes the place of the present one.
@@ -68,6 +86,41 @@ func (p *Pause) Stack() []*flow.Step {
 
 // Variables are those that the step sees.
 func (p *Pause) Variables() *Variables { return p.run.vars }
+
+// Redefine opens each scope again from its `env` as that now reads. A value is evaluated
+// again only if it was edited or reads one that has changed, so that a random one stays.
+func (p *Pause) Redefine(latest func(Scope) flow.Env) error {
+	r, old := p.run, p.run.vars.scopes
+	r.vars.scopes = slices.Clone(old[:1])
+	for i, scope := range old[1:] {
+		env, values := latest(scope), map[string]string{}
+		for _, entry := range env {
+			value, err := scope.Defined[entry.Name.Value], error(nil)
+			if !scope.holds(entry) || readsChange(entry.Value, old[i].visible, r.vars.visible()) {
+				value, err = eval(r, entry.Value)
+			}
+			if err != nil {
+				r.vars.scopes = old
+				return err
+			}
+			values[entry.Name.Value] = value
+		}
+		scope.Env, scope.Defined = env, values
+		r.vars.push(scope)
+	}
+	return nil
+}
+
+func (s Scope) holds(entry flow.Entry[flow.Value[string]]) bool {
+	return slices.ContainsFunc(s.Env, func(own flow.Entry[flow.Value[string]]) bool {
+		return own.Name.Value == entry.Name.Value && own.Value.Authored() == entry.Value.Authored()
+	})
+}
+
+func readsChange(value flow.Value[string], before, now map[string]string) bool {
+	names := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(now))
+	return slices.ContainsFunc(names, func(name string) bool { return before[name] != now[name] && reads(value, name) })
+}
 
 // Device may be read while the run stands.
 func (p *Pause) Device() device.Device { return p.run.screen.Lend() }

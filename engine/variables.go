@@ -34,7 +34,11 @@ type memory struct {
 
 // Scope is one `env`, or the variables from outside.
 type Scope struct {
-	Name    string
+	Name string
+	// Env is as written, in a Step or else in the header of a Flow.
+	Env     flow.Env
+	Step    *flow.Step
+	Flow    *flow.Flow
 	Defined map[string]string
 	visible map[string]string // with those of the scopes around it
 }
@@ -49,24 +53,27 @@ func newVariables(platform device.Platform, options *Options) *Variables {
 			Log: v.print,
 		})
 	}
-	v.push("Given to the run", options.Env)
+	v.push(Scope{Name: "Given to the run", Defined: options.Env})
 	return v
 }
 
-// Scopes lists the scopes, outermost first. Secrets are not masked.
+// Scopes lists the scopes, outermost first, empty ones too. Secrets are not masked.
 func (v *Variables) Scopes() []Scope { return slices.Clone(v.scopes) }
 
 // Output copies `output`. Secrets are not masked.
 func (v *Variables) Output() script.Value { return v.scripts.Output() }
 
-func (v *Variables) push(name string, defined map[string]string) {
-	visible := map[string]string{}
-	maps.Copy(visible, v.visible())
-	maps.Copy(visible, defined)
-	for name, value := range defined {
+func (v *Variables) push(scope Scope) {
+	scope.visible = v.visible()
+	if len(scope.Defined) > 0 {
+		scope.visible = map[string]string{}
+		maps.Copy(scope.visible, v.visible())
+		maps.Copy(scope.visible, scope.Defined)
+	}
+	for name, value := range scope.Defined {
 		v.secrets.AddNamed(name, value)
 	}
-	v.scopes = append(v.scopes, Scope{name, defined, visible})
+	v.scopes = append(v.scopes, scope)
 }
 
 // restore returns a function that drops the scopes pushed from now on.

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/google/go-dap"
+	"go.lsp.dev/uri"
 
 	"maestro-tools/engine/session"
 )
@@ -32,8 +33,8 @@ type dapMessage struct {
 
 type object = map[string]any
 
-// debug launches flow.yaml, with breakpoints given by file.
-func (p *project) debug(breakpoints map[string]int, launch object) *editor {
+// attach starts a debugger, and initializes it.
+func (p *project) attach(initialize object) *editor {
 	command := p.command("dap")
 	in, _ := command.StdinPipe()
 	out, _ := command.StdoutPipe()
@@ -48,7 +49,13 @@ func (p *project) debug(breakpoints map[string]int, launch object) *editor {
 			p.t.Errorf("the debugger ended with %v", err)
 		}
 	})
-	e.ask("initialize", object{"adapterID": "maestro"}, nil)
+	e.ask("initialize", initialize, nil)
+	return e
+}
+
+// debug launches flow.yaml, with breakpoints given by file.
+func (p *project) debug(breakpoints map[string]int, launch object) *editor {
+	e := p.attach(object{"adapterID": "maestro"})
 	launch["program"], launch["cwd"], launch["headless"] = "flow.yaml", p.dir, true
 	launch["args"] = []string{"--serve", ".", "--test-output-dir", "out", "--timeout", "1000"}
 	e.ask("launch", launch, nil)
@@ -287,4 +294,54 @@ func TestDebugSaysWhyAFlowCannotStart(t *testing.T) {
 	e := newProject(t, "-- flow.yaml --\nurl: a\n---\n- tapon: A").debug(nil, object{})
 	e.exits(1)
 	contains(t, e.console.String(), "flow.yaml:3:3", "unknown command")
+}
+
+func TestDebugFollowsEditsOfBreakpointsAndOfACallersEnv(t *testing.T) {
+	p := newProject(t, counter+`
+-- flow.yaml --
+url: ${MAESTRO_SERVE_URL}
+---
+- launchApp
+- runScript: make.js
+- runFlow: {file: add.yaml, env: {BUTTON: Nowhere}}
+- assertVisible: Count 1
+-- add.yaml --
+url: ${MAESTRO_SERVE_URL}
+env: {TARGET: "${BUTTON}"}
+---
+- tapOn: ${TARGET}
+-- make.js --
+output.user = {name: "Ada", token: "can" + "ary", teas: [1, 2]}
+`)
+	e := p.debug(map[string]int{"flow.yaml": 6}, object{})
+	e.stops("exception add.yaml:4 flow.yaml:5")
+	equal(t, []string{e.evaluate("output"), e.evaluate("${output.user.teas}")}, []string{`{user: {name: "Ada", token: ***, teas: [1, 2]}}`, "[1, 2]"})
+	p.edit("flow.yaml", "Nowhere}}\n", "Add}}\n- assertVisible: Add\n")
+	e.send("continue").stops("breakpoint flow.yaml:7")
+	e.send("continue").exits(0)
+}
+
+func TestDebugPausesInALongWait(t *testing.T) {
+	p := newProject(t, counter+"-- flow.yaml --\nurl: ${MAESTRO_SERVE_URL}\n---\n- launchApp\n- extendedWaitUntil: {visible: Count 1, timeout: 3600000}")
+	e := p.debug(nil, object{})
+	for step := (struct{ Command string }{}); step.Command != "extendedWaitUntil"; {
+		e.await("maestro/runEvent", &step)
+	}
+	e.send("pause").stops("pause flow.yaml:4")
+	contains(t, e.evaluate("tapOn: Add"), "passed")
+	e.send("continue").exits(0)
+	contains(t, e.console.String(), "ok    extendedWaitUntil")
+}
+
+func TestDebugSpeaksTheClientsDialect(t *testing.T) {
+	p := newProject(t, "-- flow.yaml --\nurl: about:blank\n---\n- launchApp\n- back")
+	e, name := p.attach(object{"linesStartAt1": false, "columnsStartAt1": false, "pathFormat": "uri"}), string(uri.File(filepath.Join(p.dir, "flow.yaml")))
+	var set dap.SetBreakpointsResponseBody
+	e.ask("setBreakpoints", object{"source": object{"path": name}, "breakpoints": []object{{"line": 3}}}, &set)
+	e.ask("launch", object{"program": name, "headless": true}, nil)
+	frame := e.send("configurationDone").stops("breakpoint flow.yaml:3")[0]
+	if set.Breakpoints[0].Line != 3 || frame.Name != "back" || frame.Column != 2 || frame.Source.Path != name {
+		t.Errorf("got %+v, and the frame %+v in %s", set, frame, frame.Source.Path)
+	}
+	e.send("continue").exits(0)
 }

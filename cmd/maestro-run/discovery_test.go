@@ -146,7 +146,7 @@ appId: a
 		"s --include-tags x":          "maestro-run: the tags leave no flow to run",
 		"deep":                        "maestro-run: there are no flows directly in `deep`",
 		"nowhere":                     "maestro-run: `nowhere` does not exist",
-		"broken --exclude-tags skip":  "warning: broken/b.yaml:4:3: its tags leave this flow out",
+		"broken --exclude-tags skip":  "warning: broken/b.yaml:4:3: its tags leave this flow out, but Maestro would refuse the run for its error: unknown command `tapon`; did you mean `tapOn`? broken/a.yaml",
 
 		"s --api-key k":        "`--api-key` is for Maestro's cloud",
 		"s --timeout 5s":       "`--timeout` takes a whole number, not `5s` (wait MS",

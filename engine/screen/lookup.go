@@ -146,6 +146,9 @@ func (s *Screen) awaitNextLook(ctx context.Context, q *selector.Query, last *Cap
 // screen has begun to move by itself, that is a boundary.
 func (s *Screen) poll(ctx context.Context, awaited string, want device.Want, last *Capture, limit time.Duration) error {
 	defer s.Witness.Waited(awaited, time.Now())
+	if err := s.yield(); err != nil {
+		return err
+	}
 	if err := s.awaitChange(ctx, min(limit, PollInterval)); err != nil {
 		return err
 	}

@@ -50,6 +50,9 @@ func (s *Screen) AwaitStill(ctx context.Context, timeout time.Duration) (bool, e
 		dueBy = s.pending.dueBy
 	}
 	for deadline := time.Now().Add(timeout); ; {
+		if err := s.yield(); err != nil {
+			return false, err
+		}
 		began := time.Now()
 		still, err := s.stillPair(ctx, min(gap, time.Until(deadline)))
 		var pause time.Duration

@@ -83,6 +83,8 @@ type Options struct {
 	Metrics *event.Metrics
 	// Note and Warn add to the message of the step that is running.
 	Note, Warn func(text string)
+	// Yield, which may be nil, is asked during a long wait. Its error ends the wait.
+	Yield func() error
 	// Witness may be nil.
 	Witness Witness
 }
@@ -128,6 +130,14 @@ func (s *Screen) EndStep() (contact Contact) {
 	s.answers, s.thorough = 0, false
 	contact, s.contact = s.contact, Contact{}
 	return contact
+}
+
+// yield is never asked once the step has touched the screen.
+func (s *Screen) yield() error {
+	if s.Yield == nil || s.contact.Point != nil {
+		return nil
+	}
+	return s.Yield()
 }
 
 // Forget ends the generation, for when something other than an action may have changed the app.

@@ -194,6 +194,18 @@ func askIdle[Params, Reply any](ctx context.Context, h *Hub, ask func(*Client, c
 	return ask(idle, ctx, params)
 }
 
+// Skip sends the paused debugger on, past the step at which it stands.
+func (h *Hub) Skip(ctx context.Context) error {
+	h.mu.Lock()
+	debugger := h.paused()
+	h.mu.Unlock()
+	if debugger == nil {
+		return ErrNotPaused
+	}
+	_, err := call[none](ctx, debugger.peer, skipMethod, none{})
+	return err
+}
+
 // Stop cancels the run in progress and those that wait.
 func (h *Hub) Stop() {
 	h.mu.Lock()

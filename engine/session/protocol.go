@@ -12,6 +12,7 @@ const (
 	stopMethod    = "stop"    // a notification, which ends that run as Ctrl-C does
 	screenMethod  = "screen"  // ScreenRequest → Screen
 	pickMethod    = "pick"    // PickRequest → Pick
+	skipMethod    = "skip"    // sends a paused debugger on, past its step
 	releaseMethod = "release" // answered once the device is free
 )
 
@@ -44,6 +45,8 @@ type Status struct {
 	// then the editor's name for that run, if it gave one.
 	Debugger bool
 	RunID    string
+	// Failed says that it is paused on a failure, and Partial that its user has passed over a step.
+	Failed, Partial bool
 }
 
 // ScreenRequest asks what is on the screen. Each part costs only if it is asked for.

@@ -23,6 +23,9 @@ type Holder interface {
 	Release()
 }
 
+// Skipper is a Holder that can go on past the step at which it is paused.
+type Skipper interface{ Skip() error }
+
 // Inspector answers questions about the screen of an idle device. It changes nothing.
 type Inspector interface {
 	Screen(context.Context, ScreenRequest) (Screen, error)
@@ -31,6 +34,9 @@ type Inspector interface {
 
 // ErrBusy is the answer to a request that would have to wait for a run.
 var ErrBusy = errors.New("the device is running a flow")
+
+// ErrNotPaused is the answer to a request that only a paused debugger can serve.
+var ErrNotPaused = errors.New("the flow is not paused")
 
 // Server answers for a holder, and keeps the one record of its state. It is safe for concurrent use.
 type Server struct {
@@ -80,6 +86,12 @@ func (s *Server) admit(stream io.ReadWriteCloser) *peer {
 		runMethod:    method(func(request Request) (any, error) { return s.run(p, request) }),
 		screenMethod: method(lending(s, Inspector.Screen)),
 		pickMethod:   method(lending(s, Inspector.Pick)),
+		skipMethod: method(func(none) (any, error) {
+			if debugger, able := s.holder.(Skipper); able {
+				return none{}, debugger.Skip()
+			}
+			return nil, ErrNotPaused
+		}),
 		stopMethod: method(func(none) (any, error) {
 			s.Stop()
 			return nil, nil
@@ -144,9 +156,14 @@ func (s *Server) Status() Status {
 
 // SetState tells the clients, also if only the screen may have changed.
 func (s *Server) SetState(state State, device *event.Device) {
+	s.Update(func(status *Status) { status.State, status.Device = state, device })
+}
+
+// Update changes the status, and tells the clients.
+func (s *Server) Update(change func(*Status)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.status.State, s.status.Device = state, device
+	change(&s.status)
 	for client := range s.clients {
 		client.notify(statusMethod, s.status)
 	}

@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import type { Location } from "vscode-languageclient";
 import type { Flows } from "./flows";
 import { duration } from "./format";
-import type { EventParams, RunEvent } from "./protocol";
+import type { EventParams } from "./protocol";
 
 const signs = { passed: "\x1b[32m✓\x1b[0m", failed: "\x1b[31m✗\x1b[0m", warned: "\x1b[33m!\x1b[0m", skipped: "-" };
 

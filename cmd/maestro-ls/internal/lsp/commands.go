@@ -14,6 +14,7 @@ var commands = map[string]handler{
 	runCommand:         afterScans(request((*server).runFlows)),
 	runStepCommand:     request((*server).runStep),
 	applyEditCommand:   request((*server).applyEdit),
+	skipCommand:        request((*server).skipStep),
 	stopCommand:        request((*server).stopRuns),
 	releaseCommand:     request((*server).releaseDevice),
 	openCommand:        request((*server).openArtifact),

@@ -24,6 +24,7 @@ const (
 	runStepCommand = "maestro.runStep"
 	stopCommand    = "maestro.stop"
 	releaseCommand = "maestro.release"
+	skipCommand    = "maestro.skipStep"
 	openCommand    = "maestro.open"
 )
 
@@ -55,7 +56,7 @@ func (s *server) runFlows(ctx context.Context, args *runArguments) (*runResult, 
 	if len(args.URIs) == 0 || args.Line != nil && len(args.URIs) > 1 {
 		return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, "`uris` takes one flow or folder or more, and only one flow with `line`")
 	}
-	if s.debuggerPaused {
+	if s.held.State == session.Paused {
 		return nil, refusal(errors.New("the debugger holds the device; stop it first, or run a single step"))
 	}
 	if args.Line == nil {
@@ -195,6 +196,14 @@ func (r *runResult) add(ended runs.Result, err error) {
 
 func (s *server) stopRuns(context.Context, *none) (any, error) {
 	s.runner.Stop()
+	return nil, nil
+}
+
+func (s *server) skipStep(ctx context.Context, _ *none) (any, error) {
+	endTurn(ctx)
+	if err := s.runner.Skip(ctx); err != nil {
+		return nil, refusal(err)
+	}
 	return nil, nil
 }
 

@@ -34,7 +34,9 @@ func (s *server) lendBuffers(debugger session.Status) (buffers map[string]string
 
 func (s *server) showDebugged(debugger session.Status, e event.Event) {
 	s.later(func() {
-		s.viewOf(debugger).show(e)
+		view := s.viewOf(debugger)
+		view.partial = debugger.Partial
+		view.show(e)
 		if e.Kind == event.RunEnd {
 			delete(s.debugged, debugger.PID)
 		}

@@ -94,3 +94,38 @@ func TestADebuggerRunsTheEditorsTextAndShowsItsFailure(t *testing.T) {
 	r.heardOf("maestro/device", `"cold"`)
 	r.awaitCodes()
 }
+
+func TestADebuggerKeepsAnAutoSavedFixAndGoesOnPastAStepDoneByHand(t *testing.T) {
+	t.Parallel()
+	text := webHeader + "- launchApp\n" + sees("Absent") + sees("Nowhere") + sees("Count 1")
+	r := startRunner(t, map[string]string{"a.yaml": text}, object{})
+	r.edit("a.yaml", text)
+	lens := r.offer("a.yaml", 1, "Run flow")
+	d := r.debug(object{"program": "a.yaml", "cwd": r.root, "headless": true, "args": []string{"--test-output-dir", t.TempDir()}})
+	d.until(`"stopped"`)
+	r.heardOf("maestro/device", `"paused"`)
+	if _, err := r.execute(lens.Command, lens.Arguments[0]); err == nil {
+		t.Error("a run is taken while the debugger is paused")
+	}
+	r.awaitCodes("a.yaml:4 step-failed")
+
+	text = strings.Replace(text, "Absent", "More", 1)
+	r.edit("a.yaml", text)
+	r.check(os.WriteFile(filepath.Join(r.root, "a.yaml"), []byte(text), 0o644))
+	r.awaitCodes()
+	d.send("continue", object{"threadId": 1})
+	d.until(`"stopped"`)
+	r.heardOf("maestro/device", `"debugging"`)
+	r.heardOf("maestro/device", `"paused"`)
+	r.awaitCodes("a.yaml:5 step-failed")
+
+	// The panel writes a step below the failed one, and runs it. It must not run twice.
+	skip := r.offer("a.yaml", 5, "Skip and continue")
+	r.edit("a.yaml", strings.Replace(text, sees("Nowhere"), sees("Nowhere")+"- tapOn: More\n", 1))
+	r.run(r.offer("a.yaml", 6, "Run this step"), event.Passed)
+	r.run(skip, "")
+	d.until(`"continued"`)
+	if end := r.heardOf("maestro/event", `"flowEnd"`); !strings.Contains(end, `"partial":true`) || !strings.Contains(end, `"passed"`) {
+		t.Error(end)
+	}
+}

@@ -28,7 +28,9 @@ func (s *server) runLenses(f *flow.Flow) (lenses []protocol.CodeLens) {
 	var shown []source.Span
 	for _, failure := range slices.Backward(s.failures.In(f.File.Path)) {
 		span := failure.Span()
-		if failed := s.digest(failure.Flow); failed != nil && failure.Flow != f.File.Path {
+		if paused := s.debugged[s.held.PID]; s.held.Failed && paused != nil && failure.Of(paused.record) {
+			add(span, command("Skip and continue", skipCommand, none{}))
+		} else if failed := s.digest(failure.Flow); failed != nil && failure.Flow != f.File.Path {
 			add(span, command("Rerun "+source.Short(failed.Name()), runCommand, runArguments{URIs: []uri.URI{uri.File(failure.Flow)}}))
 		}
 		if slices.Contains(shown, span) {

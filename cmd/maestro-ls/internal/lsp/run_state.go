@@ -19,8 +19,9 @@ type running struct {
 	// debugCommand is the client's own command for the "Debug flow" lens.
 	debugCommand string
 	// debugged holds the debuggers' runs by process id.
-	debugged       map[int]*runView
-	debuggerPaused bool
+	debugged map[int]*runView
+	// held says who holds the device.
+	held session.Status
 	// progressCancels holds a context.CancelFunc for each progress token.
 	progressCancels sync.Map
 	listsFlows      bool
@@ -77,7 +78,10 @@ type deviceParams struct {
 
 func (s *server) deviceChanged(status session.Status, death error) {
 	s.later(func() {
-		s.debuggerPaused = status.State == session.Paused
+		if status.Failed != s.held.Failed {
+			s.refreshLenses()
+		}
+		s.held = status
 		s.notify("maestro/device", &deviceParams{status.State, status.Device, status.Debugger})
 		if death != nil {
 			s.tell(protocol.MessageTypeWarning, "The warm device is gone: "+death.Error())

@@ -9,6 +9,8 @@ import (
 	"sync"
 
 	"github.com/google/go-dap"
+
+	"maestro-tools/engine/session"
 )
 
 // client is the wire to the editor. It is safe for concurrent use.
@@ -40,6 +42,9 @@ func (c *client) read(in io.Reader, requests chan<- dap.RequestMessage, stop fun
 			return fmt.Errorf("the input is not the Debug Adapter Protocol: %w", err)
 		}
 		message, err := dap.DecodeProtocolMessage(text)
+		if request, ok := message.(*dap.InitializeRequest); ok && err == nil {
+			applyDefaults(request, text)
+		}
 		if request, ok := message.(dap.RequestMessage); ok && err == nil {
 			requests <- request
 		} else if head.Type == "request" {
@@ -70,7 +75,7 @@ func (c *client) reply(to *dap.Request, body any, err error) {
 	if err != nil {
 		r.Message = err.Error()
 		// The console shows the error of an evaluation by itself.
-		r.Body = dap.ErrorResponseBody{Error: &dap.ErrorMessage{Id: 1, Format: "{reason}", Variables: map[string]string{"reason": r.Message}, ShowUser: to.Command != "evaluate" && err != errRunning}}
+		r.Body = dap.ErrorResponseBody{Error: &dap.ErrorMessage{Id: 1, Format: "{reason}", Variables: map[string]string{"reason": r.Message}, ShowUser: to.Command != "evaluate" && err != session.ErrNotPaused}}
 	}
 	c.send(&r.ProtocolMessage, "response", r)
 }

@@ -25,6 +25,11 @@ func (p *pause) evaluate(a dap.EvaluateArguments) (body dap.EvaluateResponseBody
 		body.Result, err = p.command(text)
 		return body, err
 	}
+	path := strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(text, "${"), "}"))
+	if object, ok := objectAt(p.at.Variables().Output(), path); ok {
+		const depth = 3
+		return dap.EvaluateResponseBody{Result: p.preview(object, depth), Type: object.Type, VariablesReference: p.variable(object).VariablesReference}, nil
+	}
 	body.Result, err = p.read(text, typed)
 	return body, err
 }

@@ -7,6 +7,7 @@ import (
 	"maestro-tools/analysis/lint"
 	"maestro-tools/analysis/source"
 	"maestro-tools/analysis/workspace"
+	"maestro-tools/engine"
 	"maestro-tools/engine/runner"
 	"maestro-tools/engine/session"
 )
@@ -75,4 +76,25 @@ func (e *edits) follow(p place) (now place, kept bool) {
 	}
 	list, index, fate := e.replaced[step.Span.File].Follow(step, newest)
 	return place{p.depth, list, index}, fate != flow.Removed
+}
+
+// envOf is a scope's `env` in the newest version of its file. One whose step is gone stays as it was.
+func (e *edits) envOf(scope engine.Scope) flow.Env {
+	if scope.Flow != nil {
+		if f, err := e.ws.Flow(scope.Flow.File.Path); err == nil {
+			return f.Header.Env
+		}
+		return scope.Env
+	}
+	now, kept := e.follow(place{steps: []*flow.Step{scope.Step}})
+	if !kept {
+		return scope.Env
+	}
+	if args := flow.RunFlow.Args(now.steps[now.index]); args != nil {
+		return args.Env
+	}
+	if args := flow.Retry.Args(now.steps[now.index]); args != nil {
+		return args.Env
+	}
+	return scope.Env
 }

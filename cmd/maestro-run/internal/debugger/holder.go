@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"github.com/google/go-dap"
+
 	"maestro-tools/analysis/flow"
 	"maestro-tools/engine/event"
 	"maestro-tools/engine/host"
@@ -38,12 +40,28 @@ func (d *debugger) Run(ctx context.Context, request session.Request, observe eve
 		if err != nil {
 			return err
 		}
-		return p.try(ctx, f, []*flow.Step{step}, observe)
+		err = p.try(ctx, f, []*flow.Step{step}, observe)
+		if err == nil {
+			p.byHand[step] = f
+		}
+		return err
 	})
 	if err != nil {
 		return session.Result{Exit: session.ExitFailed, Output: d.masked(err).Error()}
 	}
 	return session.Result{}
+}
+
+// Skip implements session.Skipper.
+func (d *debugger) Skip() error {
+	return d.masked(d.whilePaused(func(p *pause) error {
+		resume, err := p.skip()
+		if err == nil {
+			d.client.event("continued", dap.ContinuedEventBody{ThreadId: threadID, AllThreadsContinued: true})
+			resume()
+		}
+		return err
+	}))
 }
 
 // Release implements session.Holder. Only the user ends a debug session.

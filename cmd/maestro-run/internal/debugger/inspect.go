@@ -5,6 +5,8 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/google/go-dap"
 
@@ -48,7 +50,10 @@ func title(step *flow.Step) string { return step.Span.FirstLine().Text() }
 // scopes lists the innermost first, since its values win.
 func (p *pause) scopes(frame int) (body dap.ScopesResponseBody, err error) {
 	at, err := p.frame(frame)
-	for _, scope := range slices.Backward(at.scopes) {
+	for _, scope := range slices.Backward(p.at.Variables().Scopes()[:at.scopes]) {
+		if len(scope.Defined) == 0 {
+			continue
+		}
 		body.Scopes = append(body.Scopes, dap.Scope{Name: scope.Name, VariablesReference: p.handle(func() (list []dap.Variable) {
 			for _, name := range slices.Sorted(maps.Keys(scope.Defined)) {
 				list = append(list, p.variable(script.Value{Name: name, Path: name, Type: "string", Text: scope.Defined[name]}))
@@ -91,4 +96,43 @@ func (p *pause) variable(v script.Value) dap.Variable {
 		shown.VariablesReference = p.handle(func() []dap.Variable { return p.members(v) })
 	}
 	return shown
+}
+
+// objectAt finds the object or array that a path names in `output`.
+func objectAt(v script.Value, path string) (script.Value, bool) {
+	if v.Path == path {
+		return v, v.Type == "object" || v.Type == "array"
+	}
+	for _, member := range v.Members {
+		if strings.HasPrefix(path, member.Path) {
+			if found, ok := objectAt(member, path); ok {
+				return found, true
+			}
+		}
+	}
+	return v, false
+}
+
+// preview writes a value on one line, as a browser's console does. A text is masked before it is quoted.
+func (p *pause) preview(v script.Value, depth int) string {
+	switch {
+	case p.at.Secrets().IsSecretName(v.Path):
+		return secret.Hidden
+	case v.Type == "string":
+		return strconv.Quote(p.at.Secrets().Mask(v.Text))
+	case len(v.Members) == 0 || depth == 0:
+		return v.Text
+	}
+	var parts []string
+	for _, member := range v.Members {
+		name := member.Name + ": "
+		if v.Type == "array" {
+			name = ""
+		}
+		parts = append(parts, name+p.preview(member, depth-1))
+	}
+	if v.Type == "array" {
+		return "[" + strings.Join(parts, ", ") + "]"
+	}
+	return "{" + strings.Join(parts, ", ") + "}"
 }

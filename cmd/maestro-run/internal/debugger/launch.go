@@ -25,9 +25,10 @@ import (
 
 // debugger is one debug session.
 type debugger struct {
-	ctx    context.Context
-	runner *runner.Runner
-	client *client
+	ctx     context.Context
+	runner  *runner.Runner
+	client  *client
+	dialect dialect
 
 	launch launchArguments
 	// request and server are set by `launch`.
@@ -38,7 +39,7 @@ type debugger struct {
 
 	pauseWanted atomic.Bool
 	mu          sync.Mutex
-	breakpoints map[string]map[int]bool // the first lines of steps, by file
+	breakpoints map[string]*breakpoints // by the file's real path
 
 	// using is held by whoever touches the paused run.
 	using  sync.Mutex
@@ -77,6 +78,7 @@ func (d *debugger) configure(raw json.RawMessage) (err error) {
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](json.Unmarshal(raw, a)); ok {
 		return fmt.Errorf("in the launch configuration, `%s` cannot take this %s", strings.ToLower(wrong.Field), wrong.Value)
 	}
+	a.Program, a.Cwd = pathOf(a.Program), pathOf(a.Cwd)
 	if a.Program == "" {
 		return errors.New("set `program` to the flow to debug")
 	}
@@ -124,6 +126,7 @@ func (d *debugger) startIfReady() {
 func (d *debugger) run() {
 	d.releaseWarmDevices()
 	d.request.Buffers = d.server.Buffers(d.ctx)
+	d.placeEarlyBreakpoints()
 	for i, target := range d.request.Targets {
 		d.request.Targets[i].Path = editorsName(target.Path, d.request.Buffers)
 	}
@@ -182,14 +185,12 @@ func (d *debugger) releaseWarmDevices() {
 	}
 }
 
-var errRunning = errors.New("the flow is not paused")
-
 func (d *debugger) whilePaused(use func(*pause) error) error {
 	d.using.Lock()
 	defer d.using.Unlock()
 	p := d.paused.Load()
 	if p == nil {
-		return errRunning
+		return session.ErrNotPaused
 	}
 	return use(p)
 }

@@ -8,6 +8,7 @@ import (
 
 	"maestro-tools/analysis/secret"
 	"maestro-tools/analysis/source"
+	"maestro-tools/engine/session"
 )
 
 // mask is the one place where the debugger's answers lose their secrets; the run's
@@ -44,7 +45,7 @@ func (d *debugger) mask(body any) any {
 }
 
 func (d *debugger) masked(err error) error {
-	if err == nil || err == errRunning {
+	if err == nil || err == session.ErrNotPaused {
 		return err
 	}
 	return errors.New(d.runner.Secrets.Mask(err.Error()))

@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/go-dap"
 
+	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/workspace"
 	"maestro-tools/engine"
 	"maestro-tools/engine/session"
@@ -20,11 +21,13 @@ type pause struct {
 	edited  bool
 	handles []func() []dap.Variable
 	targets []place
+	// byHand holds the steps that the user has run from the editor, each with its version of the file.
+	byHand map[*flow.Step]*flow.Flow
 }
 
 // wait blocks the run until the user sends it on.
 func (s *stepper) wait(at *engine.Pause, reason string) (jump *engine.Jump) {
-	p := &pause{stepper: s, at: at, resumed: make(chan *engine.Jump, 1)}
+	p := &pause{stepper: s, at: at, resumed: make(chan *engine.Jump, 1), byHand: map[*flow.Step]*flow.Flow{}}
 	stopped := dap.StoppedEventBody{Reason: reason, ThreadId: threadID, AllThreadsStopped: true}
 	if at.Fatal {
 		stopped.Description, stopped.Text = "The step failed", p.failure()
@@ -40,13 +43,19 @@ func (s *stepper) wait(at *engine.Pause, reason string) (jump *engine.Jump) {
 	s.using.Lock()
 	defer s.using.Unlock()
 	s.paused.Store(nil)
-	s.server.SetState(session.Debugging, nil)
+	s.server.Update(func(status *session.Status) {
+		status.State, status.Device, status.Failed = session.Debugging, nil, false
+	})
 	at.Resume()
 	return jump
 }
 
 // publish tells the editors that the screen can be read, and may have changed.
-func (p *pause) publish() { p.server.SetState(session.Paused, engine.DeviceOf(p.at.Device().Info())) }
+func (p *pause) publish() {
+	p.server.Update(func(status *session.Status) {
+		status.State, status.Device, status.Failed = session.Paused, engine.DeviceOf(p.at.Device().Info()), p.at.Fatal
+	})
+}
 
 func (p *pause) depth() int { return len(p.levels) - 1 }
 
@@ -65,7 +74,10 @@ func (p *pause) reload() error {
 	for _, f := range p.edits.ws.Flows() {
 		p.at.Secrets().AddAuthored(f)
 	}
-	return err
+	if err != nil || !p.edited {
+		return err
+	}
+	return p.at.Redefine(p.edits.envOf)
 }
 
 // resume goes on until a step at stopDepth or further out. After a failure it
@@ -82,6 +94,38 @@ func (p *pause) resume(stopDepth int) (func(), error) {
 	p.passing = kept
 	return p.leave(now.jump()), nil
 }
+
+// skip goes on after the paused step, and after those that the user has run by hand in its place.
+func (p *pause) skip() (func(), error) {
+	if err := p.reload(); err != nil {
+		return nil, err
+	}
+	now, kept := p.edits.follow(p.levels[p.depth()].place)
+	if kept {
+		now.index++
+	}
+	for now.index < len(now.steps) && p.ranByHand(now.steps[now.index]) {
+		now.index++
+	}
+	p.stopDepth = noStop
+	p.passOver()
+	return p.leave(now.jump()), nil
+}
+
+func (p *pause) ranByHand(step *flow.Step) bool {
+	for ran, in := range p.byHand {
+		if in.File.Path != step.Span.File.Path {
+			continue
+		}
+		if list, index, fate := in.Follow(ran, p.edits.flowOf(step)); fate == flow.Unchanged && list[index] == step {
+			return true
+		}
+	}
+	return false
+}
+
+// passOver tells the editors that a pass of this run is no longer the flow's.
+func (p *pause) passOver() { p.server.Update(func(status *session.Status) { status.Partial = true }) }
 
 // leave ends the pause at once, but lets the run go only after the reply.
 func (p *pause) leave(jump *engine.Jump) func() {
@@ -137,5 +181,6 @@ func (p *pause) goTo(id int) (func(), error) {
 	if id < 1 || id > len(p.targets) {
 		return nil, errors.New("there is no such step to go to")
 	}
+	p.passOver()
 	return p.moveTo(p.targets[id-1], "goto"), nil
 }

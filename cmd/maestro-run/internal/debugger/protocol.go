@@ -19,7 +19,7 @@ const threadID = 1
 // Serve debugs one flow, until the client disconnects or goes away.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, r *runner.Runner) error {
 	ctx, stop := context.WithCancel(ctx)
-	d := &debugger{ctx: ctx, runner: r, client: &client{out: out}, breakpoints: map[string]map[int]bool{}}
+	d := &debugger{ctx: ctx, runner: r, client: &client{out: out}, breakpoints: map[string]*breakpoints{}}
 	defer d.hangUp()
 	defer d.running.Wait()
 	defer stop()
@@ -52,8 +52,10 @@ func (d *debugger) answer(request dap.RequestMessage) {
 	var body any
 	var then func()
 	var err error
+	d.dialect.hear(request)
 	switch r := request.(type) {
 	case *dap.InitializeRequest:
+		d.dialect = dialectOf(r.Arguments)
 		body, then = capabilities, func() { d.client.event("initialized", nil) }
 	case *dap.LaunchRequest:
 		err, then = d.configure(r.Arguments), d.startIfReady
@@ -85,7 +87,7 @@ func (d *debugger) answer(request dap.RequestMessage) {
 	default:
 		err = fmt.Errorf("`%s` is not supported", request.GetRequest().Command)
 	}
-	d.client.reply(request.GetRequest(), d.mask(body), d.masked(err))
+	d.client.reply(request.GetRequest(), d.dialect.say(d.mask(body)), d.masked(err))
 	if err == nil && then != nil {
 		then()
 	}

@@ -38,7 +38,8 @@ type place struct {
 
 type level struct {
 	place
-	scopes []engine.Scope
+	// scopes counts those that are open at its step.
+	scopes int
 }
 
 func newStepper(d *debugger, ws *workspace.Workspace) *stepper {
@@ -72,6 +73,9 @@ func (s *stepper) Before(at *engine.Pause) *engine.Jump {
 	return nil
 }
 
+// Interrupts implements engine.Interrupter.
+func (s *stepper) Interrupts() bool { return s.pauseWanted.Load() }
+
 // After implements engine.Stepper.
 func (s *stepper) After(at *engine.Pause) *engine.Jump {
 	here := s.enter(at)
@@ -93,7 +97,7 @@ func (s *stepper) After(at *engine.Pause) *engine.Jump {
 
 func (s *stepper) enter(at *engine.Pause) place {
 	here := place{len(at.Stack()) - 1, at.Steps, at.Index}
-	s.levels = append(s.levels[:here.depth], level{here, at.Variables().Scopes()})
+	s.levels = append(s.levels[:here.depth], level{here, len(at.Variables().Scopes())})
 	return here
 }
 
