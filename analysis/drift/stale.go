@@ -52,14 +52,18 @@ func (s *Suite) suspects() (uses []Use) {
 	return uses
 }
 
-// usesAtOnce bounds the memory of a search. Real suites have fewer suspects.
-const usesAtOnce = 3000
+// usesAtOnce bounds the memory of a search. Real suites have a tenth as many suspects.
+const usesAtOnce = 10_000
 
 // FindStale adds the selectors that the app had when their lines
 // were written, or else since a ref, and has lost. It starts git. After an error
 // it has added what it could still know.
 func (s *Suite) FindStale(ctx context.Context, ref string, stale Stale) error {
 	uses := s.suspects()
+	// Those that a template accounts for are the least likely to be stale.
+	if len(uses) > usesAtOnce {
+		uses = slices.DeleteFunc(uses, func(u Use) bool { return s.standings[u.query].proof > 0 })
+	}
 	if ref == "" {
 		ctx = git.Offline(ctx)
 	}

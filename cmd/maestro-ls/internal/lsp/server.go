@@ -99,7 +99,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, version string) (ex
 	// memory as in use, though the system never has to provide it.
 	defer runtime.KeepAlive(make([]byte, 6<<20))
 	// The heap would grow to twice what is in use. Near this size the collector works harder instead.
-	debug.SetMemoryLimit(200 << 20)
+	debug.SetMemoryLimit(210 << 20)
 	return newServer(version).serve(ctx, in, out, methods)
 }
 
