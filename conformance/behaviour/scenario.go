@@ -60,7 +60,7 @@ func parse(data []byte) (s Scenario, err error) {
 		}
 	}
 	if s.want != "" && s.args != nil {
-		return s, errors.New("Maestro is given no args, so a scenario with want cannot have them")
+		return s, errors.New("a scenario with want cannot have args, since Maestro is given none")
 	}
 	s.files, err = txtar.FS(archive)
 	return s, err
