@@ -112,8 +112,7 @@ func (r *Runner) choose(choice session.Devices, count int) (err error) {
 }
 
 // lanesFor returns the lanes of each kind that a plan needs.
-func (r *Runner) lanesFor(ctx context.Context, plan *suite.Plan) (lanes []*suite.Lane, err error) {
-	whole := !slices.ContainsFunc(plan.Entries, func(e suite.Entry) bool { return e.Line > 0 })
+func (r *Runner) lanesFor(ctx context.Context, plan *suite.Plan, fresh bool) (lanes []*suite.Lane, err error) {
 	for _, web := range []bool{false, true} {
 		ofKind := func(lane *suite.Lane) bool { return lane.Web == web }
 		if !slices.ContainsFunc(plan.Entries, func(e suite.Entry) bool { return e.Web == web }) {
@@ -128,7 +127,7 @@ func (r *Runner) lanesFor(ctx context.Context, plan *suite.Plan) (lanes []*suite
 		}
 		for _, lane := range r.lanes {
 			if ofKind(lane) {
-				lane.Revive(ctx, whole)
+				lane.Revive(ctx, fresh)
 				lanes = append(lanes, lane)
 			}
 		}

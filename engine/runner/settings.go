@@ -37,7 +37,9 @@ func (t *test) prepare(ctx context.Context) ([]*suite.Lane, error) {
 			return nil, err
 		}
 	}
-	return t.runner.lanesFor(ctx, t.plan)
+	// A part of a flow, and a continuous run, go on with what the browser has stored.
+	fresh := t.due == nil && !slices.ContainsFunc(t.plan.Entries, func(e suite.Entry) bool { return e.Line > 0 })
+	return t.runner.lanesFor(ctx, t.plan, fresh)
 }
 
 // applyDefaults fills in what the flags leave open from a flow's settings and profile.

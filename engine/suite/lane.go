@@ -41,12 +41,12 @@ func (l *Lane) ready(ctx context.Context, observe event.Observer) error {
 }
 
 // Revive closes a device that went away between runs, so that the next opens it again.
-// A run of whole flows also gets an empty browser profile, as it would in a new runner.
-func (l *Lane) Revive(ctx context.Context, whole bool) {
+// If fresh, it also closes a browser that was used, so that the next has an empty profile.
+func (l *Lane) Revive(ctx context.Context, fresh bool) {
 	if l.device == nil {
 		return
 	}
-	if l.Web && whole && !l.blank {
+	if l.Web && fresh && !l.blank {
 		_ = l.Close() // the run that used it is over
 		return
 	}
