@@ -46,23 +46,31 @@ func (r *run) stored(err error) bool {
 	return err == nil
 }
 
-func (r *run) save(kind event.ArtifactKind, name string, content []byte) {
-	if path, ok := r.artifactPath(name); ok && r.stored(os.WriteFile(path, content, 0o644)) {
+func (r *run) save(kind event.ArtifactKind, name string, content []byte) (saved bool) {
+	path, saved := r.artifactPath(name)
+	saved = saved && r.stored(os.WriteFile(path, content, 0o644))
+	if saved {
 		r.attach(kind, path)
 	}
+	return saved
 }
 
 // attach gives an artifact to the current step, or to the flow.
 func (r *run) attach(kind event.ArtifactKind, path string) {
-	path, _ = filepath.Abs(path)
-	if shown := source.DisplayPath(path); !strings.HasPrefix(shown, "../") {
-		path = shown
-	}
 	list := &r.artifacts
 	if r.current != nil {
 		list = &r.current.artifacts
 	}
-	*list = append(*list, event.Artifact{Kind: kind, Path: path})
+	*list = append(*list, event.Artifact{Kind: kind, Path: shownPath(path)})
+}
+
+// shownPath starts from the working directory if the file is within it.
+func shownPath(path string) string {
+	path, _ = filepath.Abs(path)
+	if shown := source.DisplayPath(path); !strings.HasPrefix(shown, "../") {
+		return shown
+	}
+	return path
 }
 
 // explain adds what helps to understand a step's own failure. Only one that
@@ -72,7 +80,11 @@ func (r *run) explain(end *event.Event, err error) {
 	var shown *device.Screen
 	if miss, ok := errors.AsType[*screen.Failure](err); ok && miss.Screen != nil {
 		shown = mask.Screen(r.Secrets, miss.Screen)
-		end.NearMisses = selector.NearMisses(shown, mask.Query(r.Secrets, miss.Query))
+		search := selector.Search{Screen: shown, Query: mask.Query(r.Secrets, miss.Query), Asserts: isAssertion(r.current.step)}
+		for _, passed := range miss.Passed {
+			search.Passed = append(search.Passed, mask.Screen(r.Secrets, passed))
+		}
+		end.NearMisses = search.NearMisses()
 		end.Viewport = new(hierarchy.Bounds(shown.Viewport))
 	}
 	if end.Status == event.Failed && r.endsFlow(err) && !is[*device.LostError](err) && !r.screen.Lost() {
@@ -80,6 +92,10 @@ func (r *run) explain(end *event.Event, err error) {
 		r.flushLogs()
 	}
 	r.metrics.FailureMs += event.Milliseconds(time.Since(began))
+}
+
+func isAssertion(step *flow.Step) bool {
+	return step.Command == flow.AssertVisible.Command || step.Command == flow.ExtendedWaitUntil.Command
 }
 
 // deviceLogs holds Maestro's names, and one for a browser.
@@ -90,22 +106,29 @@ func (r *run) keepEvidence(screen *device.Screen) {
 	ctx, cancel := context.WithTimeout(r.ctx, cleanUpTimeout)
 	defer cancel()
 	stem := fmt.Sprintf("step-%03d-%s", r.current.id, bundle.StepType(r.current.step))
+	var picture []byte
 	if !slices.ContainsFunc(r.current.artifacts, func(a event.Artifact) bool { return a.Kind == event.Screenshot }) {
 		r.metrics.FailureScreenshots++
 		if png, err := r.screen.Lend().Screenshot(ctx); err == nil {
 			r.save(event.Screenshot, "screenshots/"+stem+".png", png)
+			picture = png
 		}
 	}
 	if screen == nil {
 		r.metrics.FailureCaptures++
 		if captured, err := r.screen.Lend().Capture(ctx, device.Want{}); err == nil {
 			screen = mask.Screen(r.Secrets, captured)
+			r.trace.Saw(captured, true)
 		}
+	}
+	if picture != nil {
+		r.trace.Pictured(picture)
 	}
 	if screen != nil {
 		r.save(event.Hierarchy, "screen-hierarchy/"+stem+".json", hierarchy.JSON(screen, nil))
 	}
 	if log, err := r.screen.Lend().Log(ctx); err == nil {
 		r.save(event.DeviceLog, "logs/"+deviceLogs[r.screen.Info().Platform], []byte(r.Secrets.MaskLog(log)))
+		r.traceLog(log)
 	}
 }

@@ -206,7 +206,7 @@ func TestScrollUntilVisibleLeavesTheElementWhereItCanBe(t *testing.T) {
 }
 
 func TestAMissListsWhatWasClose(t *testing.T) {
-	end := play(t, fake.New("Order 12 shipped"), "- assertVisible: shipped").fails("flow.yaml:3", "shipped").of(event.StepEnd)[0]
+	end := play(t, fake.New("Order 12 shipped"), "- tapOn: shipped").fails("flow.yaml:3", "shipped").of(event.StepEnd)[0]
 	if len(end.NearMisses) != 1 || !strings.Contains(end.NearMisses[0].Reason, ".*shipped.*") || end.Viewport.Width != 400 || len(end.Artifacts) != 3 {
 		t.Errorf("%+v", end)
 	}
@@ -276,7 +276,7 @@ func TestAnUnwritableArtifactFolderWarnsAndChangesNoVerdict(t *testing.T) {
 
 func TestARecordingIsSavedEvenIfTheFlowFails(t *testing.T) {
 	play(t, fake.New(), "- startRecording: a\n- stopRecording").passes().calls("record", "stopRecording").takes(shortestRecording)
-	if end := play(t, fake.New(), "- startRecording: a\n- assertTrue: ''").end(); len(end.Artifacts) != 1 || end.Artifacts[0].Kind != event.Recording {
+	if end := play(t, fake.New(), "- startRecording: a\n- assertTrue: ''").end(); len(end.Artifacts) != 2 || end.Artifacts[0].Kind != event.Recording {
 		t.Errorf("artifacts: %v", end.Artifacts)
 	}
 }

@@ -144,9 +144,10 @@ func TestRepeatIsNeverExpanded(t *testing.T) {
 	steps := 0
 	play(t, fake.New(), "- repeat: {times: 1000000, commands: [{assertTrue: x}]}", func(tr *trial, o *Options) device.Device {
 		o.Observer = func(event.Event) {
-			if steps++; steps == 10 || steps == 100_000 {
+			// By the first measurement, the trace holds as many steps as it ever will.
+			if steps++; steps == 10_000 || steps == 100_000 {
 				runtime.GC()
-				runtime.ReadMemStats(map[int]*runtime.MemStats{10: &before, 100_000: &during}[steps])
+				runtime.ReadMemStats(map[int]*runtime.MemStats{10_000: &before, 100_000: &during}[steps])
 			} else if steps > 100_000 {
 				tr.cancel()
 			}
@@ -154,7 +155,7 @@ func TestRepeatIsNeverExpanded(t *testing.T) {
 		return nil
 	})
 	if grown := int64(during.HeapAlloc) - int64(before.HeapAlloc); during.HeapAlloc == 0 || grown > 200<<10 {
-		t.Errorf("50,000 rounds grew the heap by %d bytes", grown)
+		t.Errorf("45,000 rounds grew the heap by %d bytes", grown)
 	}
 }
 

@@ -12,6 +12,8 @@ import (
 	"maestro-tools/analysis/source"
 	"maestro-tools/engine/event"
 	"maestro-tools/engine/screen"
+	"maestro-tools/engine/session"
+	"maestro-tools/engine/trace"
 	"maestro-tools/runtime/device"
 )
 
@@ -41,9 +43,18 @@ type Options struct {
 	Secrets *secret.Set
 	// ArtifactDir is created when something is written to it.
 	ArtifactDir string
+	Trace       session.Trace
+	// History is shared by the attempts at one flow, so that their traces can be compared. It may be nil.
+	History *trace.History
+	// KeepScreens saves what each step saw, for an editor.
+	KeepScreens bool
+	// UpdateScreenshots has `assertScreenshot` write a reference that is missing or has changed.
+	UpdateScreenshots bool
 
 	Observer        event.Observer
 	FlowID, RetryOf int
+	// Repeat is the number of this go under `--repeat-each`, or 0.
+	Repeat int
 	// Startup is how long the device took to open, if that was for this flow.
 	Startup time.Duration
 
@@ -75,6 +86,9 @@ type run struct {
 	vars     *Variables
 	screen   *screen.Screen
 	metrics  metrics
+	trace    *trace.Recorder
+	journal  device.Journal // nil unless the driver is one
+	uncaught string         // the page's last uncaught error
 
 	current *frame // the innermost step that is running
 	stepIDs int
@@ -102,7 +116,8 @@ func Run(ctx context.Context, dev device.Device, f *flow.Flow, options Options) 
 	}
 	r.Secrets = cmp.Or(r.Secrets, secret.NewSet())
 	r.vars = newVariables(r.platform, &r.Options)
-	r.screen = screen.New(dev, screen.Options{WebViews: f.Header.ReadsWebViews(), Metrics: &r.metrics.Metrics, Note: r.note, Warn: r.warn, Yield: r.yield})
+	r.startTrace(dev)
+	r.screen = screen.New(dev, screen.Options{WebViews: f.Header.ReadsWebViews(), Metrics: &r.metrics.Metrics, Note: r.note, Warn: r.warn, Yield: r.yield, Witness: r.trace})
 
 	r.includes = []*flow.Flow{f}
 	err := r.defineHeader(f)

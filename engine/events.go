@@ -14,6 +14,7 @@ import (
 
 // emit leaves stamping and masking to the event.Emitter behind the observer.
 func (r *run) emit(e event.Event) {
+	r.trace.Observe(e)
 	if r.Observer != nil {
 		e.FlowID = r.FlowID
 		r.Observer(e)
@@ -87,7 +88,7 @@ func (r *run) startFlow(f *flow.Flow) {
 			start.Properties[property.Name.Value] = value
 		}
 	}
-	start.RetryOf, start.Device = r.RetryOf, DeviceOf(r.screen.Info())
+	start.RetryOf, start.Repeat, start.Device = r.RetryOf, r.Repeat, DeviceOf(r.screen.Info())
 	r.emit(start)
 	r.flushLogs()
 }
@@ -99,7 +100,7 @@ func DeviceOf(info device.Info) *event.Device {
 
 func (r *run) endFlow(f *flow.Flow, err error, took time.Duration) Result {
 	r.flushLogs()
-	end := event.Event{Kind: event.FlowEnd, Status: event.Passed, DurationMs: new(event.Milliseconds(took)), Metrics: r.metrics.summary(r.Startup), Artifacts: r.artifacts}
+	end := event.Event{Kind: event.FlowEnd, Status: event.Passed, DurationMs: new(event.Milliseconds(took)), Metrics: r.metrics.summary(r.Startup)}
 	if err != nil {
 		end.Status, end.Message = event.Failed, err.Error()
 		end.Position = Position(f.File.Span(f.File.Start(), f.File.Start()))
@@ -112,6 +113,9 @@ func (r *run) endFlow(f *flow.Flow, err error, took time.Duration) Result {
 			end.Message, end.Interrupted = errInterrupted.Error(), true
 		}
 	}
+	r.keepTrace(end)
+	r.flushLogs()
+	end.Artifacts = r.artifacts
 	r.emit(end)
 	return Result{Status: end.Status, Lost: r.screen.Lost() || is[*device.LostError](err), Variables: r.vars}
 }

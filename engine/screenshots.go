@@ -63,8 +63,8 @@ func (r *run) takeScreenshot(a *flow.TakeScreenshotArgs) error {
 		return err
 	}
 	png, err := r.shoot(a.CropOn)
-	if err == nil {
-		r.save(event.Screenshot, name, png)
+	if err == nil && r.save(event.Screenshot, name, png) {
+		r.note("saved to " + shownPath(filepath.Join(r.ArtifactDir, name)))
 	}
 	return err
 }
@@ -82,6 +82,9 @@ func (r *run) assertScreenshot(a *flow.AssertScreenshotArgs) error {
 	if err != nil {
 		return err
 	}
+	if reference == nil && !r.UpdateScreenshots {
+		return fmt.Errorf("there is no picture `%s` beside the flow; `--update-screenshots` makes one", flow.PictureFile(name))
+	}
 	png, err := r.shoot(a.CropOn)
 	if err != nil {
 		return err
@@ -90,23 +93,50 @@ func (r *run) assertScreenshot(a *flow.AssertScreenshotArgs) error {
 	if err != nil {
 		return fmt.Errorf("the device's screenshot cannot be read: %w", err)
 	}
+	if reference == nil {
+		return r.updateReference(path, actual, "wrote")
+	}
 
-	stem := filepath.Join("assertScreenshot", strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
+	var diff *image.RGBA
+	var percent float64
 	if actual.Rect != reference.Rect {
 		err = screen.Failf("the screenshot is %d×%d, and `%s` is %d×%d", actual.Rect.Dx(), actual.Rect.Dy(), name, reference.Rect.Dx(), reference.Rect.Dy())
-	} else if percent, diff := picture.Compare(reference, actual); percent < threshold {
+	} else if percent, diff = picture.Compare(reference, actual); percent < threshold {
 		err = screen.Failf("%.2f%% of the pixels match `%s`, and `thresholdPercentage` is %g", percent, name, threshold)
-		r.save(event.Diff, stem+"_diff.png", picture.Encode(diff))
 	} else if r.isBlank(actual, a.CropOn) && !r.isBlank(reference, a.CropOn) {
 		// A form is mostly background, so an empty page would pass the threshold.
 		err = screen.Failf("the screenshot is blank, and `%s` is not", name)
+	}
+	if err == nil {
+		return nil
+	}
+	// A screenshot from earlier in this flow is a check of the app, and no baseline.
+	if r.UpdateScreenshots && path != r.ownScreenshot(name) {
+		return r.updateReference(path, actual, "replaced")
+	}
+	stem := filepath.Join("assertScreenshot", strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
+	if diff != nil {
 		r.save(event.Diff, stem+"_diff.png", picture.Encode(diff))
 	}
-	if err != nil {
-		r.attach(event.Reference, path)
-		r.save(event.Screenshot, stem+"_actual.png", png)
+	r.attach(event.Reference, path)
+	r.save(event.Screenshot, stem+"_actual.png", png)
+	if a.CropOn == nil {
+		r.trace.Pictured(png)
 	}
 	return err
+}
+
+func (r *run) ownScreenshot(name string) string {
+	return filepath.Join(r.ArtifactDir, screenshotFolder, flow.PictureFile(name))
+}
+
+func (r *run) updateReference(path string, actual *image.RGBA, verb string) error {
+	if err := picture.Write(path, actual); err != nil {
+		return fmt.Errorf("the reference `%s` cannot be written: %w", shownPath(path), err)
+	}
+	r.attach(event.Updated, path)
+	r.note(verb + " " + shownPath(path))
+	return nil
 }
 
 // isBlank leaves out the system's bars on a phone's whole screen, as they show whatever the app does.
@@ -120,12 +150,13 @@ func (r *run) isBlank(p *image.RGBA, cropOn *flow.Selector) bool {
 }
 
 // reference looks beside the flow, among this run's screenshots, and in the working directory.
+// If there is none, it gives the path where one belongs.
 func (r *run) reference(name string) (string, *image.RGBA, error) {
 	name = flow.PictureFile(name)
 	places := []string{name}
 	if !filepath.IsAbs(name) {
 		beside := func(f *source.File) string { return filepath.Join(filepath.Dir(f.Path), name) }
-		places = []string{beside(r.current.step.Span.File), beside(r.includes[0].File), filepath.Join(r.ArtifactDir, screenshotFolder, name), name}
+		places = []string{beside(r.current.step.Span.File), beside(r.includes[0].File), r.ownScreenshot(name), name}
 	}
 	for _, path := range places {
 		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
@@ -137,5 +168,5 @@ func (r *run) reference(name string) (string, *image.RGBA, error) {
 		}
 		return path, reference, nil
 	}
-	return "", nil, fmt.Errorf("there is no picture `%s` beside the flow; make one with `takeScreenshot` and copy it there", name)
+	return places[0], nil, nil
 }

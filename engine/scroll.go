@@ -44,7 +44,12 @@ type search struct {
 	swipe     time.Duration
 	// before is the screen at the last swipe.
 	before *screen.Capture
+	// passed holds the screens so far, for the near misses.
+	passed []*device.Screen
 }
+
+// maxPassed bounds what a long search holds on to.
+const maxPassed = 100
 
 func (r *run) newSearch(a *flow.ScrollUntilVisibleArgs) (*search, error) {
 	s := &search{direction: a.Direction.Or("DOWN"), percent: a.VisibilityPercentage.Or(DefaultScrollVisibility)}
@@ -163,6 +168,9 @@ func (s *search) pan(element screen.Found) (device.Pan, error) {
 		length := -s.along(pan.Delta)
 		pan.Delta = pan.Delta.Mul(s.wheel(length, element, area)).Div(length)
 	}
+	if len(s.passed) < maxPassed && (s.before == nil || !s.before.Same(in)) {
+		s.passed = append(s.passed, in.Screen)
+	}
 	s.before = in
 	return pan, err
 }
@@ -199,5 +207,7 @@ func (s *search) failure(element screen.Found) error {
 	if element.Node != nil {
 		return screen.Failf("after scrolling for %s, %.0f%% of `%s` is in view, and `visibilityPercentage` is %d", s.timeout, 100*element.Fraction, s.query, s.percent)
 	}
-	return element.In.Miss(s.query, fmt.Sprintf("after scrolling for %s, ", s.timeout))
+	miss := element.In.Miss(s.query, fmt.Sprintf("after scrolling for %s, ", s.timeout))
+	miss.Passed = s.passed
+	return miss
 }

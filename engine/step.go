@@ -74,6 +74,7 @@ func (r *run) step(step *flow.Step) error {
 	r.announce()
 	r.flushLogs()
 
+	err = r.situate(err)
 	end := r.outcome(err)
 	completed := err == nil || end.Status == event.Passed
 	if completed && (handle.traits&interacts != 0 || f.interacted) {
@@ -106,6 +107,7 @@ func (r *run) push(step *flow.Step) *frame {
 		}
 	}
 	r.current = f
+	r.trace.Begin(f.id, step)
 	return f
 }
 

@@ -3,6 +3,10 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -16,9 +20,9 @@ import (
 
 func hierarchyCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:     "hierarchy [URL]",
-		Short:   "Print what is on a phone's screen or a web page, with a selector for each element",
-		Example: "  maestro-run hierarchy --device emulator-5554\n  maestro-run hierarchy http://localhost:3000",
+		Use:     "hierarchy [URL | FILE]",
+		Short:   "Print what is on a phone's screen, on a web page or in a saved capture, with a selector for each element",
+		Example: "  maestro-run hierarchy --device emulator-5554\n  maestro-run hierarchy http://localhost:3000\n  maestro-run hierarchy screen-hierarchy/step-004-tapOnElement.json",
 		Args:    cobra.MaximumNArgs(1),
 	}
 	asJSON := command.Flags().Bool("json", false, "print the whole tree as JSON")
@@ -42,6 +46,9 @@ func hierarchyCommand() *cobra.Command {
 }
 
 func capture(ctx context.Context, providers *devices.Providers, url []string) (*device.Screen, error) {
+	if len(url) > 0 && isFile(url[0]) {
+		return readCapture(url[0])
+	}
 	lanes, err := providers.Lanes(ctx, len(url) > 0)
 	if err != nil {
 		return nil, err
@@ -62,4 +69,23 @@ func capture(ctx context.Context, providers *devices.Providers, url []string) (*
 		}
 	}
 	return dev.Capture(ctx, device.Want{})
+}
+
+// isFile takes a name that ends in .json for a file even if there is none, to say so.
+func isFile(argument string) bool {
+	info, err := os.Stat(argument)
+	return err == nil && !info.IsDir() || filepath.Ext(argument) == ".json" && !strings.Contains(argument, "://")
+}
+
+func readCapture(path string) (*device.Screen, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	screen, err := hierarchy.Read(file)
+	if err != nil {
+		return nil, fmt.Errorf("`%s` cannot be shown: %w", path, err)
+	}
+	return screen, nil
 }

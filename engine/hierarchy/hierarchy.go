@@ -51,9 +51,9 @@ func describe(n *device.Node, picker *selector.Picker) *element {
 	}
 	e := &element{
 		Type: n.Type, IDs: n.IDs, Text: n.Text, Hint: n.Hint, Label: n.Label, Error: n.Error,
-		Bounds: Bounds(n.Bounds), InSight: InSight(n), States: states(n),
+		Bounds: Bounds(n.Bounds), InSight: InSight(n), States: States(n),
 	}
-	if picker != nil && e.InSight && (len(n.IDs) > 0 || Name(n) != "" || n.Clickable == device.True) {
+	if picker != nil && e.InSight && IsTelling(n) {
 		if q := picker.For(n); q != nil {
 			e.Selector = q.String()
 		}
@@ -67,6 +67,11 @@ func describe(n *device.Node, picker *selector.Picker) *element {
 // InSight is true if any of an element shows.
 func InSight(n *device.Node) bool { return !n.Hidden && !n.Shown.Empty() }
 
+// IsTelling is true of an element that a flow might select.
+func IsTelling(n *device.Node) bool {
+	return len(n.IDs) > 0 || Name(n) != "" || n.Clickable == device.True
+}
+
 // Name is what a person would call an element.
 func Name(n *device.Node) string {
 	if n.Password {
@@ -75,7 +80,8 @@ func Name(n *device.Node) string {
 	return cmp.Or(n.Text, n.Label, n.Hint)
 }
 
-func states(n *device.Node) (list []string) {
+// States names the states that an element is in.
+func States(n *device.Node) (list []string) {
 	for _, state := range []struct {
 		name string
 		on   bool

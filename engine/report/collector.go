@@ -92,7 +92,7 @@ const cutOff = "interrupted: the run stopped before this ended"
 
 func (c *Collector) startFlow(e event.Event) {
 	f := &Flow{
-		Name: cmp.Or(e.Name, e.File), File: e.File, Tags: e.Tags, Properties: e.Properties, Device: e.Device, Start: e.Time,
+		Name: cmp.Or(e.Name, e.File), File: e.File, Tags: e.Tags, Properties: e.Properties, Device: e.Device, Start: e.Time, Repeat: e.Repeat,
 		Outcome: Outcome{Status: event.Failed, Message: cutOff}, origin: c.origin, latencies: map[string]event.Latencies{},
 	}
 	slot, isRetry := c.slots[e.RetryOf]

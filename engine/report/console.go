@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -193,6 +194,8 @@ func (c *Console) release(t *track) {
 			note += ", continued"
 		} else if t.start.RetryOf != 0 {
 			note += ", again"
+		} else if t.start.Repeat != 0 {
+			note += ", go " + strconv.Itoa(t.start.Repeat)
 		}
 		c.out.WriteString(c.paint(bold, t.name()) + c.paint(faint, note) + "\n")
 	}

@@ -12,6 +12,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"maestro-tools/engine/event"
+	"maestro-tools/engine/trace"
 )
 
 var (
@@ -44,6 +47,8 @@ type page struct {
 	Style      template.CSS
 	Script     template.JS
 	ScriptHash string
+	// Viewer is nil if no flow has a trace.
+	Viewer *trace.Viewer
 }
 
 type verdictCount struct {
@@ -60,6 +65,11 @@ func HTML(w io.Writer, run *Run) error {
 		Run: run, Title: oneLine(cmp.Or(run.Name, "Maestro test report")), Headline: run.headline(),
 		Devices: devices(run), Measures: measure(run), Flows: flowViews(run),
 		Style: template.CSS(pageStyle), Script: template.JS(script), ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
+	}
+	for f := range run.attempts() {
+		if slices.ContainsFunc(f.Artifacts, func(a event.Artifact) bool { return a.Kind == event.Trace }) {
+			p.Viewer = new(trace.Shell())
+		}
 	}
 	for v, n := range run.tally() {
 		if n > 0 {

@@ -78,6 +78,9 @@ func withRunFault(run *Run) []*Flow {
 		return run.Flows
 	}
 	message := "the run did not finish"
+	if !run.Interrupted && !run.lacksFlows && slices.ContainsFunc(run.Flows, func(f *Flow) bool { return f.verdict() == flaky }) {
+		message = "the run failed"
+	}
 	for _, l := range run.logsAt(event.Error) {
 		message += "\n" + located(l.Position, l.Message)
 	}

@@ -1,32 +1,24 @@
 package report
 
 import (
-	"bytes"
-	"encoding/base64"
 	"html/template"
-	"image"
-	_ "image/gif" // a reference screenshot may be in any of these formats
-	"image/jpeg"
-	_ "image/png"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"golang.org/x/image/draw"
+	"maestro-tools/engine/picture"
+	"maestro-tools/engine/trace"
 )
 
 const (
-	// pictureBudget keeps a report with hundreds of failures small enough to open and to send.
-	pictureBudget = 48 << 20
-	// A picture larger than maxVerbatimBytes is scaled to maxPictureSide and compressed.
-	maxVerbatimBytes = 256 << 10
-	maxPictureSide   = 1400
-	maxPictureBytes  = 64 << 20
-	maxPicturePixels = 50_000_000
+	// The budgets keep a report with hundreds of failures small enough to open and to send.
+	pictureBudget    = 48 << 20
+	traceBudget      = 48 << 20
+	maxArtifactBytes = 64 << 20
 )
 
-// album embeds pictures until its budget is spent.
-type album struct{ budget int }
+// album embeds pictures and traces until their budgets are spent.
+type album struct{ budget, traceBudget int }
 
 // embed returns a picture as a data URL, or else why it cannot.
 func (a *album) embed(o *origin, path string) (url template.URL, problem string) {
@@ -37,35 +29,25 @@ func (a *album) embed(o *origin, path string) (url template.URL, problem string)
 	if content == nil {
 		return "", "not found when this report was written"
 	}
-	size, format, err := image.DecodeConfig(bytes.NewReader(content))
-	if err != nil || size.Width*size.Height > maxPicturePixels {
+	data, err := picture.DataURL(content)
+	if err != nil {
 		return "", "not a picture that can be shown"
 	}
-	if len(content) > maxVerbatimBytes {
-		content, err = shrink(content)
-		if err != nil {
-			return "", "not a picture that can be shown"
-		}
-		format = "jpeg"
-	}
-	url = template.URL("data:image/" + format + ";base64," + base64.StdEncoding.EncodeToString(content))
-	a.budget -= len(url)
-	return url, ""
+	a.budget -= len(data)
+	return template.URL(data), ""
 }
 
-func shrink(content []byte) ([]byte, error) {
-	picture, _, err := image.Decode(bytes.NewReader(content))
-	if err != nil {
-		return nil, err
+// embedTrace returns the data of a trace, or else why it cannot.
+func (a *album) embedTrace(o *origin, path string) (data template.JS, problem string) {
+	if a.traceBudget <= 0 {
+		return "", "left out to keep this report small"
 	}
-	if size := picture.Bounds().Size(); max(size.X, size.Y) > maxPictureSide {
-		small := image.NewRGBA(image.Rectangle{Max: size.Mul(maxPictureSide).Div(max(size.X, size.Y))})
-		draw.ApproxBiLinear.Scale(small, small.Rect, picture, picture.Bounds(), draw.Src, nil)
-		picture = small
+	content := trace.Data(o.read(path))
+	if content == nil {
+		return "", "not found when this report was written"
 	}
-	var b bytes.Buffer
-	err = jpeg.Encode(&b, picture, &jpeg.Options{Quality: 80})
-	return b.Bytes(), err
+	a.traceBudget -= len(content)
+	return template.JS(content), ""
 }
 
 // read returns an artifact, or nil. A log that was downloaded from CI with its
@@ -80,7 +62,7 @@ func (o *origin) read(path string) []byte {
 		}
 	}
 	for _, place := range append(places, filepath.Join(o.dir, path), path) {
-		if info, err := os.Stat(place); err == nil && info.Mode().IsRegular() && info.Size() <= maxPictureBytes {
+		if info, err := os.Stat(place); err == nil && info.Mode().IsRegular() && info.Size() <= maxArtifactBytes {
 			if content, err := os.ReadFile(place); err == nil {
 				return content
 			}

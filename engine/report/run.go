@@ -40,6 +40,7 @@ type Flow struct {
 	Properties map[string]string
 	Device     *event.Device // nil if the flow never got one
 	Start      time.Time
+	Repeat     int // which go this is under `--repeat-each`, or 0
 	// Outcome's position is the failing step's.
 	Outcome
 	Steps   []*Step

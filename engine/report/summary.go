@@ -19,6 +19,9 @@ func Summary(w io.Writer, run *Run, colour bool) {
 	p, manyDevices := palette(colour), run.manyDevices()
 	var b strings.Builder
 	heading := func(f *Flow, note string) {
+		if f.Repeat > 0 {
+			note = fmt.Sprintf(", go %d%s", f.Repeat, note)
+		}
 		fmt.Fprintf(&b, "\n%s %s%s\n", p.mark(f.verdict()), p.paint(bold, oneLine(f.Name)), p.paint(faint, whereabouts(f, manyDevices)+note))
 	}
 	for _, f := range run.Flows {
@@ -26,6 +29,7 @@ func Summary(w io.Writer, run *Run, colour bool) {
 			heading(f, fmt.Sprintf(", passed on attempt %d", len(f.Earlier)+1))
 			for _, earlier := range f.Earlier {
 				b.WriteString(indent("  ", located(earlier.Position, earlier.Message)))
+				b.WriteString(p.traceOf(earlier, "  "))
 			}
 		}
 	}
@@ -39,7 +43,7 @@ func Summary(w io.Writer, run *Run, colour bool) {
 		}
 		b.WriteString(indent("  ", p.explain(f)))
 	}
-	b.WriteString("\n")
+	b.WriteString(p.keptTraces(run) + p.updatedReferences(run) + p.passRates(run) + "\n")
 	for _, l := range run.Logs {
 		if l.Level == event.Error && run.Failed() || l.Level == event.Warning && run.isMerged {
 			b.WriteString(indent("", p.log(l)))
@@ -83,7 +87,9 @@ func (p palette) explain(f *Flow) string {
 		fmt.Fprintf(&b, "  %s %s\n", p.paint(cyan, element(miss)), oneLine(miss.Reason))
 	}
 	for _, artifact := range fault.Artifacts {
-		fmt.Fprintf(&b, "%s %s\n", p.paint(faint, artifactName(artifact.Kind)+":"), oneLine(artifact.Path))
+		if artifact.Kind != event.Screens {
+			fmt.Fprintf(&b, "%s %s\n", p.paint(faint, artifactName(artifact.Kind)+":"), oneLine(artifact.Path))
+		}
 	}
 	return b.String()
 }
@@ -91,6 +97,8 @@ func (p palette) explain(f *Flow) string {
 func artifactName(kind event.ArtifactKind) string {
 	if kind == event.DeviceLog {
 		return "device log"
+	} else if kind == event.Updated {
+		return "updated reference"
 	}
 	return oneLine(string(kind))
 }

@@ -23,8 +23,15 @@ type flowView struct {
 	Bar        bar    // against the slowest flow
 	Failure    *evidenceView
 	Evidence   evidenceView // of a flow that did not fail
+	Trace      *traceView
+	PassRate   string
 	Steps      []stepView
 	Earlier    []flowView
+}
+
+type traceView struct {
+	Data    template.JS
+	Problem string
 }
 
 type stepView struct {
@@ -70,10 +77,17 @@ func flowViews(run *Run) func(yield func(flowView) bool) {
 		slowest = max(slowest, f.Duration)
 	}
 	return func(yield func(flowView) bool) {
-		pictures, manyDevices := &album{pictureBudget}, run.manyDevices()
+		pictures, manyDevices := &album{pictureBudget, traceBudget}, run.manyDevices()
+		rates := map[string]passRate{}
+		for _, rate := range run.passRates() {
+			rates[rate.first.File] = rate
+		}
 		for i, f := range flows {
 			view := viewFlow(f, pictures)
 			view.Anchor, view.ShowDevice, view.Bar = "flow-"+strconv.Itoa(i+1), manyDevices, bar{0, share(f.Duration, slowest)}
+			if rate, repeated := rates[f.File]; repeated {
+				view.PassRate = rate.String()
+			}
 			view.Open, view.Deferred = len(flows) == 1 || f.Failed() && i < maxOpenFailures, i >= maxEagerFlows
 			if !yield(view) {
 				return
@@ -102,6 +116,12 @@ func viewFlow(f *Flow, pictures *album) flowView {
 		view.FirstLine, _, _ = strings.Cut(harmless(f.Message), "\n")
 	} else {
 		view.Evidence = v.evidence(f.Outcome, nil)
+	}
+	for _, a := range f.Artifacts {
+		if a.Kind == event.Trace {
+			view.Trace = &traceView{}
+			view.Trace.Data, view.Trace.Problem = pictures.embedTrace(f.origin, a.Path)
+		}
 	}
 	view.Steps = v.steps(f.Steps)
 	for _, earlier := range f.Earlier {

@@ -93,7 +93,7 @@ func (t *test) markFlows() (settle func(*report.Run)) {
 	return func(run *report.Run) {
 		for _, f := range run.Flows {
 			path, _ := filepath.Abs(f.File)
-			standing[path] = standing[path] || f.Failed() || f.Status == event.Skipped
+			standing[path] = standing[path] || f.Failed() || f.Status == event.Skipped || t.FailOnFlaky && len(f.Earlier) > 0
 		}
 		for path, stands := range standing {
 			if !stands {

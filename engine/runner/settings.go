@@ -19,7 +19,7 @@ import (
 
 // prepare picks the devices, and settles what each flow gets. It opens none.
 func (t *test) prepare(ctx context.Context) ([]*suite.Lane, error) {
-	choice, count := t.Devices, cmp.Or(t.All, min(t.Split, max(len(t.plan.Entries), 1)))
+	choice, count := t.Devices, cmp.Or(t.All, min(t.Split, max(len(t.plan.Entries), 1)*max(t.RepeatEach, 1)))
 	if t.due != nil {
 		// A count that changed from one run to the next would cost the warm devices.
 		count = cmp.Or(t.All, t.Split)
@@ -68,6 +68,7 @@ func (t *test) configure(entry *suite.Entry) (err error) {
 	*options = engine.Options{
 		Library: t.Workspace, Mode: settings.Expressions, Secrets: t.runner.Secrets,
 		Env: map[string]string{}, Given: slices.Collect(maps.Keys(t.Env)), Stepper: t.Stepper,
+		Trace: t.Trace, KeepScreens: t.KeepScreens, UpdateScreenshots: t.UpdateScreenshots,
 		Timeouts: engine.Timeouts{
 			Lookup:   timeout(t.Timeout, engine.DefaultTimeout),
 			Optional: timeout(t.OptionalTimeout, engine.DefaultOptionalTimeout),

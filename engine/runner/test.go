@@ -63,6 +63,7 @@ func (t *test) run(ctx context.Context) (passed bool, err error) {
 func (t *test) execute(ctx context.Context, lanes []*suite.Lane, emit event.Observer) (passed bool) {
 	options := suite.Options{
 		Lanes: lanes, EveryLane: t.All > 0, Retries: t.Retries, FailFast: t.FailFast, Observer: emit,
+		RepeatEach: t.RepeatEach, FailOnFlaky: t.FailOnFlaky,
 		OutputDir: t.folders[0], Sharded: max(t.Split, t.All) > 1,
 	}
 	emit(t.runStart(suite.Total(t.plan, options)))

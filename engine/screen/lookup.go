@@ -113,7 +113,7 @@ func (s *Screen) awaitMatch(ctx context.Context, q *selector.Query, missed *Capt
 }
 
 // Miss is the failure of a lookup that found nothing in c. Its message starts with prefix.
-func (c *Capture) Miss(q *selector.Query, prefix string) error {
+func (c *Capture) Miss(q *selector.Query, prefix string) *Failure {
 	message := fmt.Sprintf("%snothing on the screen matches `%s`", prefix, q)
 	if c.Incomplete != "" {
 		message += "; " + c.Incomplete

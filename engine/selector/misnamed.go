@@ -73,7 +73,9 @@ func (r *resolver) compare(sought, field, value string) miss {
 	switch {
 	case wanted == "":
 	case wanted == actual:
-		return fix(sameButForm, "has that "+field+", but the selector is read as a pattern")
+		same := fix(sameButForm, "has that "+field+", but the selector is read as a pattern")
+		same.reworded = false
+		return same
 	case letters(wanted) != "" && letters(wanted) == letters(actual) && (plain || !strings.Contains(sought, ".*")):
 		return fix(sameButForm, "differs in spaces or punctuation")
 	case strings.Contains(actual, wanted):
@@ -84,12 +86,16 @@ func (r *resolver) compare(sought, field, value string) miss {
 		return fix(typo, "has a similar "+field)
 	case plain && 2*len(actual) >= len(wanted) && strings.Contains(wanted, actual):
 		return fix(typo, "has only part of that "+field)
+	case resembles(sought, value):
+		return fix(alike, "has most of those words")
 	}
 	return miss{rank: noise}
 }
 
+const advice = "; try `"
+
 func suggestion(kind rank, reason, field, value string) miss {
-	return miss{rank: kind, reason: reason + "; try `" + value + "`", field: field, value: value}
+	return miss{rank: kind, reason: reason + advice + value + "`", field: field, value: value, reworded: true}
 }
 
 func isSlip(wanted, actual string) bool {

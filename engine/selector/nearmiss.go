@@ -23,6 +23,7 @@ const (
 	otherField
 	partial
 	typo
+	alike
 	halfNamed // the id is right and the text is not, or the reverse
 	noise
 )
@@ -32,40 +33,76 @@ type miss struct {
 	rank         rank
 	reason       string
 	field, value string
+	// reworded says that value asks for another text than the query does, not the same one in another way.
+	reworded bool
+	in       *resolver
 }
 
 // NearMisses lists, for a query that found nothing, the elements that came closest and why each failed.
 func NearMisses(screen *device.Screen, q *Query) []event.NearMiss {
-	r := newResolver(visibleTree(screen))
-	if len(r.find(q)) > 0 || r.err != nil {
+	return Search{Screen: screen, Query: q}.NearMisses()
+}
+
+// Search is a lookup that found nothing.
+type Search struct {
+	Screen *device.Screen
+	Query  *Query
+	// Passed are the screens that it scrolled through before Screen. What was found only there has no bounds.
+	Passed []*device.Screen
+	// Asserts is true if the query is what the app should show. What differs from
+	// it may be the app's fault, so no other text is advised.
+	Asserts bool
+}
+
+// NearMisses lists the elements that came closest, and why each failed.
+func (s Search) NearMisses() (list []event.NearMiss) {
+	q, last := s.Query, newResolver(visibleTree(s.Screen))
+	if len(last.find(q)) > 0 || last.err != nil {
 		return nil
 	}
-	misses := slices.Concat(r.misplaced(q), r.unfit(q))
-	if len(misses) == 0 || q.Text != nil && q.ID != nil || misses[0].rank == outOfSight {
-		misses = append(misses, r.misnamed(q)...)
+	misses := last.misses(q)
+	for _, passed := range slices.Backward(s.Passed) {
+		earlier := newResolver(visibleTree(passed)).misses(q)
+		misses = append(misses, slices.DeleteFunc(earlier, func(m miss) bool { return m.rank == outOfSight })...)
 	}
 	slices.SortStableFunc(misses, func(a, b miss) int { return cmp.Compare(a.rank, b.rank) })
-	var list []event.NearMiss
+	var shown []miss
 	for _, m := range misses {
 		box := m.node.Bounds
 		near := event.NearMiss{
-			Text: cmp.Or(shownTexts(m.node)...), ID: cmp.Or(ownIDs(screen, m.node)...), Reason: m.reason,
+			Text: cmp.Or(shownTexts(m.node)...), ID: cmp.Or(ownIDs(m.in.screen, m.node)...), Reason: m.reason,
 			Bounds: event.Bounds{X: box.Min.X, Y: box.Min.Y, Width: box.Dx(), Height: box.Dy()},
 		}
-		// A wrapper and its label, or a column of like rows, are one finding.
-		if slices.ContainsFunc(list, func(o event.NearMiss) bool {
-			return o.Text == near.Text && o.Reason == near.Reason && (m.rank != misplaced || o.Bounds == near.Bounds)
+		// A wrapper and its label, a column of like rows, or a row on two screens are one finding.
+		if slices.ContainsFunc(shown, func(o miss) bool {
+			return cmp.Or(shownTexts(o.node)...) == near.Text && o.reason == m.reason && (m.rank != misplaced || o.in != m.in || o.node.Bounds == box)
 		}) {
 			continue
 		}
-		if m.field != "" && len(r.find(q.with(m.field, m.value))) > 0 {
+		if m.in != last {
+			near.Reason, near.Bounds = "was scrolled past, and "+near.Reason, event.Bounds{}
+		}
+		if s.Asserts && m.reworded {
+			near.Reason = "was found instead: it " + near.Reason[:strings.Index(near.Reason, advice)]
+		} else if m.field != "" && len(m.in.find(q.with(m.field, m.value))) > 0 {
 			near.Field, near.Value = m.field, m.value
 		}
-		if list = append(list, near); len(list) == maxNearMisses {
+		if shown, list = append(shown, m), append(list, near); len(list) == maxNearMisses {
 			break
 		}
 	}
 	return list
+}
+
+func (r *resolver) misses(q *Query) []miss {
+	misses := slices.Concat(r.misplaced(q), r.unfit(q))
+	if len(misses) == 0 || q.Text != nil && q.ID != nil || misses[0].rank == outOfSight {
+		misses = append(misses, r.misnamed(q)...)
+	}
+	for i := range misses {
+		misses[i].in = r
+	}
+	return misses
 }
 
 // with sets a field, in place of the other if that is the only name q has.

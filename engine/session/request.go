@@ -24,15 +24,31 @@ type Request struct {
 	Split, All int
 	Retries    int
 	FailFast   bool
+	// RepeatEach is how often each flow runs. Zero is once.
+	RepeatEach        int
+	FailOnFlaky       bool
+	UpdateScreenshots bool
 	// The timeouts are in milliseconds.
 	Timeout, OptionalTimeout, ScriptTimeout *int
 
 	Report Report
+	Trace  Trace
+	// KeepScreens saves what each step saw, for an editor to ask about later.
+	KeepScreens bool
 	// Events is the event log's file, or "-".
 	Events                 string
 	OutputDir, DebugOutput string
 	Flatten                bool
 }
+
+// Trace says which flows leave a trace. Its zero value is TraceOnFailure.
+type Trace string
+
+const (
+	TraceOnFailure Trace = "on-failure"
+	TraceOn        Trace = "on" // with a screenshot at each step
+	TraceOff       Trace = "off"
+)
 
 // Selection says which flows to run.
 type Selection struct {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"maestro-tools/engine/trace"
 )
 
 // job is an attempt at a flow that is still to be made.
@@ -14,6 +16,8 @@ type job struct {
 	lane     *Lane
 	attempts int // made so far
 	retryOf  int
+	repeat   int            // which go this is, from 1, if the flow has several
+	history  *trace.History // shared with the other goes
 }
 
 // queue hands each job to the first lane that is free. The sequence runs alone,
@@ -92,6 +96,8 @@ func (q *queue) finish(done, retry *job) {
 		q.inSequence = q.inSequence && !done.InSequence
 		if retry != nil {
 			q.waiting = slices.Insert(q.waiting, 0, retry)
+		} else {
+			done.history = nil // it holds captures, and the job lives as long as the run
 		}
 	})
 }

@@ -14,6 +14,7 @@ import (
 	"maestro-tools/engine"
 	"maestro-tools/engine/bundle"
 	"maestro-tools/engine/event"
+	"maestro-tools/engine/trace"
 	"maestro-tools/runtime/device"
 )
 
@@ -25,6 +26,9 @@ type Options struct {
 
 	Retries  int
 	FailFast bool
+	// RepeatEach is how often each flow runs. Zero is once.
+	RepeatEach  int
+	FailOnFlaky bool
 	// OutputDir gets a folder for each attempt. If Sharded, its name tells the lane.
 	OutputDir string
 	Sharded   bool
@@ -80,19 +84,43 @@ func Run(ctx context.Context, plan *Plan, options Options) Result {
 	return Result{!s.failed && ctx.Err() == nil, s.variables}
 }
 
+// jobsOf repeats the sequence as a whole, and each other flow by itself.
 func jobsOf(plan *Plan, options Options) (jobs []*job) {
+	var sequence, rest []*job
 	for _, entry := range plan.Entries {
-		if !options.EveryLane {
-			jobs = append(jobs, &job{Entry: entry})
-			continue
+		if entry.InSequence {
+			sequence = append(sequence, jobsOfEntry(entry, options)...)
+		} else {
+			rest = append(rest, repeated(jobsOfEntry(entry, options), options.RepeatEach)...)
 		}
-		for _, lane := range options.Lanes {
-			if lane.Web == entry.Web {
-				jobs = append(jobs, &job{Entry: entry, lane: lane})
-			}
+	}
+	return append(repeated(sequence, options.RepeatEach), rest...)
+}
+
+func jobsOfEntry(entry Entry, options Options) (jobs []*job) {
+	if !options.EveryLane {
+		return []*job{{Entry: entry, history: &trace.History{}}}
+	}
+	for _, lane := range options.Lanes {
+		if lane.Web == entry.Web {
+			jobs = append(jobs, &job{Entry: entry, lane: lane, history: &trace.History{}})
 		}
 	}
 	return jobs
+}
+
+func repeated(jobs []*job, times int) (all []*job) {
+	if times <= 1 {
+		return jobs
+	}
+	for round := range times {
+		for _, j := range jobs {
+			again := *j
+			again.repeat = round + 1
+			all = append(all, &again)
+		}
+	}
+	return all
 }
 
 // work runs jobs on one lane. A device that is lost is opened again if it can
@@ -145,6 +173,7 @@ func (s *suite) attempt(j *job, lane *Lane, index int) *job {
 		}
 		s.Observer(e)
 	}
+	options.Repeat, options.History = j.repeat, j.history
 	options.OpenFirst = lane.Web && lane.blank && j.Line > 0 && (options.Only != nil || options.Start != j.Flow.Steps[0])
 	options.Env = withBuiltIns(options.Env, j.Flow, lane.device.Info(), index)
 	lane.startup, lane.blank = 0, false
@@ -157,6 +186,13 @@ func (s *suite) attempt(j *job, lane *Lane, index int) *job {
 		_ = lane.Close() // the flow has failed with the cause
 	}
 	if result.Status != event.Failed {
+		if j.attempts > 0 && s.FailOnFlaky {
+			s.fail(false)
+			s.Observer(event.Event{
+				Kind: event.Log, Level: event.Error, Position: engine.FlowStart(j.Flow).Position,
+				Message: fmt.Sprintf("the flow passed only on attempt %d, and `--fail-on-flaky` is set", j.attempts+1),
+			})
+		}
 		return nil
 	}
 	j.attempts++

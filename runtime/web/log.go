@@ -31,13 +31,22 @@ func (b *browser) followLog(s *devtools.Session) {
 		b.note(device.UncaughtEntry, devtools.DescribeException(e.ExceptionDetails))
 	})
 	on(b, s, cdplog.EntryAdded, func(e cdplog.EventEntryAdded) {
-		b.note(string(e.Entry.Level), strings.TrimSpace(e.Entry.Text+" "+withoutPassword(e.Entry.URL)))
+		write := b.note
+		if e.Entry.Source == "network" && e.Entry.NetworkRequestID != "" {
+			write = b.logLine // the journal has the request itself
+		}
+		write(string(e.Entry.Level), strings.TrimSpace(e.Entry.Text+" "+withoutPassword(e.Entry.URL)))
 	})
 	devtools.Send(s, cdplog.Enable, cdp.Empty{})
 }
 
-func (b *browser) note(kind, text string) {
+func (b *browser) logLine(kind, text string) {
 	b.log = append(b.log[max(0, len(b.log)-maxEntries+1):], fmt.Sprintf("%s: %.*s\n", kind, maxEntryLength, text))
+}
+
+// note writes to both the log and the journal.
+func (b *browser) note(kind, text string) {
+	b.logLine(kind, text)
 	b.enter(device.Entry{Kind: kind, Text: text, Failed: kind == device.UncaughtEntry || kind == "error" || kind == "assert"})
 }
 

@@ -23,7 +23,7 @@ function holdsAll(element, words) {
     const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
     while (walker.nextNode()) {
       const { data, parentElement } = walker.currentNode;
-      if (!parentElement.matches("a, .time")) parts.push(parentElement.matches("noscript") ? textOfMarkup(data) : data);
+      if (!parentElement.matches("a, .time, script, .trace > summary")) parts.push(parentElement.matches("noscript") ? textOfMarkup(data) : data);
     }
     foldedTexts.set(element, fold(parts.join(" ")));
   }
@@ -49,6 +49,16 @@ function unfold(flow) {
   const deferred = flow.querySelector("noscript");
   if (deferred) deferred.outerHTML = deferred.textContent;
   markSteps(flow);
+}
+
+// showTrace puts a trace's data into the one viewer that the report holds.
+function showTrace({ target: trace }) {
+  const { Head, Tail } = JSON.parse(document.getElementById("viewer").textContent);
+  const frame = Object.assign(document.createElement("iframe"), { title: "Trace", sandbox: "allow-scripts" });
+  const theme = document.documentElement.dataset.theme;
+  frame.srcdoc = Head.replace("<html", theme ? `<html data-theme="${theme}"` : "<html") + trace.querySelector("script").textContent + Tail;
+  trace.append(frame);
+  frame.scrollIntoView({ block: "nearest" });
 }
 
 function filter() {
@@ -110,6 +120,7 @@ function openLinkedFlow() {
 }
 
 for (const flow of flows) flow.addEventListener("toggle", () => flow.open && unfold(flow));
+for (const trace of document.querySelectorAll(".trace")) trace.addEventListener("toggle", showTrace, { once: true });
 controls.addEventListener("input", filter);
 controls.addEventListener("submit", (event) => event.preventDefault());
 document.getElementById("theme").addEventListener("click", switchTheme);

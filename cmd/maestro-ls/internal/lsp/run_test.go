@@ -22,7 +22,7 @@ func TestFailureInASubflowIsMendedAndRunAgain(t *testing.T) {
 	t.Parallel()
 	r := startRunner(t, map[string]string{
 		"main.yaml":        webHeader + "- launchApp\n- tapOn: More\n- runFlow: parts/check.yaml\n",
-		"parts/check.yaml": webHeader + "# 😀\n- extendedWaitUntil: {visible: Cuont 1, timeout: 100}\n",
+		"parts/check.yaml": webHeader + "# 😀\n- scrollUntilVisible: {element: Cuont 1, timeout: 100}\n",
 	}, object{})
 	r.edit("main.yaml", r.file("main.yaml").Text)
 

@@ -53,6 +53,9 @@ func (f *Test) Register(set *pflag.FlagSet) {
 	set.IntVar(&f.All, "shard-all", 0, "run every flow on each of `N` devices or browsers")
 	set.StringVar(&f.shard, "shard", "", "run one share of the flows, as `I/N`, for a CI matrix")
 	set.IntVar(&f.Retries, "retries", 0, "run a failed flow up to `N` more times; one that recovers is flaky")
+	set.BoolVar(&f.FailOnFlaky, "fail-on-flaky", false, "fail the run if a flow needed --retries to pass")
+	set.IntVar(&f.RepeatEach, "repeat-each", 0, "run each flow `N` times, and give its pass rate")
+	set.BoolVar(&f.UpdateScreenshots, "update-screenshots", false, "write assertScreenshot's missing and changed references")
 	set.BoolVar(&f.FailFast, "fail-fast", false, "start no flow after one has failed")
 
 	f.Timeout = set.Int("timeout", int(engine.DefaultTimeout.Milliseconds()), "wait `MS` for an element")
@@ -60,6 +63,7 @@ func (f *Test) Register(set *pflag.FlagSet) {
 	f.ScriptTimeout = set.Int("script-timeout", int(engine.DefaultScriptTimeout.Milliseconds()), "give a script `MS` to end")
 
 	Report(set, &f.Report)
+	set.StringVar((*string)(&f.Trace), "trace", string(session.TraceOnFailure), "`WHEN` a flow leaves a trace.html: on-failure, off, or on (with screenshots)")
 	set.StringVar(&f.Events, "events", "", "write one JSON event a line to `FILE`; - is standard output")
 	set.StringVar(&f.OutputDir, "test-output-dir", "", "put artifacts in a dated folder under `DIR`")
 	set.StringVar(&f.DebugOutput, "debug-output", "", "the same, under `DIR`/.maestro/tests")
