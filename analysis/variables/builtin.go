@@ -3,6 +3,8 @@ package variables
 import (
 	"slices"
 	"strings"
+
+	"maestro-tools/analysis/js/library"
 )
 
 // Builtins describes the names that every run defines.
@@ -29,5 +31,12 @@ var javaScriptGlobals = strings.Fields(`
 
 // IsGlobal is true for a name that JavaScript or the script engine defines.
 func IsGlobal(name string) bool {
-	return slices.Contains(Reserved, name) || slices.Contains(javaScriptGlobals, name)
+	return slices.Contains(Reserved, name) || slices.Contains(javaScriptGlobals, name) || isLacking(name)
 }
+
+// isLacking is true of a function that scripts lack, which has a rule of its own. `URL` is a usual variable.
+func isLacking(name string) bool {
+	return name != "URL" && slices.Contains(lacking, name)
+}
+
+var lacking = slices.Concat(library.Missing(), library.Nowhere())

@@ -18,6 +18,7 @@ import (
 func refusal(t *testing.T, commandLine string) string {
 	t.Helper()
 	t.Setenv("MAESTRO_RUN_CACHE", t.TempDir())
+	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	given, err := flags.Parse(strings.Fields("--platform web --browser none --events - --format junit " + commandLine))
 	if err != nil {
 		t.Fatal(err)

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/idna"
 )
@@ -12,16 +13,18 @@ import (
 // An address is read as Maestro's client, OkHttp, reads it, which is more forgiving than
 // net/url. Until it is sent, its Path is kept as it goes over the wire.
 
-var addressParts = regexp.MustCompile(`(?is)^(?:(?:(https?):[/\\]*|[/\\]{2})(?:[^/\\?#]*@)?([^/\\?#]+))?([^?#]*)(\?[^#]*)?`)
+var addressParts = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?is)^(?:(?:(https?):[/\\]*|[/\\]{2})(?:[^/\\?#]*@)?([^/\\?#]+))?([^?#]*)(\?[^#]*)?`)
+})
 
-var otherScheme = regexp.MustCompile(`(?i)^[a-z][a-z\d+.-]*:`)
+var otherScheme = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^[a-z][a-z\d+.-]*:`) })
 
 // resolve reads an address, which may be relative if there is a base.
 func resolve(base *url.URL, address string) (*url.URL, error) {
 	tidy := strings.NewReplacer("\t", "", "\n", "", "\r", "", "\f", "").Replace(strings.Trim(address, " \t\n\r\f"))
-	parts := addressParts.FindStringSubmatch(tidy)
+	parts := addressParts().FindStringSubmatch(tidy)
 	scheme, host, path, query := strings.ToLower(parts[1]), parts[2], parts[3], parts[4]
-	if scheme == "" && (base == nil || otherScheme.MatchString(tidy)) {
+	if scheme == "" && (base == nil || otherScheme().MatchString(tidy)) {
 		return nil, fmt.Errorf("the address %q does not start with http:// or https://", address)
 	}
 	ascii, err := idna.Punycode.ToASCII(strings.ToLower(host))

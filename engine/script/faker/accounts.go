@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	fake "github.com/brianvoe/gofakeit/v7"
 )
@@ -23,7 +24,7 @@ var accountForms = map[string]string{
 }
 
 var (
-	accountRun = regexp.MustCompile(`(\d+)([nac])`)
+	accountRun = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\d+)([nac])`) })
 	alphabets  = map[string]string{"n": decimal, "a": uppercase, "c": decimal + uppercase}
 )
 
@@ -32,7 +33,7 @@ func anyIBAN() string { return iban(oneOf(slices.Collect(maps.Keys(accountForms)
 func iban(country string) string {
 	require(accountForms[country] != "", "%q is not a country that it has here; those are %s", country, strings.Join(slices.Sorted(maps.Keys(accountForms)), ", "))
 	var account string
-	for _, run := range accountRun.FindAllStringSubmatch(accountForms[country], -1) {
+	for _, run := range accountRun().FindAllStringSubmatch(accountForms[country], -1) {
 		n, _ := strconv.Atoi(run[1])
 		account += fill(strings.Repeat("?", n), '?', alphabets[run[2]])
 	}

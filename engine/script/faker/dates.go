@@ -3,6 +3,7 @@ package faker
 import (
 	"math"
 	"regexp"
+	"sync"
 	"time"
 
 	"maestro-tools/engine/script/intl"
@@ -40,10 +41,10 @@ func birthday(youngest, oldest int, pattern string) string {
 }
 
 // yearOfEra finds Java's `u`, which is `y` for every year that we draw.
-var yearOfEra = regexp.MustCompile(`'[^']*'|u`)
+var yearOfEra = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`'[^']*'|u`) })
 
 func format(pattern string, at time.Time) string {
-	pattern = yearOfEra.ReplaceAllStringFunc(pattern, func(found string) string {
+	pattern = yearOfEra().ReplaceAllStringFunc(pattern, func(found string) string {
 		if found == "u" {
 			return "y"
 		}

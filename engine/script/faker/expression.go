@@ -8,21 +8,22 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 )
 
 var (
-	directive = regexp.MustCompile(`#\{([\w.]+)((?:[\s,]*'[^']*')*)\s*\}`)
-	quoted    = regexp.MustCompile(`'([^']*)'`)
+	directive = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`#\{([\w.]+)((?:[\s,]*'[^']*')*)\s*\}`) })
+	quoted    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`'([^']*)'`) })
 )
 
 // expression fills in each `#{provider.method 'argument'}`.
 func expression(text string) string {
-	require(!strings.Contains(directive.ReplaceAllString(text, ""), "#{"), "%q holds a `#{...}` of a form that is not supported here", text)
-	return directive.ReplaceAllStringFunc(text, func(found string) string {
-		parts := directive.FindStringSubmatch(found)
+	require(!strings.Contains(directive().ReplaceAllString(text, ""), "#{"), "%q holds a `#{...}` of a form that is not supported here", text)
+	return directive().ReplaceAllStringFunc(text, func(found string) string {
+		parts := directive().FindStringSubmatch(found)
 		var arguments []any
-		for _, argument := range quoted.FindAllStringSubmatch(parts[2], -1) {
+		for _, argument := range quoted().FindAllStringSubmatch(parts[2], -1) {
 			arguments = append(arguments, expression(argument[1]))
 		}
 		provider, method, dotted := strings.Cut(parts[1], ".")

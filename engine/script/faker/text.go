@@ -5,6 +5,7 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
+	"sync"
 
 	fake "github.com/brianvoe/gofakeit/v7"
 	"golang.org/x/text/unicode/norm"
@@ -129,17 +130,19 @@ func lorem() methods {
 func username() string { return localPart(fake.FirstName() + " " + fake.LastName()) }
 
 var (
-	titles    = regexp.MustCompile(`^(Mr\.|Mrs\.|Ms\.|Miss|Dr\.) | (Jr\.|Sr\.|I|II|III|IV|V|MD|DDS|PhD|DVM)$`)
-	notInMail = regexp.MustCompile(`[^a-z0-9.]`)
+	titles = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(Mr\.|Mrs\.|Ms\.|Miss|Dr\.) | (Jr\.|Sr\.|I|II|III|IV|V|MD|DDS|PhD|DVM)$`)
+	})
+	notInMail = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^a-z0-9.]`) })
 )
 
 // localPart turns "Dr. Zoë van Dyk" into "zoe.dyk".
 func localPart(name string) string {
-	words := strings.Split(titles.ReplaceAllString(strings.TrimRight(name, " "), ""), " ")
+	words := strings.Split(titles().ReplaceAllString(strings.TrimRight(name, " "), ""), " ")
 	if len(words) > 2 {
 		words = []string{words[0], words[len(words)-1]}
 	}
-	return notInMail.ReplaceAllString(strings.ToLower(norm.NFD.String(strings.Join(words, "."))), "")
+	return notInMail().ReplaceAllString(strings.ToLower(norm.NFD.String(strings.Join(words, "."))), "")
 }
 
 func emails(domains ...string) overloads {

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // DateFormat is an Intl.DateTimeFormat.
@@ -138,7 +139,9 @@ func (r *reader) skeletons(hourLetter string) (date, time string) {
 }
 
 // piece matches one field of a pattern, or some of its text.
-var piece = regexp.MustCompile(`(?:'[^']*')+|G+|y+|M+|L+|d+|E+|e+|c+|a+|B+|h+|H+|k+|K+|m+|s+|S+|z+|O+|(?s:.)`)
+var piece = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:'[^']*')+|G+|y+|M+|L+|d+|E+|e+|c+|a+|B+|h+|H+|k+|K+|m+|s+|S+|z+|O+|(?s:.)`)
+})
 
 func (f *DateFormat) resolve(locale, cycle string, r *reader) {
 	f.Resolved = []Setting{{"locale", locale}, {"calendar", f.table.Calendar}, {"numberingSystem", f.table.NumberingSystem}, {"timeZone", f.zone.Canonical}}
@@ -146,7 +149,7 @@ func (f *DateFormat) resolve(locale, cycle string, r *reader) {
 		f.Resolved = append(f.Resolved, Setting{"hourCycle", cycle}, Setting{"hour12", cycle < "h2"})
 	}
 	// A pattern may pad a time's field that was not asked to be.
-	for _, field := range piece.FindAllString(f.pattern, -1) {
+	for _, field := range piece().FindAllString(f.pattern, -1) {
 		if name := partTypes[field[0]]; slices.Contains(timeOptions, name) && r.has(name) {
 			r.Options[name] = widths[len(field)]
 		}

@@ -20,7 +20,7 @@ func (f *DateFormat) Parts(at time.Time) (parts []Part, err error) {
 	if at.Year() < 1 || f.table.YearOffset != 0 && at.Year() < 1583 {
 		return nil, fmt.Errorf("the year %d is not supported here", at.Year())
 	}
-	for _, field := range piece.FindAllString(f.pattern, -1) {
+	for _, field := range piece().FindAllString(f.pattern, -1) {
 		part := Part{Type: partTypes[field[0]]}
 		if part.Type == "" {
 			part = Part{"literal", unquote(field)}
@@ -100,7 +100,7 @@ func FormatPattern(pattern string, at time.Time) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	for _, field := range piece.FindAllString(pattern, -1) {
+	for _, field := range piece().FindAllString(pattern, -1) {
 		if c := field[0]; strings.IndexByte("yMdEaHhmsS", c) < 0 && (c|0x20 >= 'a' && c|0x20 <= 'z' || strings.Contains("[]{}#'", field)) ||
 			(c == 'E' || c == 'a' || c == 'M' && len(field) > 2) && t.Names[field] == nil || c == 'S' && len(field) > 9 {
 			return "", fmt.Errorf("`%s` in a date's pattern is not supported here", field)

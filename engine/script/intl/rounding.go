@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // decimal is 0.digits times ten to the power of point. Rounding goes by the
@@ -15,10 +16,10 @@ type decimal struct {
 	point  int
 }
 
-var decimalText = regexp.MustCompile(`^(\d*)\.?(\d*)(?:[eE]([+-]?\d{1,3}))?$`)
+var decimalText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\d*)\.?(\d*)(?:[eE]([+-]?\d{1,3}))?$`) })
 
 func parseDecimal(text string) (decimal, error) {
-	parts := decimalText.FindStringSubmatch(text)
+	parts := decimalText().FindStringSubmatch(text)
 	if parts == nil {
 		return decimal{}, fmt.Errorf("the number %s is not supported here", text)
 	}

@@ -26,14 +26,14 @@ var zones = sync.OnceValue(func() (all []zone) {
 	return all
 })
 
-var offsetZone = regexp.MustCompile(`^([+-](?:[01]\d|2[0-3]))(?::?([0-5]\d))?$`)
+var offsetZone = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([+-](?:[01]\d|2[0-3]))(?::?([0-5]\d))?$`) })
 
 func findZone(options Options) (*zone, error) {
 	id, ok := options["timeZone"]
 	if !ok {
 		return localZone(), nil
 	}
-	if parts := offsetZone.FindStringSubmatch(id); parts != nil {
+	if parts := offsetZone().FindStringSubmatch(id); parts != nil {
 		id = (parts[1] + ":" + parts[2] + "00")[:6]
 		at, err := time.Parse("-07:00", id)
 		_, offset := at.Zone()

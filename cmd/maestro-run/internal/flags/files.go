@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"maestro-tools/analysis/source"
 )
@@ -38,8 +39,8 @@ func at(path, text string, offset int) string {
 const quoted = `"(?:[^"\\\n]|\\.)*"|'[^'\n]*'`
 
 var (
-	argument   = regexp.MustCompile(`#.*|(?:` + quoted + `|[^\s"'])+|["']`)
-	quotedPart = regexp.MustCompile(quoted)
+	argument   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`#.*|(?:` + quoted + `|[^\s"'])+|["']`) })
+	quotedPart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(quoted) })
 	escapes    = strings.NewReplacer(`\n`, "\n", `\r`, "\r", `\t`, "\t", `\"`, `"`, `\\`, `\`)
 )
 
@@ -84,26 +85,28 @@ func expand(arguments, open []string) (words []string, err error) {
 // readArguments leaves a backslash outside quotes alone, for the paths of Windows.
 func readArguments(path string) (words []string, err error) {
 	text, err := readText(path)
-	for _, span := range argument.FindAllStringIndex(text, -1) {
+	for _, span := range argument().FindAllStringIndex(text, -1) {
 		word := text[span[0]:span[1]]
 		if word == `"` || word == "'" {
 			return nil, fmt.Errorf("%s: a quote is never closed", at(path, text, span[0]))
 		} else if word[0] != '#' {
-			words = append(words, quotedPart.ReplaceAllStringFunc(word, unquote))
+			words = append(words, quotedPart().ReplaceAllStringFunc(word, unquote))
 		}
 	}
 	return words, err
 }
 
 // setting is one entry of a dotenv file, or a line that holds none. A quoted value may span lines.
-var setting = regexp.MustCompile(`^[ \t]*(?:(?:export[ \t]+)?([\pL_][\pL\d_.-]*)[ \t]*=` +
-	`(?:[ \t]*("(?:[^"\\]|\\(?s:.))*"|'[^']*')|[ \t]*([^\s"'#](?:[ \t]*[^\s#]|#)*)|(#\S*))?[ \t]*)?(?:#.*)?(?:\n|$)`)
+var setting = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[ \t]*(?:(?:export[ \t]+)?([\pL_][\pL\d_.-]*)[ \t]*=` +
+		`(?:[ \t]*("(?:[^"\\]|\\(?s:.))*"|'[^']*')|[ \t]*([^\s"'#](?:[ \t]*[^\s#]|#)*)|(#\S*))?[ \t]*)?(?:#.*)?(?:\n|$)`)
+})
 
 // readEnv reads a dotenv file. Libraries for that fill in `$NAME`, which would spoil a password.
 func readEnv(path string, into map[string]string) error {
 	text, err := readText(path)
 	for rest := text; rest != ""; {
-		parts := setting.FindStringSubmatch(rest)
+		parts := setting().FindStringSubmatch(rest)
 		if parts == nil {
 			return fmt.Errorf("%s: this is not NAME=VALUE, or a quote is never closed", at(path, text, len(text)-len(rest)))
 		}
