@@ -100,13 +100,22 @@ func ByHandle(screen *device.Screen, handle any) Match {
 	return t.describe(i)
 }
 
-// OutOfSight returns the match of q that scrolling could reveal, or nil.
+// OutOfSight returns the match of q that scrolling could reveal, or nil. If a
+// container that scrolls it is out of sight too, that must come into view first,
+// and is returned instead.
 func OutOfSight(screen *device.Screen, q *Query) *device.Node {
 	t := unhiddenTree(screen)
 	for _, i := range newResolver(t).find(q) {
-		if n := t.elements[i].Node; !n.Bounds.Empty() {
-			return n
+		target := t.elements[i].Node
+		if target.Bounds.Empty() {
+			continue
 		}
+		for up := t.elements[i].parent; up >= 0; up = t.elements[up].parent {
+			if n := t.elements[up].Node; n.Scrollable && n.Shown.Empty() {
+				target = n
+			}
+		}
+		return target
 	}
 	return nil
 }
