@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"image"
 	"strings"
 
 	"maestro-tools/analysis/flow"
@@ -25,6 +24,7 @@ type Inspector struct {
 	Device    device.Device
 	Variables *engine.Variables
 	Secrets   *secret.Set
+	Scrolling *Scrolling
 }
 
 // Screen implements session.Inspector.
@@ -59,6 +59,11 @@ func (in Inspector) Screen(ctx context.Context, request session.ScreenRequest) (
 		}
 	}
 	if request.Screenshot {
+		for n := range screen.Root.All() {
+			if isOpenOption(n) {
+				reply.Options = append(reply.Options, in.element(n))
+			}
+		}
 		reply.PNG, err = in.Device.Screenshot(ctx)
 	}
 	return reply, err
@@ -111,26 +116,4 @@ func (in Inspector) spell(text string) (shown, value string) {
 		return shown, ""
 	}
 	return shown, syntax.Scalar(pattern.Readable(strings.ReplaceAll(text, "\n", " ")))
-}
-
-// Pick implements session.Inspector.
-func (in Inspector) Pick(ctx context.Context, request session.PickRequest) (session.Pick, error) {
-	screen, err := in.Device.Capture(ctx, device.Want{})
-	if err != nil {
-		return session.Pick{}, err
-	}
-	screen = mask.Screen(in.Secrets, screen)
-	for n := range screen.Root.All() {
-		// These are copies. What is masked must not be selected by.
-		for _, text := range []*string{&n.Text, &n.Label, &n.Hint, &n.Error} {
-			if strings.Contains(*text, secret.Hidden) {
-				*text = ""
-			}
-		}
-	}
-	n, query := selector.NewPicker(screen).At(image.Pt(request.X, request.Y))
-	if query == nil {
-		return session.Pick{}, nil
-	}
-	return session.Pick{Step: query.Step(cmp.Or(request.Command, flow.TapOn.Name)), Element: in.element(n)}, nil
 }

@@ -23,8 +23,9 @@ type Warm struct {
 	timer  *time.Timer
 
 	// using is held by whoever touches the runner.
-	using  sync.Mutex
-	runner *runner.Runner
+	using     sync.Mutex
+	runner    *runner.Runner
+	scrolling Scrolling
 }
 
 // NewWarm holds no device yet.
@@ -51,7 +52,7 @@ func (w *Warm) Lend(use func(session.Inspector) error) error {
 		return errors.New("no device is warm; run a flow first")
 	}
 	w.timer.Reset(w.idle)
-	return use(Inspector{dev, w.runner.Variables, w.runner.Secrets})
+	return use(Inspector{dev, w.runner.Variables, w.runner.Secrets, &w.scrolling})
 }
 
 // Run implements session.Holder.
@@ -60,6 +61,10 @@ func (w *Warm) Run(ctx context.Context, request session.Request, observe event.O
 	defer w.using.Unlock()
 	defer w.publish()
 	w.Server.SetState(session.Running, nil)
+	if !request.Step {
+		w.scrolling = Scrolling{}
+	}
+	w.scrolling.Stop(ctx, w.runner.Device())
 	var output strings.Builder
 	exit := w.runner.Test(ctx, request, runner.Caller{Out: io.Discard, Err: &output, Observer: observe})
 	if ctx.Err() != nil {

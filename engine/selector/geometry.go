@@ -1,7 +1,9 @@
 package selector
 
 import (
+	"cmp"
 	"image"
+	"slices"
 
 	"maestro-tools/runtime/device"
 )
@@ -108,13 +110,19 @@ func sticksOut(inner, outer image.Rectangle, vertical bool) bool {
 
 // at returns the visible element at a point, or -1. Captures do not say what
 // lies on top, and empty full-screen layers are common, so it takes the
-// smallest, and of equals the last.
-func (t *tree) at(p image.Point) int {
-	best := -1
-	for i, e := range t.elements {
-		if !e.absent && p.In(e.Shown) && (best < 0 || area(e.Shown) <= area(t.elements[best].Shown)) {
-			best = i
+// smallest that is not known to be covered, and of equals the last.
+func (t *tree) at(p image.Point, covered func(*device.Node) bool) int {
+	var there []int
+	for i, e := range slices.Backward(t.elements) {
+		if !e.absent && p.In(e.Shown) {
+			there = append(there, i)
 		}
 	}
-	return best
+	slices.SortStableFunc(there, func(a, b int) int { return cmp.Compare(area(t.elements[a].Shown), area(t.elements[b].Shown)) })
+	for _, i := range there {
+		if covered == nil || !covered(t.elements[i].Node) {
+			return i
+		}
+	}
+	return -1
 }

@@ -57,9 +57,10 @@ func (p *Picker) For(n *device.Node) *Query {
 }
 
 // At returns the element that a click at a point means, and its selector: the
-// innermost one there that has a selector. Both are nil if none has.
-func (p *Picker) At(point image.Point) (*device.Node, *Query) {
-	for i := p.r.at(point); i >= 0; i = p.r.elements[i].parent {
+// innermost one there that is not covered, or the nearest around it that has a
+// selector. Both are nil if none has. covered may be nil.
+func (p *Picker) At(point image.Point, covered func(*device.Node) bool) (*device.Node, *Query) {
+	for i := p.r.at(point, covered); i >= 0; i = p.r.elements[i].parent {
 		if q := p.For(p.r.elements[i].Node); q != nil {
 			return p.r.elements[i].Node, q
 		}

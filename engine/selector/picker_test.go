@@ -53,10 +53,10 @@ func TestAClickMeansTheInnermostElementWithASelector(t *testing.T) {
 		fixture{Type: "button", IDs: []string{"menu"}, Bounds: row(0)}.holding(&node{Type: "icon", Bounds: box(0, 0, 20, 20)}),
 		&node{Type: "overlay", Bounds: viewport},
 	)
-	if n, q := NewPicker(screen).At(image.Pt(5, 5)); n.Type != "button" || q.Step("tapOn") != "- tapOn:\n    id: menu" {
+	if n, q := NewPicker(screen).At(image.Pt(5, 5), nil); n.Type != "button" || q.Step("tapOn") != "- tapOn:\n    id: menu" {
 		t.Errorf("%s, as %s", n.Type, q.Step("tapOn"))
 	}
-	if n, q := NewPicker(screen).At(image.Pt(-1, 5)); n != nil || q != nil {
+	if n, q := NewPicker(screen).At(image.Pt(-1, 5), nil); n != nil || q != nil {
 		t.Errorf("off the screen: %v", q)
 	}
 }

@@ -31,7 +31,7 @@ var workloads = map[string]func(*device.Screen) bool{
 	}}, 1),
 	"near misses": func(s *device.Screen) bool { return len(NearMisses(s, text("Item"))) == maxNearMisses },
 	"scroll area": func(s *device.Screen) bool { _, ok := ScrollArea(s, text("Add"), true); return ok },
-	"picker":      func(s *device.Screen) bool { _, q := NewPicker(s).At(image.Pt(3, 400)); return q != nil },
+	"picker":      func(s *device.Screen) bool { _, q := NewPicker(s).At(image.Pt(3, 400), nil); return q != nil },
 }
 
 func finds(q *Query, count int) func(*device.Screen) bool {

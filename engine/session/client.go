@@ -95,6 +95,11 @@ func (c *Client) Pick(ctx context.Context, request PickRequest) (Pick, error) {
 	return call[Pick](ctx, c.peer, pickMethod, request)
 }
 
+// Input fails at once unless the runner is warm or paused.
+func (c *Client) Input(ctx context.Context, input Input) (Field, error) {
+	return call[Field](ctx, c.peer, inputMethod, input)
+}
+
 // Release makes a warm runner stop any run and close its device.
 func (c *Client) Release(ctx context.Context) error {
 	_, err := call[none](ctx, c.peer, releaseMethod, none{})

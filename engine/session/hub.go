@@ -179,6 +179,11 @@ func (h *Hub) Pick(ctx context.Context, request PickRequest) (Pick, error) {
 	return askIdle(ctx, h, (*Client).Pick, request)
 }
 
+// Input types or scrolls on that same screen.
+func (h *Hub) Input(ctx context.Context, input Input) (Field, error) {
+	return askIdle(ctx, h, (*Client).Input, input)
+}
+
 func askIdle[Params, Reply any](ctx context.Context, h *Hub, ask func(*Client, context.Context, Params) (Reply, error), params Params) (none Reply, _ error) {
 	h.mu.Lock()
 	idle := h.paused()

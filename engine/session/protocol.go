@@ -12,6 +12,7 @@ const (
 	stopMethod    = "stop"    // a notification, which ends that run as Ctrl-C does
 	screenMethod  = "screen"  // ScreenRequest → Screen
 	pickMethod    = "pick"    // PickRequest → Pick
+	inputMethod   = "input"   // Input → Field
 	skipMethod    = "skip"    // sends a paused debugger on, past its step
 	releaseMethod = "release" // answered once the device is free
 )
@@ -62,7 +63,9 @@ type Screen struct {
 	Viewport event.Bounds
 	// Elements are those in sight that have a text or an id.
 	Elements []Element
-	PNG      []byte
+	// Options are those of a drop-down that is open. The browser draws its list outside the page, so no picture shows it.
+	Options []Element
+	PNG     []byte
 	// Matches has the element that a tap would hit first. If there is none, see NearMisses.
 	Matches    []Element
 	NearMisses []event.NearMiss
@@ -88,6 +91,20 @@ type PickRequest struct {
 type Pick struct {
 	// Step is a list item, not indented and with no final line end. It is empty
 	// if no selector picks anything at the point.
-	Step    string
+	Step string
+	// Scroll is a step to go before it, if an Input's scrolling brought the element into sight.
+	Scroll  string
 	Element Element
 }
+
+// Input is what a person does to the screen that is no step yet. One of its parts is set.
+type Input struct {
+	Text  string
+	Erase int
+	// Scroll is how far to move on through what is under X and Y: right and down, if positive.
+	Scroll event.Point
+	X, Y   int
+}
+
+// Field answers an Input of text.
+type Field struct{ Password bool }

@@ -26,10 +26,11 @@ type Holder interface {
 // Skipper is a Holder that can go on past the step at which it is paused.
 type Skipper interface{ Skip() error }
 
-// Inspector answers questions about the screen of an idle device. It changes nothing.
+// Inspector answers questions about the screen of an idle device. Only Input changes it.
 type Inspector interface {
 	Screen(context.Context, ScreenRequest) (Screen, error)
 	Pick(context.Context, PickRequest) (Pick, error)
+	Input(context.Context, Input) (Field, error)
 }
 
 // ErrBusy is the answer to a request that would have to wait for a run.
@@ -86,6 +87,7 @@ func (s *Server) admit(stream io.ReadWriteCloser) *peer {
 		runMethod:    method(func(request Request) (any, error) { return s.run(p, request) }),
 		screenMethod: method(lending(s, Inspector.Screen)),
 		pickMethod:   method(lending(s, Inspector.Pick)),
+		inputMethod:  method(lending(s, Inspector.Input)),
 		skipMethod: method(func(none) (any, error) {
 			if debugger, able := s.holder.(Skipper); able {
 				return none{}, debugger.Skip()

@@ -33,12 +33,15 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     showScreen: () => screen.show(),
     openReport: () => (runs.report ? openArtifact(runs.report) : vscode.window.showInformationMessage("No run has written a report yet.")),
     clearMarks: () => marks.clear(),
+    forgetPasswords: () => language.passwords.forget().then(() => language.sendSettings()),
     restartServer: () => language.restart(),
   };
   for (const [name, handler] of Object.entries(commands)) {
     context.subscriptions.push(vscode.commands.registerCommand(`maestro.${name}`, handler));
   }
   await language.restart();
+  // A keychain can be slow, or locked, and must not hold up the server.
+  void language.passwords.load().then(() => language.sendSettings());
 }
 
 export async function deactivate(): Promise<void> {

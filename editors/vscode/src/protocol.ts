@@ -18,9 +18,12 @@ export interface Device {
   platform: string;
 }
 
-export interface Bounds {
+export interface Point {
   x: number;
   y: number;
+}
+
+export interface Bounds extends Point {
   width: number;
   height: number;
 }
@@ -94,6 +97,8 @@ export interface Screen {
   /** Base64. */
   png: string;
   viewport: Bounds;
+  /** Those of an open drop-down, which no picture shows. A pick at its point chooses one. */
+  options?: (Point & { text: string })[];
 }
 
 export interface Matches {
@@ -102,20 +107,28 @@ export interface Matches {
   nearMisses: Bounds[];
 }
 
-export interface PickParams {
-  x: number;
-  y: number;
+export interface PickParams extends Point {
   command: string;
   at?: TextDocumentPositionParams;
 }
 
-export interface Picked {
+export interface Recorded {
   step: string;
-  bounds: Bounds;
   edit?: TextEdit;
   /** The end of the new step, after the edit. */
   end?: Position;
+  /** The device has had the input, so the step is not to be run. */
+  done?: boolean;
+  /** Variables to give to later runs. An empty one is to be dropped. */
+  secrets?: Record<string, string>;
 }
+
+export interface Picked extends Recorded {
+  bounds: Bounds;
+}
+
+/** What a person does to the screen, other than a click. */
+export type Input = { text: string } | { key: string } | (Point & ({ scroll: Point } | { dragTo: Point }));
 
 export const flowsRequest = new RequestType<{ using?: string }, Flow[], void>("maestro/flows");
 export const devicesRequest = new RequestType0<Device[], void>("maestro/devices");
@@ -123,6 +136,7 @@ export const profilesRequest = new RequestType0<string[], void>("maestro/profile
 export const screenRequest = new RequestType0<Screen | null, void>("maestro/screen");
 export const matchRequest = new RequestType<TextDocumentPositionParams, Matches | null, void>("maestro/match");
 export const pickRequest = new RequestType<PickParams, Picked | null, void>("maestro/pick");
+export const inputRequest = new RequestType<Input & { at: TextDocumentPositionParams }, Recorded | null, void>("maestro/input");
 
 export const eventNotification = new NotificationType<EventParams>("maestro/event");
 export const deviceNotification = new NotificationType<DeviceParams>("maestro/device");

@@ -2,14 +2,16 @@ import * as vscode from "vscode";
 import type { Flows } from "./flows";
 import { messageOf } from "./format";
 import { matchRequest, pickRequest, screenRequest } from "./protocol";
+import { Recorder } from "./recorder";
 import type { Server } from "./server";
 import type { FromPanel, ToPanel } from "./webview/messages";
 
-/** The panel that shows the device's screen, outlines the selector at the cursor and turns a click into a step. */
+/** The panel that shows the device's screen, outlines the selector at the cursor and records what is done on it. */
 export class ScreenPanel {
   private panel?: vscode.WebviewPanel;
   /** The flow that was last in front. A click in the panel takes the focus from it. */
   private editor?: vscode.TextEditor;
+  private readonly recorder: Recorder;
   private nextLook?: NodeJS.Timeout;
   private readonly lanes = { screen: new Latest(), matches: new Latest(), preview: new Latest() };
 
@@ -18,6 +20,7 @@ export class ScreenPanel {
     private readonly server: Server,
     private readonly flows: Flows,
   ) {
+    this.recorder = new Recorder(server, () => this.flowEditor(), () => this.refresh());
     context.subscriptions.push(
       server.onDevice(() => this.refresh()),
       vscode.window.onDidChangeActiveTextEditor((editor) => this.follow(editor)),
@@ -71,23 +74,17 @@ export class ScreenPanel {
 
   private async receive(message: FromPanel): Promise<void> {
     if (message.type === "refresh") this.refresh();
-    else if (message.type === "pick") await this.insert(message);
-    else this.post("preview", async () => ({ type: "preview", picked: await this.server.client.sendRequest(pickRequest, message) }));
+    else if (message.type === "start") await vscode.commands.executeCommand("maestro.run", { uris: [(await this.flowEditor()).document.uri.toString()] });
+    else if (message.type === "point") this.post("preview", async () => ({ type: "preview", picked: await this.server.client.sendRequest(pickRequest, message) }));
+    else await this.recorder.take(message);
   }
 
-  private async insert({ x, y, command, run }: Extract<FromPanel, { type: "pick" }>): Promise<void> {
+  /** Brings the flow into sight. The focus stays in the panel, or the next keys would land in the YAML. */
+  private async flowEditor(): Promise<vscode.TextEditor> {
     if (!this.editor || this.editor.document.isClosed) throw new Error("Put the cursor in a flow first: the step goes after it.");
+    if (vscode.window.visibleTextEditors.includes(this.editor)) return this.editor;
     const { document, viewColumn, selection } = this.editor;
-    const editor = await vscode.window.showTextDocument(document, { viewColumn, selection });
-    const { client } = this.server;
-    const picked = await client.sendRequest(pickRequest, { x, y, command, at: this.cursor(editor) });
-    if (!picked?.edit || !picked.end) throw new Error("No selector picks what is at that point.");
-    const { range, newText } = client.protocol2CodeConverter.asTextEdit(picked.edit);
-    if (!(await editor.edit((builder) => builder.replace(range, newText)))) return;
-    const end = client.protocol2CodeConverter.asPosition(picked.end);
-    editor.selection = new vscode.Selection(end, end);
-    editor.revealRange(editor.selection);
-    if (run) await vscode.commands.executeCommand("maestro.runStep", { uri: document.uri.toString(), line: end.line });
+    return (this.editor = await vscode.window.showTextDocument(document, { viewColumn, selection, preserveFocus: true }));
   }
 
   private cursor(editor: vscode.TextEditor) {

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { DidChangeConfigurationNotification, ExecuteCommandRequest, LanguageClient, State } from "vscode-languageclient/node";
 import { withoutWordSuggestions } from "./completion";
+import { Passwords } from "./passwords";
 import { program } from "./programs";
 import * as protocol from "./protocol";
 
@@ -23,9 +24,11 @@ export class Server {
   private readonly output = vscode.window.createOutputChannel("Maestro", { log: true });
   /** Who holds the device, as the server last said. */
   device: protocol.DeviceParams = { state: "cold" };
+  readonly passwords: Passwords;
   private starting = Promise.resolve();
 
   constructor(private readonly context: vscode.ExtensionContext) {
+    this.passwords = new Passwords(context.secrets);
     this.client = this.newClient();
     context.subscriptions.push(
       this.output,
@@ -88,7 +91,7 @@ export class Server {
       device: this.target.device?.id,
       profile: this.target.profile,
       headless: configuration.get<boolean>("headless"),
-      env: configuration.get<Record<string, string>>("env"),
+      env: { ...this.passwords.values, ...configuration.get<Record<string, string>>("env") },
       idleSeconds: configuration.get<number>("idleSeconds"),
     };
   }
@@ -115,7 +118,7 @@ export class Server {
     return (await this.client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [argument] }, token)) as Result;
   }
 
-  private async sendSettings(): Promise<void> {
+  async sendSettings(): Promise<void> {
     await this.starting;
     await this.client.sendNotification(DidChangeConfigurationNotification.type, { settings: { maestro: this.settings() } });
   }

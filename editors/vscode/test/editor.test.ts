@@ -1,6 +1,7 @@
 // Drives the packaged extension in real VS Code, on a copy of the example shop.
 // The tests are one sitting, and run in order.
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import * as os from "node:os";
 import * as path from "node:path";
@@ -17,6 +18,8 @@ const files = {
   "subflows/see-basket.yaml": `${header}---\n- tapOn: Basket\n- assertVisible: Your order\n- extendedWaitUntil:\n    visible: Your basket is emtpy.\n    timeout: 300\n- back\n`,
   "flows/endless.yaml": `${header}name: Wait for a delivery\n---\n- launchApp\n- extendedWaitUntil: { visible: Never, timeout: 600000 }\n`,
   "flows/new-order.yaml": `${header}name: Order a Ceylon\n---\n${signIn}- assertVisible: Loose-leaf tea\n`,
+  "flows/by-hand.yaml": `${header}name: Done by hand\n---\n- launchApp\n- assertVisible: Welcome back\n- extendedWaitUntil: { visible: Never, timeout: 100 }\n- assertVisible: Sign in\n`,
+  "flows/recorded.yaml": `${header}name: Recorded\n---\n- launchApp\n`,
   "new/first.yaml": "",
   "other/services.yaml": "services:\n  storefront: {}\n",
   ".vscode/settings.json": JSON.stringify({ "maestro.serverPath": "./absent/maestro-ls" }),
@@ -31,12 +34,16 @@ function required(name: string): string {
   return path.resolve(process.env[name] ?? assert.fail(`${name} is not set; run \`make test-vscode\``));
 }
 
-before(async () => {
-  fs.cpSync("examples/shop", shop, { recursive: true });
-  for (const [name, text] of Object.entries(files)) {
+function write(texts: Record<string, string>): void {
+  for (const [name, text] of Object.entries(texts)) {
     fs.mkdirSync(path.dirname(path.join(shop, name)), { recursive: true });
     fs.writeFileSync(path.join(shop, name), text);
   }
+}
+
+before(async () => {
+  fs.cpSync("examples/shop", shop, { recursive: true });
+  write(files);
   server = await CodeServer.start(required("CODE_SERVER"), required("VSIX"), home);
   vs = await Workbench.launch(required("CHROMIUM"));
 });
@@ -286,7 +293,42 @@ scene("a cancelled run leaves no process", async () => {
   await vs.page.getByRole("button", { name: "Cancel Test Run" }).first().click();
   await expectGone(started);
   await expectLines(() => vs.marked("running"), []);
+  await expectLines(() => vs.marked("failed"), []);
   await expectLines(squiggled, []);
+  await vs.command("View: Close All Editors");
+});
+
+scene("after a run, a click sets a breakpoint; the debugger restarts, and goes on past a failure", async () => {
+  const [marked, failing] = ["- assertVisible: Welcome back", "- extendedWaitUntil: { visible: Never, timeout: 100 }"];
+  await vs.open("flows/by-hand.yaml");
+  await vs.lens("Run flow").click();
+  await testRow("Done by hand", "failed").waitFor();
+  await vs.page.keyboard.press("Escape");
+  await vs.clickGutter(marked);
+  await vs.lens("Debug flow").click();
+  await expectLines(stoppedAt, [marked]);
+  await vs.page.keyboard.press("F5");
+  await expectLines(stoppedAt, [failing]);
+  await vs.page.keyboard.press("Control+Shift+F5");
+  await expectLines(stoppedAt, [marked]);
+  await vs.page.keyboard.press("F5");
+  await expectLines(stoppedAt, [failing]);
+
+  await vs.lens("Run flow").click();
+  await vs.page.locator(".notification-toast", { hasText: "The debugger holds the device" }).waitFor();
+  await expectLines(() => vs.marked("passed"), ["- launchApp", marked]);
+  await photograph("skip");
+  await vs.lens("Skip and continue").click();
+  await expectLines(() => vs.marked("passed"), ["- launchApp", marked, "- assertVisible: Sign in"]);
+  await testRow("Done by hand", "skipped").waitFor();
+  await vs.command("Remove All Breakpoints");
+  await vs.command("Notifications: Clear All Notifications");
+
+  await vs.goTo("- assertVisible: Sign in");
+  await vs.command("Maestro: Run from Here");
+  await vs.status.locator(".codicon-flame").waitFor();
+  await expectLines(() => vs.marked("passed"), ["- assertVisible: Sign in"]);
+  assert.equal(await testRow("Done by hand", "passed").count(), 0);
   await vs.command("View: Close All Editors");
 });
 
@@ -329,6 +371,65 @@ scene("at a breakpoint, the picker and live completion write a flow", async () =
   await expectGone(started);
 });
 
+scene("the panel records keys, and keeps a password out of the flow", async () => {
+  await vs.command("View: Close All Editor Groups");
+  await vs.open("flows/recorded.yaml");
+  await vs.command("Maestro: Show the Screen");
+  await vs.webview.locator("#start").click();
+  await expectLines(() => vs.marked("passed"), ["- launchApp"]);
+  await pick("{ id: email }", "", "id: email");
+  await vs.page.keyboard.type("ada@example.comm");
+  await vs.page.keyboard.press("Backspace");
+  await vs.page.keyboard.press("Tab");
+  await vs.page.keyboard.type("oolong-42\n");
+  const steps = ["tapOn:\n    id: email", "inputText: ada@example.comm", "eraseText: 1", "pressKey: Tab", "inputText: ${MAESTRO_PASSWORD}", "pressKey: Enter"];
+  await expectSaved("flows/recorded.yaml", `${files["flows/recorded.yaml"]}- ${steps.join("\n- ")}\n`);
+  await eventually(async () => assert.equal((await vs.marked("passed")).at(-1), "- pressKey: Enter"));
+  await photograph("recorder");
+
+  await vs.goTo("- pressKey: Enter");
+  await vs.page.keyboard.insertText("\n- assertVisible: Hello, Ada");
+  await vs.lens("Run flow").click();
+  await eventually(async () => assert.equal((await vs.marked("passed")).at(-1), "- assertVisible: Hello, Ada"));
+  await vs.command("View: Close All Editor Groups");
+});
+
+scene("a folder's verdicts in the Explorer are those of the command line", async () => {
+  const sees = (text: string) => `- runFlow: { file: parts/see.yaml, env: { TEXT: ${text} } }\n`;
+  write({
+    "suite/config.yaml": "excludeTags: [draft]\nexecutionOrder: { flowsOrder: [z-enter, b-stay] }\n",
+    "suite/z-enter.yaml": `${header}tags: [smoke]\n---\n- launchApp\n${sees("Welcome back")}${signIn}`,
+    "suite/b-stay.yaml": `${header}---\n${sees("Loose-leaf tea")}`,
+    "suite/a-fail.yaml": `${header}---\n${sees("Welcome back")}`,
+    "suite/c-draft.yaml": `${header}tags: [draft]\n---\n- tapon: A\n`,
+    "suite/parts/see.yaml": `${header}---\n- extendedWaitUntil: { visible: "\${TEXT}", timeout: 2000 }\n`,
+    "bare/maestro-run.toml": 'browser = "absent-browser"\n',
+    "bare/no-browser.yaml": "url: about:blank\n---\n- launchApp\n",
+  });
+  const flags = ["test", "--headless", "--events", "-", "--test-output-dir", path.join(home, "out"), "suite"];
+  const env = { ...process.env, MAESTRO_RUN_CACHE: path.join(home, "cache") };
+  const log = spawnSync(path.resolve("editors/vscode/bin/maestro-run"), flags, { cwd: shop, env, encoding: "utf8" }).stdout;
+  const events = log.trim().split("\n").map((line) => JSON.parse(line) as { event: string; name: string; status: string });
+  const names = events.filter(({ event }) => event === "flowStart").map(({ name }) => name);
+  const verdicts = events.filter(({ event }) => event === "flowEnd").map(({ status }) => status);
+  assert.deepEqual(verdicts, ["passed", "passed", "failed"]);
+
+  await vs.command("Testing: Focus on Test Explorer View");
+  const row = (name: string) => vs.page.locator(".test-explorer .monaco-list-row", { hasText: name });
+  const run = async (folder: string) => {
+    await row(folder).click();
+    await row(folder).getByRole("button", { name: /^Run Test/ }).click();
+  };
+  await run("suite");
+  for (const [i, name] of names.entries()) await testRow(name, verdicts[i] ?? "").waitFor();
+  await testRow("c-draft", "unset").waitFor();
+  assert.match((await row("z-enter").getAttribute("aria-label")) ?? "", /^z-enter/);
+  await run("bare");
+  await testRow("no-browser", "error").waitFor();
+  await vs.page.locator(".notification-toast", { hasText: "absent-browser" }).waitFor();
+  await photograph("explorer");
+});
+
 /** Clicks an element in the panel, and waits for its step to be written and run. To learn where it is, it types a selector and takes that back. */
 async function pick(selector: string, text: string, written: string): Promise<void> {
   const passed = () => vs.editor.locator(".view-line span").evaluateAll((spans) => spans.filter((span) => getComputedStyle(span, "::after").content.includes("✓")).length);
@@ -336,7 +437,7 @@ async function pick(selector: string, text: string, written: string): Promise<vo
   await vs.goTo("---");
   await vs.page.keyboard.press("Control+End");
   await vs.page.keyboard.insertText(`- tapOn: ${selector}`);
-  await vs.webview.locator('[data-state="shown"] #caption', { hasText: `1 element on the screen matches: “${text}”` }).waitFor();
+  await vs.webview.locator('[data-state="shown"] #caption', { hasText: `1 element on the screen matches: ${text && `“${text}”`}` }).waitFor();
   const box = await vs.webview.locator(".chosen").evaluate((outline) => outline.getBoundingClientRect().toJSON() as DOMRect);
   await vs.page.keyboard.press("End");
   await vs.page.keyboard.press("Shift+Home");

@@ -145,6 +145,12 @@ export class Workbench {
     await this.page.keyboard.press("End");
   }
 
+  async clickGutter(text: string): Promise<void> {
+    const [line, gutter] = [await this.line(text).boundingBox(), await this.editor.locator(".glyph-margin").boundingBox()];
+    if (!line || !gutter) throw new Error(`\`${text}\` is not in sight`);
+    await this.page.mouse.click(gutter.x + gutter.width / 2, line.y + line.height / 2);
+  }
+
   /** The text of each line that something is drawn on, such as a squiggle or a gutter mark. */
   async linesWith(marks: Locator): Promise<string[]> {
     const middles = await marks.evaluateAll((all) => all.map((mark) => mark.getBoundingClientRect()).map((box) => box.top + box.height / 2));

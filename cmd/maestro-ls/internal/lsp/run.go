@@ -158,6 +158,7 @@ func (s *server) run(ctx context.Context, id string, batches ...batch) *runResul
 	if len(batches) == 1 && len(first.flows) == 1 {
 		title = "Running " + first.flows[0].Name()
 	}
+	s.typing = runs.Typing{}
 	view := &runView{server: s, id: id, partial: first.request.Targets[0].Line > 0}
 	endTurn(ctx)
 

@@ -20,6 +20,8 @@ type running struct {
 	debugCommand string
 	// debugged holds the debuggers' runs by process id.
 	debugged map[int]*runView
+	// typing is the step that keys in the screen panel go on with.
+	typing runs.Typing
 	// held says who holds the device.
 	held session.Status
 	// progressCancels holds a context.CancelFunc for each progress token.

@@ -1,17 +1,13 @@
 package lsp
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"strings"
 
 	"go.lsp.dev/protocol"
 
 	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/ide"
-	"maestro-tools/analysis/source"
 	"maestro-tools/cmd/maestro-ls/internal/runs"
 	"maestro-tools/engine/event"
 	"maestro-tools/engine/session"
@@ -47,6 +43,14 @@ func (s *server) flowAt(at *protocol.TextDocumentPositionParams) (f *flow.Flow, 
 type screenResult struct {
 	PNG      []byte       `json:"png"`
 	Viewport event.Bounds `json:"viewport"`
+	Options  []option     `json:"options,omitempty"`
+}
+
+// option is one of an open drop-down's. A pick at its point chooses it.
+type option struct {
+	Text string `json:"text"`
+	X    int    `json:"x"`
+	Y    int    `json:"y"`
 }
 
 func (s *server) screenshot(ctx context.Context, _ *none) (*screenResult, error) {
@@ -54,7 +58,8 @@ func (s *server) screenshot(ctx context.Context, _ *none) (*screenResult, error)
 	if screen == nil {
 		return nil, err
 	}
-	return &screenResult{screen.PNG, screen.Viewport}, nil
+	options := each(screen.Options, func(e session.Element) option { return option{e.Text, e.Bounds.X, e.Bounds.Y} })
+	return &screenResult{screen.PNG, screen.Viewport, options}, nil
 }
 
 type matchResult struct {
@@ -72,7 +77,7 @@ func (s *server) match(ctx context.Context, at *protocol.TextDocumentPositionPar
 	if selector == nil {
 		return nil, nil
 	}
-	justPassed := s.failures.JustPassed(f.StepOn(f.File.LineAt(offset)))
+	justPassed := s.failures.JustPassed(s.stepAt(at))
 	screen, err := s.look(ctx, runs.MatchRequest(selector))
 	if screen == nil {
 		return nil, err
@@ -85,57 +90,4 @@ func (s *server) match(ctx context.Context, at *protocol.TextDocumentPositionPar
 		Matches:    each(screen.Matches, func(e session.Element) event.Bounds { return e.Bounds }),
 		NearMisses: each(screen.NearMisses, func(near event.NearMiss) event.Bounds { return near.Bounds }),
 	}, nil
-}
-
-type pickParams struct {
-	X       int                                  `json:"x"`
-	Y       int                                  `json:"y"`
-	Command string                               `json:"command"`
-	At      *protocol.TextDocumentPositionParams `json:"at"`
-}
-
-type pickResult struct {
-	Step   string             `json:"step"`
-	Bounds event.Bounds       `json:"bounds"`
-	Edit   *protocol.TextEdit `json:"edit,omitzero"`
-	End    *protocol.Position `json:"end,omitzero"`
-}
-
-func (s *server) pick(ctx context.Context, params *pickParams) (*pickResult, error) {
-	request := session.PickRequest{X: params.X, Y: params.Y, Command: cmp.Or(params.Command, "tapOn")}
-	if command := flow.Lookup(request.Command); command == nil || !ide.TakesSelector(command.Shape) {
-		return nil, refusal(fmt.Errorf("`%s` is not a command that takes a selector", source.Short(request.Command)))
-	}
-	endTurn(ctx)
-	picked, err := s.runner.Pick(ctx, request)
-	if err != nil {
-		return nil, screenError(err)
-	}
-	if picked.Step == "" {
-		return nil, nil
-	}
-	result := &pickResult{Step: picked.Step, Bounds: picked.Element.Bounds}
-	if params.At != nil {
-		// The edit is for the text as it is after the wait.
-		s.inTurn(func() { err = s.place(result, params.At) })
-		if err != nil {
-			return nil, refusal(err)
-		}
-	}
-	return result, nil
-}
-
-func (s *server) place(result *pickResult, at *protocol.TextDocumentPositionParams) error {
-	f, offset := s.flowAt(at)
-	if f == nil {
-		return fmt.Errorf("%s is not a flow", at.TextDocument.URI)
-	}
-	edit, err := ide.Insertion(f, f.File.LineAt(offset), result.Step)
-	if err != nil {
-		return err
-	}
-	after := source.NewFile(f.File.Path, f.File.Apply([]source.Edit{edit}))
-	end := edit.Span.Start + len(strings.TrimRight(edit.Text, "\r\n"))
-	result.Edit, result.End = new(s.client.textEdit(edit)), new(s.client.position(after, end))
-	return nil
 }

@@ -89,6 +89,7 @@ var methods = map[string]handler{
 	"maestro/profiles": request((*server).listProfiles),
 	"maestro/screen":   request((*server).screenshot),
 	"maestro/match":    request((*server).match),
+	"maestro/input":    request((*server).input),
 	"maestro/pick":     request((*server).pick),
 }
 

@@ -19,7 +19,7 @@ import (
 // Lend implements session.Holder.
 func (d *debugger) Lend(use func(session.Inspector) error) error {
 	return d.masked(d.whilePaused(func(p *pause) error {
-		return use(host.Inspector{Device: p.at.Device(), Variables: p.at.Variables(), Secrets: d.runner.Secrets})
+		return use(host.Inspector{Device: p.at.Device(), Variables: p.at.Variables(), Secrets: d.runner.Secrets, Scrolling: &p.scrolling})
 	}))
 }
 
@@ -40,6 +40,7 @@ func (d *debugger) Run(ctx context.Context, request session.Request, observe eve
 		if err != nil {
 			return err
 		}
+		p.scrolling.Stop(ctx, p.at.Device())
 		err = p.try(ctx, f, []*flow.Step{step}, observe)
 		if err == nil {
 			p.byHand[step] = f

@@ -9,6 +9,7 @@ import (
 	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/workspace"
 	"maestro-tools/engine"
+	"maestro-tools/engine/host"
 	"maestro-tools/engine/session"
 )
 
@@ -18,9 +19,10 @@ type pause struct {
 	at      *engine.Pause
 	resumed chan *engine.Jump
 	// edited is true once a file has changed during this pause.
-	edited  bool
-	handles []func() []dap.Variable
-	targets []place
+	edited    bool
+	handles   []func() []dap.Variable
+	targets   []place
+	scrolling host.Scrolling
 	// byHand holds the steps that the user has run from the editor, each with its version of the file.
 	byHand map[*flow.Step]*flow.Flow
 }
@@ -104,7 +106,7 @@ func (p *pause) skip() (func(), error) {
 	if kept {
 		now.index++
 	}
-	for now.index < len(now.steps) && p.ranByHand(now.steps[now.index]) {
+	for now.index < len(now.steps) && p.doneByHand(now.steps[now.index]) {
 		now.index++
 	}
 	p.stopDepth = noStop
@@ -112,7 +114,13 @@ func (p *pause) skip() (func(), error) {
 	return p.leave(now.jump()), nil
 }
 
-func (p *pause) ranByHand(step *flow.Step) bool {
+// doneByHand is also true of a new step once any has been run, since the screen panel writes some that it does not run.
+func (p *pause) doneByHand(step *flow.Step) bool {
+	if before := p.edits.replaced[p.at.Steps[p.at.Index].Span.File]; before != nil && len(p.byHand) > 0 {
+		if _, _, fate := p.edits.flowOf(step).Follow(step, before); fate == flow.Removed {
+			return true
+		}
+	}
 	for ran, in := range p.byHand {
 		if in.File.Path != step.Span.File.Path {
 			continue

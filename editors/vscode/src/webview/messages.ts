@@ -1,4 +1,4 @@
-import type { Bounds, Matches, Screen } from "../protocol";
+import type { Bounds, Input, Matches, Screen } from "../protocol";
 
 /** From the extension to the screen panel. */
 export type ToPanel =
@@ -10,4 +10,7 @@ export type ToPanel =
 export type FromPanel =
   | { type: "refresh" }
   | { type: "point"; x: number; y: number; command: string }
-  | { type: "pick"; x: number; y: number; command: string; run: boolean };
+  | { type: "start" }
+  | Gesture;
+
+export type Gesture = { run: boolean } & ({ type: "pick"; x: number; y: number; command: string } | { type: "input"; input: Input });
