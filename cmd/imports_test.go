@@ -56,7 +56,8 @@ func TestEachKindOfLibraryHasOneImporter(t *testing.T) {
 	for line := range strings.Lines(goList(t, "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./analysis/...", "./engine/...", "./runtime/...", "./cmd/...")) {
 		name, imports, _ := strings.Cut(line, " ")
 		for library, importer := range map[string]string{
-			`yaml`: `^\./analysis/syntax$`, `go\.lsp\.dev`: `^\./(cmd/maestro-ls/internal/|engine/session$)`, `dop251/goja\s`: `^\./engine/script$`,
+			`yaml`: `^\./analysis/syntax$`, `go\.lsp\.dev/(protocol|jsonrpc2)`: `^\./(cmd/maestro-ls/internal/|engine/session$)`, `dop251/goja\s`: `^\./engine/script$`,
+			`go\.lsp\.dev/uri`: `^\./cmd/(maestro-ls/internal/|maestro-run/internal/debugger$)`,
 		} {
 			if regexp.MustCompile(library).MatchString(imports) && !regexp.MustCompile(importer).MatchString(name) {
 				t.Errorf("%s imports %s", name, library)
