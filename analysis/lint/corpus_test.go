@@ -38,7 +38,7 @@ func TestAgreesWithMaestrosParser(t *testing.T) {
 // A new warning on real suites must be read, and found true, before it is counted here.
 func TestWarningsOnRealSuites(t *testing.T) {
 	want := map[source.Code]int{
-		"lost-variable": 81, "ignored-key": 25, "unmatched-flow-name": 11, "unmatched-glob": 3,
+		"undefined-variable": 1, "lost-variable": 81, "ignored-key": 25, "unmatched-flow-name": 11, "unmatched-glob": 3,
 		"script-not-evaluated": 2, "constant-condition": 1, "empty-selector": 1, "scroll-speed": 3,
 	}
 	for _, d := range checkFolder(filepath.Join(corpus(t), "real"), flow.JavaScriptMode) {

@@ -430,6 +430,20 @@ scene("a folder's verdicts in the Explorer are those of the command line", async
   await photograph("explorer");
 });
 
+scene("a suite that was written for Maestro is adopted with one click, and a rule's link opens its entry", async () => {
+  const project = path.join(home, "adopted");
+  fs.mkdirSync(path.join(project, ".maestro/flows"), { recursive: true });
+  fs.writeFileSync(path.join(project, ".maestro/flows/sum.yaml"), "appId: shop\n---\n- inputText: ${1 + 1}\n- runFlow: absent.yaml\n");
+  await vs.visit(server.address, project, ".maestro/flows/sum.yaml");
+  await vs.page.locator(".notification-toast .monaco-button", { hasText: "Allow JavaScript" }).click();
+  await expectLines(squiggled, ["- runFlow: absent.yaml"]);
+  assert.equal(fs.readFileSync(path.join(project, ".maestro/maestro-run.toml"), "utf8"), 'expressions = "javascript"\n');
+
+  await vs.page.locator('[id="status.problems"]').click();
+  await vs.page.locator(".markers-panel a", { hasText: "missing-file" }).click();
+  await vs.webview.locator("h2", { hasText: "missing-file" }).waitFor();
+});
+
 /** Clicks an element in the panel, and waits for its step to be written and run. To learn where it is, it types a selector and takes that back. */
 async function pick(selector: string, text: string, written: string): Promise<void> {
   const passed = () => vs.editor.locator(".view-line span").evaluateAll((spans) => spans.filter((span) => getComputedStyle(span, "::after").content.includes("✓")).length);
