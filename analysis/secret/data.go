@@ -4,11 +4,12 @@ import (
 	"encoding/json"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 )
 
 // This file finds the secrets that name themselves in data: the members of a
-// JSON object, and the password and parameters of an address.
+// JSON object, the password and parameters of an address, and a log's `name=value`.
 
 // member is a value in a text, with its name.
 type member struct {
@@ -21,16 +22,21 @@ var (
 	// jsonScalar allows for a string that is cut short.
 	jsonScalar = regexp.MustCompile(`^(?:"((?:[^"\\\n]|\\.)*)|(-?\d[\d.]*))`)
 	// A parameter's name is matched apart from its value, which may be another address.
-	parameterName  = regexp.MustCompile(`(?:^|[?&#])([\w.-]{1,100})=`)
+	parameterName = regexp.MustCompile("(?:^|[?&#`])([\\w.-]{1,100})=")
+	// In a log, a name may follow anything. In code, that would take `token=reply.body` for a value.
+	loggedName     = regexp.MustCompile(`([\w.-]{1,100})=`)
 	parameterValue = regexp.MustCompile(`^([^\s&#"'<>\\` + "`" + `]*[^\s&#"'<>\\` + "`" + `,.;:)}\]])`)
 	userInfo       = regexp.MustCompile(`://[^\s/:@]*:([^\s/"]+)@`)
 )
 
-func (s *Set) members(r reading) (found []member) {
+// noValues are what a log says of a secret without giving it.
+var noValues = []string{"", Hidden, "null", "nil", "undefined", "true", "false"}
+
+func (s *Set) members(r reading, isLog bool) (found []member) {
 	text := r.text
 	add := func(name string, start, end int, decode func(string) string) {
 		// `${PASSWORD}` gives nothing away.
-		if written := text[start:end]; written != "" && written != Hidden && !strings.HasPrefix(written, "${") {
+		if written := text[start:end]; !slices.Contains(noValues, written) && !strings.HasPrefix(written, "${") {
 			found = append(found, member{stretch{start, end}, name, decode(written)})
 		}
 	}
@@ -44,7 +50,7 @@ func (s *Set) members(r reading) (found []member) {
 		for _, m := range jsonKey.FindAllStringSubmatchIndex(text, -1) {
 			switch name := text[m[2]:m[3]]; {
 			case m[0] < covered:
-			case s.isDeclared(name):
+			case s.isDeclared(name), s.IsSecretName(name) && strings.HasPrefix(text[m[1]:], `["`):
 				covered = jsonLeaves(text, m[1], func(start int) { addScalar(name, start) })
 			case s.IsSecretName(name):
 				addScalar(name, m[1])
@@ -52,11 +58,17 @@ func (s *Set) members(r reading) (found []member) {
 		}
 	}
 	if strings.Contains(text, "=") {
-		covered := 0
-		for _, m := range parameterName.FindAllStringSubmatchIndex(text, -1) {
+		covered, names := 0, parameterName
+		if isLog {
+			names = loggedName
+		}
+		for _, m := range names.FindAllStringSubmatchIndex(text, -1) {
 			if name := text[m[2]:m[3]]; m[0] >= covered && s.IsSecretName(name) {
 				covered = m[1] + len(parameterValue.FindString(text[m[1]:]))
 				add(name, m[1], covered, fromQuery)
+				if isLog && covered == m[1] {
+					addScalar(name, m[1])
+				}
 			}
 		}
 	}
@@ -114,7 +126,7 @@ func fromQuery(written string) string {
 func (s *Set) AddLogged(text string) {
 	var seen []stretch
 	for r := range readings(text) {
-		for _, m := range s.members(r) {
+		for _, m := range s.members(r, true) {
 			// A later reading ends a value early, at a quote that was escaped in it.
 			at := stretch{r.origin(m.start), r.origin(m.end)}
 			if r.origins == nil || !overlapsAny(seen, at) {

@@ -32,11 +32,11 @@ func replace(text string, secrets []stretch) string {
 }
 
 // find returns what secrets cover, in order and joined where it touches.
-func (s *Set) find(text string, withStarts bool) []stretch {
+func (s *Set) find(text string, isLog bool) []stretch {
 	var found []stretch
 	for r := range readings(text) {
-		inReading := s.known(r.text, withStarts)
-		for _, member := range s.members(r) {
+		inReading := s.known(r.text, isLog)
+		for _, member := range s.members(r, isLog) {
 			inReading = append(inReading, member.stretch)
 		}
 		for _, at := range inReading {

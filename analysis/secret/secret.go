@@ -164,6 +164,7 @@ func spellings(text string) []string {
 	all := []string{
 		strings.Join(strings.Fields(text), " "), string(quoted[1 : len(quoted)-1]), plainQuoting.Replace(text),
 		strings.ReplaceAll(text, "'", "''"), html.EscapeString(text), regexp.QuoteMeta(text), strings.ReplaceAll(text, "+", " "),
+		strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")),
 	}
 	// Reading a text back also undoes what only looks like an escape in the secret.
 	for r := range readings(text) {

@@ -165,3 +165,24 @@ func TestCredentialsOfADeviceCloud(t *testing.T) {
 	s.AddCredentials("https://hub/"+key+"/wd", map[string]any{"cloud:options": map[string]any{"accessKey": "canary", "user": "ann"}})
 	expect(t, s.Mask, map[string]string{"hub/" + key + "/wd canary ann": "hub/***/wd *** ann"})
 }
+
+func TestShortLinesOfASecretAreMaskedTogether(t *testing.T) {
+	s := NewSet()
+	s.AddAuthored(parse(t, "a.yaml", "env:\r\n  TOKEN: |\r\n    abcd\r\n    efgh\r\n---\r\n- back"))
+	expect(t, s.Mask, map[string]string{"abcd\nefgh": "***", "TOKEN: |\n    abcd\n    efgh": "TOKEN: ***"})
+}
+
+func TestALogNamesSecretsOutsideAddressesToo(t *testing.T) {
+	s := NewSet()
+	expect(t, s.MaskLog, map[string]string{
+		"login password=hunter2 ok":           "login password=*** ok",
+		"Session(token=abc.def, user=ann)":    "Session(token=***, user=ann)",
+		`level=info token="a b c" n=1`:        `level=info token="***" n=1`,
+		"{user=ann, api_key=k3y}":             "{user=ann, api_key=***}",
+		`{"token":["one1","two2"],"a":["b"]}`: `{"token":["***","***"],"a":["b"]}`,
+		"token=null hasToken=true":            "token=null hasToken=true",
+	})
+	expect(t, s.Mask, map[string]string{"var token=reply.body": "var token=reply.body"})
+	s.AddLogged("got token=abc123 password=undefined")
+	expect(t, s.Mask, map[string]string{"abc123 is undefined": "*** is undefined"})
+}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -21,7 +22,6 @@ func reportCommand() *cobra.Command {
 The exit status is that of the merged run: 1 if a flow failed, a log was cut off or
 a shard is missing.`,
 		Example: "  maestro-run report --format html --output report.html shard-*.jsonl",
-		Args:    cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, logs []string) error {
 			if err := output.Validate(); err != nil {
 				return err
@@ -31,6 +31,9 @@ a shard is missing.`,
 			}
 			// From here on nothing needs cleaning up, and no earlier green report stands.
 			output.SaveUnfinished()
+			if len(logs) == 0 {
+				return errors.New("name an event log to read")
+			}
 			context.AfterFunc(command.Context(), func() { os.Exit(session.ExitInterrupted) })
 			var runs []*report.Run
 			for _, log := range logs {

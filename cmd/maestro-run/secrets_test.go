@@ -75,3 +75,17 @@ func TestAGridsCredentialsAreNeverPrinted(t *testing.T) {
 		t.Error(said)
 	}
 }
+
+func TestPlanningShowsNoSecret(t *testing.T) {
+	inFolder(t, "-- a.yaml --\nFLOW\n-- b.yaml --\ntags: [draft]\nFLOW\n- runFlow: {env: {PASSWORD: *canary}}")
+	for commandLine, want := range map[string]string{
+		"--exclude-tags draft .":           "Maestro would refuse the run",
+		"-e USER=ann PASSWORD=canary .":    "`PASSWORD=***` does not exist",
+		"--timeout PASSWORD=canary a.yaml": "not `PASSWORD=***`",
+	} {
+		if said, _ := list(t, commandLine); strings.Contains(said, "canary") || !strings.Contains(said, want) {
+			t.Errorf("%s gives: %s", commandLine, said)
+		}
+	}
+	refusal(t, "--exclude-tags draft .")
+}

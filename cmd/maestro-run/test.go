@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"io"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -24,7 +25,11 @@ The exit status is 0 if all flows passed, 1 for an error or a failed flow, 2 for
 wrong usage and 130 after Ctrl-C.`,
 		Example: "  maestro-run test .maestro\n  maestro-run test --format junit --shard-split 4 -e USER=ann flows",
 		RunE: func(command *cobra.Command, paths []string) error {
+			given.MadeFrom = flags.Files(os.Args)
 			if err := given.Finish(command.Flags(), paths); err != nil {
+				if !given.List {
+					runner.Abandon(given.Request)
+				}
 				return err
 			}
 			ctx := command.Context()
@@ -40,7 +45,7 @@ wrong usage and 130 after Ctrl-C.`,
 			}
 			status := run(ctx, given.Request, runner.Caller{Out: command.OutOrStdout(), Err: command.ErrOrStderr()})
 			if err := r.Release(); err != nil {
-				command.PrintErrf("maestro-run: warning: a device was not released cleanly: %v\n", err)
+				command.PrintErrf("maestro-run: warning: a device was not released cleanly: %s\n", r.Secrets.Mask(err.Error()))
 			}
 			return exit(status)
 		},

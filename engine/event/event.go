@@ -53,6 +53,7 @@ type Event struct {
 	Dir     string `json:"dir,omitzero"`   // the working directory, which relative paths start from
 	Total   int    `json:"total,omitzero"` // flows planned, retries apart
 	Shard   string `json:"shard,omitzero"` // "2/3"
+	Plan    string `json:"plan,omitzero"`  // equal for the shards of one list of flows
 
 	// flowStart; Name is also the suite's on runStart
 	Name       string            `json:"name,omitzero"`

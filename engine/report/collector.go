@@ -46,7 +46,7 @@ type openStep struct {
 // Observe records one event. It ignores those that it cannot place.
 func (c *Collector) Observe(e event.Event) {
 	if e.Kind == event.RunStart || c.origin == nil {
-		*c = Collector{origin: &origin{start: e.Time, dir: e.Dir, shard: e.Shard}, slots: map[int]int{}, running: map[int]*attempt{}}
+		*c = Collector{origin: &origin{start: e.Time, dir: e.Dir, shard: e.Shard, plan: e.Plan}, slots: map[int]int{}, running: map[int]*attempt{}}
 		c.run = Run{Start: e.Time, origins: []*origin{c.origin}}
 	}
 	if e.Time.After(c.run.End) {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"maestro-tools/engine/event"
@@ -17,7 +16,7 @@ func Merge(runs ...*Run) *Run {
 	merged := join(runs)
 	merged.isMerged = true
 	for _, message := range missingShards(merged.origins) {
-		merged.Logs = append(merged.Logs, Log{Level: event.Error, Message: message})
+		merged.Logs = append(merged.Logs, Log{Level: event.Error, Message: "this report is incomplete: " + message})
 		merged.faulted, merged.lacksFlows = true, true
 	}
 	return merged
@@ -58,31 +57,51 @@ func (o *origin) same(other *origin) bool {
 	return !o.start.IsZero() && o.start.Equal(other.start) && o.dir == other.dir && o.shard == other.shard
 }
 
+// missingShards keeps apart the shards of different lists of flows, which do not add up to either list.
 func missingShards(origins []*origin) (messages []string) {
-	const maxNamed = 10
-	present := map[int]map[int]bool{} // by the number of shards
-	for _, o := range origins {
-		var index, count int
-		if _, err := fmt.Sscanf(o.shard, "%d/%d", &index, &count); err == nil {
-			if present[count] == nil {
-				present[count] = map[int]bool{}
-			}
-			present[count][index] = true
-		}
+	type whole struct {
+		count int
+		plan  string
 	}
-	for _, count := range slices.Sorted(maps.Keys(present)) {
-		var missing []string
-		for index := 1; index <= count && len(missing) <= maxNamed; index++ {
-			if !present[count][index] {
-				missing = append(missing, strconv.Itoa(index)+"/"+strconv.Itoa(count))
-			}
+	var wholes []whole
+	logs := map[whole]map[int]int{} // by a shard's index
+	for _, o := range origins {
+		w, index := whole{plan: o.plan}, 0
+		if _, err := fmt.Sscanf(o.shard, "%d/%d", &index, &w.count); err != nil {
+			continue
 		}
-		if len(missing) > maxNamed {
-			missing[maxNamed] = "more"
+		if logs[w] == nil {
+			wholes, logs[w] = append(wholes, w), map[int]int{}
 		}
-		if len(missing) > 0 {
-			messages = append(messages, "this report is incomplete: there is no log of shard "+strings.Join(missing, ", "))
+		logs[w][index]++
+	}
+	for _, w := range wholes {
+		most := slices.Max(slices.Collect(maps.Values(logs[w])))
+		missing := shardsWhere(w.count, func(index int) bool { return logs[w][index] == 0 })
+		// A matrix may run the same shards on several devices.
+		short := shardsWhere(w.count, func(index int) bool { return logs[w][index] < most })
+		switch {
+		case missing != "" && len(wholes) > 1:
+			messages = append(messages, "there is no log of shard "+missing+" that divides the same flows as the other shards do")
+		case missing != "":
+			messages = append(messages, "there is no log of shard "+missing)
+		case short != "":
+			messages = append(messages, "shard "+short+" has fewer logs than another")
 		}
 	}
 	return messages
+}
+
+func shardsWhere(count int, wanted func(index int) bool) string {
+	const maxNamed = 10
+	var names []string
+	for index := 1; index <= count && len(names) <= maxNamed; index++ {
+		if wanted(index) {
+			names = append(names, fmt.Sprintf("%d/%d", index, count))
+		}
+	}
+	if len(names) > maxNamed {
+		names[maxNamed] = "more"
+	}
+	return strings.Join(names, ", ")
 }

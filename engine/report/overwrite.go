@@ -31,11 +31,19 @@ func IsAmong(path string, paths []string) bool {
 	})
 }
 
-// outputStart matches an event log, a JUnit report, and an HTML report of ours or of Maestro's.
-var outputStart = regexp.MustCompile(`(?s)\A(\{"v":\d+,"event":|<\?xml[^>]*>\s*<testsuites|.*(default-src 'none'; img-src data:; style-src|<title>Maestro Test Report))`)
+var (
+	logStart = regexp.MustCompile(`\A\{"v":\d+,"event":`)
+	// reportStart matches a JUnit report, and an HTML report of ours or of Maestro's.
+	reportStart = regexp.MustCompile(`(?s)\A(<\?xml[^>]*>\s*<testsuites|.*(default-src 'none'; img-src data:; style-src|<title>Maestro Test Report))`)
+)
 
-// IsOutput is true if a file holds the report or the event log of an earlier run.
-func IsOutput(path string) bool {
+// IsReport is true if a file holds the report of an earlier run.
+func IsReport(path string) bool { return startsWith(path, reportStart) }
+
+// IsLog is true if a file holds an event log.
+func IsLog(path string) bool { return startsWith(path, logStart) }
+
+func startsWith(path string, pattern *regexp.Regexp) bool {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return false
 	}
@@ -45,5 +53,5 @@ func IsOutput(path string) bool {
 	}
 	defer file.Close()
 	start, _ := io.ReadAll(io.LimitReader(file, 512))
-	return outputStart.Match(start)
+	return pattern.Match(start)
 }

@@ -126,3 +126,15 @@ func TestShardsThatShareAWarningShowItOnce(t *testing.T) {
 	}
 	equal(t, fmt.Sprint(strings.Count(summary(Merge(runs...)), "warning: a.yaml:1:2: shared")), "1")
 }
+
+func TestAShardOfOneRunDoesNotStandInForThatOfAnother(t *testing.T) {
+	var runs []*Run
+	for i, shard := range []string{"1/2", "2/2", "1/2", "2/2"} {
+		var c Collector
+		c.Observe(event.Event{Kind: event.RunStart, Shard: shard, Dir: fmt.Sprint("job", i)})
+		c.Observe(event.Event{Kind: event.RunEnd, Status: event.Passed})
+		runs = append(runs, c.Run())
+	}
+	contains(t, summary(Merge(runs[:3]...)), "shard 2/2 has fewer logs than another", "Failed:")
+	contains(t, summary(Merge(runs...)), "Passed:")
+}

@@ -4,6 +4,7 @@ package report
 
 import (
 	"iter"
+	"maps"
 	"slices"
 	"time"
 
@@ -30,6 +31,7 @@ type Run struct {
 type origin struct {
 	start      time.Time
 	dir, shard string
+	plan       string
 	logDir     string // of the event log, if the run was read from one
 }
 
@@ -142,6 +144,29 @@ func (r *Run) attempts() iter.Seq[*Flow] {
 				}
 			}
 		}
+	}
+}
+
+// Mask hides the secrets that became known only after an event had shown them,
+// as a variable's value does when a subflow types it into a password field.
+func (r *Run) Mask(hide func(string) string) {
+	for f := range r.attempts() {
+		f.Properties = maps.Clone(f.Properties) // the event shares them
+		for name, value := range f.Properties {
+			f.Properties[name] = hide(value)
+		}
+		f.mask(hide, f.Steps)
+	}
+}
+
+func (o *Outcome) mask(hide func(string) string, inner []*Step) {
+	o.Message = hide(o.Message)
+	for i, l := range o.Logs {
+		o.Logs[i].Message = hide(l.Message)
+	}
+	for _, s := range inner {
+		s.Title, s.Source = hide(s.Title), hide(s.Source)
+		s.mask(hide, s.Steps)
 	}
 }
 

@@ -34,8 +34,8 @@ func (o Output) format() (file string, write func(io.Writer, *Run) error, err er
 
 // Validate gives errors of usage.
 func (o Output) Validate() error {
-	if workspace.IsYAML(o.Output) || filepath.Ext(o.Output) == ".jsonl" {
-		return WouldOverwrite("output", o.Output)
+	if workspace.IsYAML(o.Output) || filepath.Ext(o.Output) == ".jsonl" || IsLog(o.Path()) {
+		return WouldOverwrite("output", cmp.Or(o.Output, o.Path()))
 	}
 	_, _, err := o.format()
 	return err

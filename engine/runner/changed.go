@@ -33,7 +33,7 @@ func (t *test) keepChanged(ctx context.Context) error {
 	all := len(t.plan.Entries)
 	t.plan.Entries = slices.DeleteFunc(t.plan.Entries, func(e suite.Entry) bool { return reasons[e.Flow.File.Path] == "" })
 	say := func(format string, args ...any) {
-		t.plan.Warnings = append(t.plan.Warnings, event.Event{Kind: event.Log, Level: event.Info, Message: t.runner.Secrets.Mask(fmt.Sprintf(format, args...))})
+		t.plan.Warnings = append(t.plan.Warnings, event.Event{Kind: event.Log, Level: event.Info, Message: fmt.Sprintf(format, args...)})
 	}
 	say("The changes since %s may concern %d of %d flows.", t.ChangedSince, len(t.plan.Entries), all)
 	for _, path := range t.plan.Paths() {

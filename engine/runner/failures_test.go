@@ -55,9 +55,7 @@ func TestARunThatIsKilledLeavesNothingGreen(t *testing.T) {
 	}
 
 	// So is one that is killed while it reads the flows.
-	early := &test{Request: request}
-	early.markTargets()
-	early.withdrawOutputs()
+	Abandon(request)
 	rerun(t, r, "a.yaml b.yaml c.yaml", "ended before it had chosen")
 	holds(t, read(t, "report.xml")+read(t, "events.jsonl"), 0, "SUCCESS", "runEnd")
 }

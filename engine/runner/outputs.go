@@ -7,16 +7,25 @@ import (
 
 	"maestro-tools/analysis/workspace"
 	"maestro-tools/engine/report"
+	"maestro-tools/engine/session"
 )
+
+// Abandon is for a request that is refused as wrong usage. Like a run that is
+// killed, it leaves nothing green for a CI server or `--last-failed` to find.
+func Abandon(request session.Request) {
+	t := &test{Request: request}
+	t.markTargets()
+	t.withdrawOutputs()
+}
 
 // withdrawOutputs comes before planning, so that a run that is killed at any point
 // leaves no green report or log of an earlier one. It is not yet known which files
 // the run reads, so it touches only those that are such outputs.
 func (t *test) withdrawOutputs() {
-	if output := report.Output(t.Report); report.IsOutput(output.Path()) {
+	if output := report.Output(t.Report); report.IsReport(output.Path()) {
 		output.SaveUnfinished()
 	}
-	if t.Events != "-" && report.IsOutput(t.Events) {
+	if t.Events != "-" && report.IsLog(t.Events) {
 		_ = os.Truncate(t.Events, 0) // creating the log says if this mattered
 	}
 }
@@ -26,7 +35,7 @@ func (t *test) guardInputs() error {
 	outputs := []struct{ flag, path string }{{"output", report.Output(t.Report).Path()}, {"events", t.Events}}
 	for _, output := range outputs {
 		info, err := os.Stat(output.path)
-		if err != nil || output.path == "-" || !info.Mode().IsRegular() || report.IsOutput(output.path) {
+		if err != nil || output.path == "-" || !info.Mode().IsRegular() || report.IsReport(output.path) || report.IsLog(output.path) {
 			continue
 		}
 		// A script's name may come from a variable, and an error may have hidden the flow that names it.
@@ -40,6 +49,7 @@ func (t *test) guardInputs() error {
 
 func (t *test) inputs() []string {
 	paths := []string{t.Config, t.Devices.Capabilities, t.Devices.App, t.Devices.Browser, workspace.SettingsName}
+	paths = append(paths, t.MadeFrom...)
 	for _, target := range t.Targets {
 		paths = append(paths, target.Path)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"maestro-tools/analysis/lint"
 	"maestro-tools/analysis/source"
+	"maestro-tools/engine"
 	"maestro-tools/engine/suite"
 )
 
@@ -44,6 +45,12 @@ func (t *test) choose(ctx context.Context) error {
 	t.Workspace.Reach(flows...)
 	t.Workspace.AddSecrets(t.runner.Secrets, plan.Paths()...)
 	t.addGivenSecrets() // the settings may have declared more names
+	for _, f := range plan.Excluded {
+		if fault := f.Diagnostics.FirstError(); fault != nil {
+			shown := t.masked(source.Diagnostics{fault})[0]
+			plan.Warn(engine.Position(fault.Span), "its tags leave this flow out, but Maestro would refuse the run for its error: %s", shown.Message)
+		}
+	}
 	if t.ChangedSince != "" {
 		if err := t.keepChanged(ctx); err != nil {
 			return err

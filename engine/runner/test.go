@@ -53,6 +53,7 @@ func (t *test) run(ctx context.Context) (passed bool, err error) {
 		t.refuse(err, out.emit)
 	}
 	run := out.end(passed, ctx.Err() != nil)
+	run.Mask(t.runner.Secrets.Mask)
 	if err == nil {
 		report.Output(t.Report).Summarise(out.console, run)
 	}
@@ -84,6 +85,9 @@ func (t *test) runStart(total int) event.Event {
 	if t.Shards > 0 {
 		start.Shard = fmt.Sprintf("%d/%d", t.Shard, t.Shards)
 	}
+	if t.plan != nil {
+		start.Plan = t.plan.ShareOf
+	}
 	return start
 }
 
@@ -91,10 +95,11 @@ func (t *test) list(ctx context.Context) (passed bool, err error) {
 	if err := t.interruptibly(ctx, func(t *test) error { return t.choose(ctx) }); err != nil {
 		return false, err
 	}
-	console := report.NewConsole(t.Err, report.ConsoleOptions{})
+	emitter := t.runner.Emitter(report.NewConsole(t.Err, report.ConsoleOptions{}).Observe)
 	for _, warning := range t.plan.Warnings {
-		console.Observe(warning)
+		emitter.Emit(warning)
 	}
+	emitter.Close()
 	for _, path := range t.plan.Paths() {
 		fmt.Fprintln(t.Out, source.DisplayPath(path))
 	}

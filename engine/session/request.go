@@ -13,6 +13,8 @@ type Request struct {
 	Buffers map[string]string
 	// Callers are flows that include a target, which takes their settings if it has none.
 	Callers []string
+	// MadeFrom are the files that this request was read from, which no output may overwrite.
+	MadeFrom []string
 
 	Env         map[string]string
 	Profile     string

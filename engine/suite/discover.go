@@ -27,6 +27,8 @@ type Plan struct {
 	Excluded []*flow.Flow
 	// Warnings are log events that say why the plan is not what seems to be asked for.
 	Warnings []event.Event
+	// ShareOf identifies the list of flows that Shard divided.
+	ShareOf string
 }
 
 // Entry is one flow of a plan.

@@ -2,7 +2,9 @@ package suite
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -25,9 +27,6 @@ func (p *Plan) filterByTags(s session.Selection) error {
 		// A header with an error may have lost the tag that includes it, so that flow stays and stops the run.
 		if tags.Keeps(e.Flow) || fault != nil && !e.Flow.HasTag(tags.Exclude...) && !belowHeader(e.Flow, fault.Span) {
 			return false
-		}
-		if fault != nil {
-			p.Warn(engine.Position(fault.Span), "its tags leave this flow out, but Maestro would refuse the run for its error: %s", fault.Message)
 		}
 		p.Excluded = append(p.Excluded, e.Flow)
 		return true
@@ -102,6 +101,11 @@ func (p *Plan) Warn(at event.Position, format string, arguments ...any) {
 
 // Shard keeps the index-th of count shares, from 1. The sequence stays whole, in the first.
 func (p *Plan) Shard(index, count int) {
+	names := sha256.New()
+	for _, path := range p.Paths() {
+		fmt.Fprintln(names, filepath.Base(path)) // each machine has its own folders
+	}
+	p.ShareOf = fmt.Sprintf("%.6x", names.Sum(nil))
 	position := -1
 	p.Entries = slices.DeleteFunc(p.Entries, func(e Entry) bool {
 		position++

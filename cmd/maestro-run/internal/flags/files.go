@@ -55,6 +55,16 @@ func unquote(text string) string {
 // for `@`, and a word that names no file stays, as the tag `@smoke` must.
 func Expand(arguments []string) ([]string, error) { return expand(arguments, nil) }
 
+// Files lists the paths that Expand looks for among the arguments themselves.
+func Files(arguments []string) (paths []string) {
+	for _, word := range arguments {
+		if path, marked := strings.CutPrefix(word, "@"); marked {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
 func expand(arguments, open []string) (words []string, err error) {
 	for _, word := range arguments {
 		path, marked := strings.CutPrefix(word, "@")

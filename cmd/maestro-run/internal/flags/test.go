@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"maestro-tools/analysis/secret"
 	"maestro-tools/engine"
 	"maestro-tools/engine/runner"
 	"maestro-tools/engine/session"
@@ -102,13 +103,16 @@ func Parse(flags []string, paths ...string) (*Test, error) {
 func Explain(err error) error {
 	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok && invalid.GetFlag().Value.Type() == "int" {
 		_, usage := pflag.UnquoteUsage(invalid.GetFlag())
-		return fmt.Errorf("`--%s` takes a whole number, not `%s` (%s)", invalid.GetFlag().Name, invalid.GetValue(), cmp.Or(usage, "a count"))
+		return fmt.Errorf("`--%s` takes a whole number, not `%s` (%s)", invalid.GetFlag().Name, secret.NewSet().Mask(invalid.GetValue()), cmp.Or(usage, "a count"))
 	}
 	return err
 }
 
 // Finish follows parsing. Its errors are of usage.
 func (f *Test) Finish(set *pflag.FlagSet, paths []string) error {
+	for _, path := range paths {
+		f.Targets = append(f.Targets, target(path))
+	}
 	for _, name := range cloudFlags {
 		if set.Changed(name) {
 			return fmt.Errorf("`--%s` is for Maestro's cloud, which maestro-run does not use; remove it", name)
@@ -117,11 +121,8 @@ func (f *Test) Finish(set *pflag.FlagSet, paths []string) error {
 	if f.ChangedSince == "" && set.Changed("only-changed") {
 		return errors.New("the ref of `--only-changed` is empty; is a shell variable not set?")
 	}
-	for _, path := range paths {
-		f.Targets = append(f.Targets, target(path))
-	}
 	f.IncludeTags, f.ExcludeTags = tags(f.IncludeTags), tags(f.ExcludeTags)
-	f.Env = map[string]string{}
+	f.Env, f.MadeFrom = map[string]string{}, append(f.MadeFrom, f.envFiles...)
 	for _, path := range f.envFiles {
 		if err := readEnv(path, f.Env); err != nil {
 			return fmt.Errorf("`--env-file`: %w", err)
