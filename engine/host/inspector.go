@@ -112,7 +112,7 @@ func (in Inspector) element(n *device.Node) session.Element {
 // spell gives no value for a text that holds a secret, since it would end up in a file.
 func (in Inspector) spell(text string) (shown, value string) {
 	shown = in.Secrets.Mask(text)
-	if shown != text || strings.TrimSpace(text) == "" {
+	if strings.Contains(shown, secret.Hidden) || strings.TrimSpace(text) == "" {
 		return shown, ""
 	}
 	return shown, syntax.Scalar(pattern.Readable(strings.ReplaceAll(text, "\n", " ")))

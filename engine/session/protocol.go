@@ -58,6 +58,16 @@ type ScreenRequest struct {
 	Selector string
 }
 
+// Recall is a ScreenRequest about an earlier run. `maestro-run recall` reads it and writes a Screen.
+type Recall struct {
+	ScreenRequest
+	// File is the run's artifact of the kind event.Screens.
+	File   string
+	StepID int
+	// After asks for the step's result, not for the screen on which it found its element.
+	After bool
+}
+
 // Screen answers a ScreenRequest, with secrets masked.
 type Screen struct {
 	Viewport event.Bounds

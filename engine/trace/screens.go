@@ -15,39 +15,51 @@ import (
 // screens is the file from which an editor learns what each step saw. Only the
 // release that wrote it reads it.
 type screens struct {
-	// Steps gives the index in Screens for a step's id.
-	Steps   map[int]int
-	Screens []json.RawMessage
+	// Found and After give, by a step's id, the index in Screens of where it looked for its element, and of its result.
+	Found, After map[int]int
+	Screens      []json.RawMessage
 }
 
-// Screens encodes the screen on which each step, when it last ran, looked for its element.
+// Screens encodes what each step saw when it last ran.
 func (r *Recorder) Screens(secrets *secret.Set) []byte {
-	file, done, places := screens{Steps: map[int]int{}}, map[*flow.Step]bool{}, map[*device.Screen]int{}
-	for _, s := range slices.Backward(r.steps) {
-		seen := s.after
-		if s.acts && s.end.Point != nil && s.end.Target != nil && s.Command != flow.ScrollUntilVisible.Command {
-			seen = s.before
+	file, done, places := screens{Found: map[int]int{}, After: map[int]int{}}, map[*flow.Step]bool{}, map[*device.Screen]int{}
+	keep := func(in map[int]int, id int, f *frame) {
+		if f == nil || f.screen == nil || f.screen.Root == nil {
+			return
 		}
-		if done[s.Step] || seen == nil || seen.screen == nil || seen.screen.Root == nil {
+		if _, known := places[f.screen]; !known {
+			places[f.screen], file.Screens = len(file.Screens), append(file.Screens, encode(mask.Screen(secrets, f.screen)))
+		}
+		in[id] = places[f.screen]
+	}
+	for _, s := range slices.Backward(r.steps) {
+		if done[s.Step] {
 			continue
 		}
-		if _, known := places[seen.screen]; !known {
-			masked := mask.Screen(secrets, seen.screen)
-			masked.Answer = nil
-			for n := range masked.Root.All() {
-				n.Handle, n.CSS = nil, nil
-			}
-			encoded, _ := json.Marshal(masked)
-			places[seen.screen], file.Screens = len(file.Screens), append(file.Screens, encoded)
+		done[s.Step] = true
+		found := s.after
+		if s.acts && s.Command != flow.ScrollUntilVisible.Command {
+			found = s.before
 		}
-		done[s.Step], file.Steps[s.id] = true, places[seen.screen]
+		keep(file.Found, s.id, found)
+		keep(file.After, s.id, s.after)
 	}
 	encoded, _ := json.Marshal(file)
 	return encoded
 }
 
-// ReadScreen gives the screen of one step from a file that Screens has filled.
-func ReadScreen(path string, stepID int) (*device.Screen, error) {
+// encode leaves out what means something only to a live driver. masked is a copy.
+func encode(masked *device.Screen) []byte {
+	masked.Answer = nil
+	for n := range masked.Root.All() {
+		n.Handle, n.CSS = nil, nil
+	}
+	encoded, _ := json.Marshal(masked)
+	return encoded
+}
+
+// ReadScreen gives a screen of one step from a file that Screens has filled.
+func ReadScreen(path string, stepID int, after bool) (*device.Screen, error) {
 	content, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
@@ -56,7 +68,10 @@ func ReadScreen(path string, stepID int) (*device.Screen, error) {
 	if err := json.Unmarshal(content, &file); err != nil {
 		return nil, err
 	}
-	index, known := file.Steps[stepID]
+	index, known := file.Found[stepID]
+	if after {
+		index, known = file.After[stepID]
+	}
 	if !known || index < 0 || index >= len(file.Screens) {
 		return nil, fmt.Errorf("step %d saw no screen", stepID)
 	}

@@ -37,6 +37,9 @@ func (s *server) runLenses(f *flow.Flow) (lenses []protocol.CodeLens) {
 			continue
 		}
 		shown = append(shown, span)
+		if failure.Trace != "" {
+			add(span, command("Open trace", openCommand, openArguments{uri.File(failure.Trace)}))
+		}
 		if failure.Screenshot != "" {
 			add(span, command("Open screenshot", openCommand, openArguments{uri.File(failure.Screenshot)}))
 		}

@@ -20,6 +20,8 @@ type Failures struct {
 	list []*Failure
 	// passed is the step that ended last, if it passed.
 	passed anchor
+	// sightings holds the screens of each file's last runs, oldest first.
+	sightings map[string][]sighting
 }
 
 // Failure is a step that failed.
@@ -32,10 +34,14 @@ type Failure struct {
 	Flow string
 	// Screenshot is the path of the screen at the failure, if one was taken.
 	Screenshot string
+	// Trace is the path of its flow's trace, once that has ended.
+	Trace string
 }
 
 // NewFailures reads files as ws has them.
-func NewFailures(ws *workspace.Workspace) *Failures { return &Failures{ws: ws} }
+func NewFailures(ws *workspace.Workspace) *Failures {
+	return &Failures{ws: ws, sightings: map[string][]sighting{}}
+}
 
 // Span is the first line of the failed step.
 func (f *Failure) Span() source.Span { return f.at.step.Span.FirstLine() }
@@ -84,9 +90,9 @@ func (fs *Failures) JustPassed(step *flow.Step) bool {
 // Of is true if the failure happened in that run.
 func (f *Failure) Of(run *Record) bool { return f.run == run }
 
-// HasArtifact is true for the screenshot or the report of a failure.
+// HasArtifact is true for the screenshot, the trace or the report of a failure.
 func (fs *Failures) HasArtifact(path string) bool {
-	return slices.ContainsFunc(fs.list, func(f *Failure) bool { return f.Screenshot == path || f.Report() == path })
+	return slices.ContainsFunc(fs.list, func(f *Failure) bool { return f.Screenshot == path || f.Trace == path || f.Report() == path })
 }
 
 func (fs *Failures) follow(a anchor) (anchor, bool) {

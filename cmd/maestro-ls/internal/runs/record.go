@@ -64,6 +64,8 @@ func (r *Record) Observe(e event.Event) (changed []string) {
 		}
 		r.flows[e.FlowID] = r.path(e.File)
 		return r.failures.forget(func(f *Failure) bool { return f.Flow == r.Flow(e) })
+	case event.FlowEnd:
+		return r.keepArtifacts(e)
 	case event.StepStart:
 		at := r.anchor(e.Position)
 		r.steps[stepKey{e.FlowID, e.StepID}] = started{at, e.ParentID}

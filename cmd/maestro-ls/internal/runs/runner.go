@@ -63,6 +63,7 @@ func (r *Runner) Run(ctx context.Context, settings Settings, dir string, request
 	}
 	request.Env, request.Profile = settings.Env, settings.Profile
 	request.Devices = session.Devices{IDs: settings.Device, Headless: settings.Headless}
+	request.KeepScreens = true
 	if !request.Step {
 		request.Report = session.Report{Format: "html", Output: filepath.Join(request.DebugOutput, "report.html")}
 	}
