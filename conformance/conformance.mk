@@ -12,7 +12,7 @@ $(HARNESS): $(MAESTRO_CACHE)/verified $(wildcard conformance/harness/*.java)
 	javac -proc:none --release 17 -cp '$(MAESTRO_CACHE)/jars/*' -d $(@D) conformance/harness/*.java
 	cp conformance/harness/log4j2.properties $(@D)
 
-.PHONY: conformance-fixtures conformance-parser conformance-behaviour conformance-phone conformance-libraries conformance-locales conformance-docs test-apps bench-run bench-playwright bench-counts
+.PHONY: conformance-fixtures conformance-parser conformance-behaviour conformance-phone conformance-libraries conformance-locales conformance-docs test-apps bench-run bench-trace bench-playwright bench-counts
 
 conformance-fixtures: $(HARNESS) ## Capture the conformance fixtures again from Maestro's jars (Java 17, Maven)
 	$(ORACLE) capture
@@ -64,6 +64,9 @@ BENCH_NEEDS := conformance/bench/run/node_modules bin/apps/mui/dist/app.js bin/a
 
 bench-run: $(HARNESS) $(BENCH_NEEDS) ## Time maestro-run, Playwright and Maestro on three web apps (Linux, about 6 minutes)
 	@go run ./conformance/bench/run $(BENCHFLAGS)
+
+bench-trace: $(BENCH_NEEDS) ## Time maestro-run with each value of --trace; ONLY=regexp picks cases
+	@go run ./conformance/bench/run -traces -only "$(ONLY)" $(BENCHFLAGS)
 
 bench-playwright: $(BENCH_NEEDS) ## The same without Maestro or Java, and step by step; ONLY=regexp picks cases
 	@go run ./conformance/bench/run -maestro-runs 0 -steps -only "$(ONLY)" $(BENCHFLAGS)

@@ -96,8 +96,9 @@ env: {PIN_SECRET: hunter2}
 	p.run(1, run+"--flatten-debug-output --shard-all 1 pay.yaml")
 	exist("debug/maestro.log", "debug/Shop_Pay/takeScreenshot/first.png", "debug/Shop_Pay-2/takeScreenshot/first.png", "debug/Shop_Pay/logs/maestro.log",
 		"debug/Shop_Pay/screenshots/step-006-assertCondition.png", "debug/Shop_Pay/screen-hierarchy/step-006-assertCondition.json")
+	contains(t, p.run(0, "hierarchy debug/Shop_Pay/screen-hierarchy/step-006-assertCondition.json"), `button "Add"`)
 	equal(t, strings.Count(p.read("debug/maestro.log"), "takeScreenshot: first COMPLETED"), 2)
-	for _, name := range []string{"maestro.log", "Shop_Pay/logs/maestro.log", "Shop_Pay/commands.json"} {
+	for _, name := range []string{"maestro.log", "Shop_Pay/logs/maestro.log", "Shop_Pay/commands.json", "Shop_Pay/trace.html"} {
 		if text := p.read("debug/" + name); strings.Contains(text, "hunter2") || strings.Contains(text, "swordfish") {
 			t.Errorf("%s holds a secret:\n%s", name, text)
 		}

@@ -80,7 +80,7 @@ func (b tab) press(keys string) {
 // shows compares an expression with want. In it, `seen(css)` is the text of the visible elements that match.
 func (b tab) shows(expression, want string) {
 	b.Helper()
-	got, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](`new Promise((done) => requestAnimationFrame(() => setTimeout(done))).then(() => {
+	got, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](`new Promise((done) => requestAnimationFrame(() => setTimeout(done))).then(async () => {
 		const seen = (css) => [...document.querySelectorAll(css)].filter((e) => e.checkVisibility()).map((e) => e.textContent.trim());
 		return String(`+expression+`) })`, chromedp.EvalAwaitPromise))
 	if err != nil || got != want {

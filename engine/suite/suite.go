@@ -190,7 +190,7 @@ func (s *suite) attempt(j *job, lane *Lane, index int) *job {
 			s.fail(false)
 			s.Observer(event.Event{
 				Kind: event.Log, Level: event.Error, Position: engine.FlowStart(j.Flow).Position,
-				Message: fmt.Sprintf("the flow passed only on attempt %d, and `--fail-on-flaky` is set", j.attempts+1),
+				Message: fmt.Sprintf("the flow passed only on attempt %d; `--fail-on-flaky` fails the run", j.attempts+1),
 			})
 		}
 		return nil

@@ -16,6 +16,7 @@ var (
 	maestroRuns = flag.Int("maestro-runs", 1, "runs of each flow in Maestro")
 	only        = flag.String("only", "", "run the cases whose names match this `regexp`")
 	steps       = flag.Bool("steps", false, "print each step's time too")
+	traces      = flag.Bool("traces", false, "time maestro-run alone, with each value of --trace")
 )
 
 // app is a site to serve. Its name is that of its Playwright twin, in twins/.
@@ -73,6 +74,10 @@ func main() {
 	}
 	if len(all) == 0 {
 		log.Fatalf("no case matches %s", names)
+	}
+	if *traces {
+		printTraceCosts(all)
+		return
 	}
 	printTimes(all)
 	printRatios(all)

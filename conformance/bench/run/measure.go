@@ -30,7 +30,9 @@ func measure(c benchCase, browser string) ([]sample, error) {
 	j := job{c, server.URL, browser}
 
 	tools, rounds := []tool{maestroRun, playwright}, []int{*runs, *runs}
-	if c.inMaestro && *maestroRuns > 0 {
+	if *traces {
+		tools, rounds = []tool{tracing("off"), tracing("on-failure"), tracing("on")}, append(rounds, *runs)
+	} else if c.inMaestro && *maestroRuns > 0 {
 		tools, rounds = append(tools, realMaestro), append(rounds, *maestroRuns)
 	}
 	samples := make([][]sample, len(tools))
