@@ -64,9 +64,11 @@ type doingView struct {
 }
 
 type entryView struct {
-	At   float64 `json:"at"`
-	Kind string  `json:"kind"`
-	Text string  `json:"text"`
+	At float64 `json:"at"`
+	// Step is the id of the step that it belongs to, or 0.
+	Step int    `json:"step"`
+	Kind string `json:"kind"`
+	Text string `json:"text"`
 	// Outcome and Took are a request's. One without an outcome was never answered.
 	Outcome string  `json:"outcome,omitzero"`
 	Took    float64 `json:"took,omitzero"`
@@ -102,7 +104,43 @@ func (r *Recorder) view(secrets *secret.Set) *attempt {
 		}
 		a.Steps = append(a.Steps, v)
 	}
+	a.assignEntries()
 	return a
+}
+
+// assignEntries gives a script's line to the step that was running. What the app
+// says goes to the last step that acted, since its answer outlasts that step.
+func (a *attempt) assignEntries() {
+	next, running, acted := 0, 0, 0
+	var acting *stepView // begun, but perhaps still waiting to act
+	for i := range a.Entries {
+		e := &a.Entries[i]
+		for ; ; next++ {
+			if acting != nil && acting.actedAt() <= e.At {
+				acted, acting = acting.ID, nil
+			}
+			if next == len(a.Steps) || a.Steps[next].At > e.At {
+				break
+			}
+			running = a.Steps[next].ID
+			if a.Steps[next].Acts {
+				acting = &a.Steps[next]
+			}
+		}
+		e.Step = cmp.Or(acted, running)
+		if e.Kind == scriptEntry {
+			e.Step = running
+		}
+	}
+}
+
+func (s *stepView) actedAt() float64 {
+	for _, d := range s.Doings {
+		if d.Verb != "" {
+			return d.At
+		}
+	}
+	return s.At
 }
 
 // maskTyped shows the text where a flow would have it, since a very short secret is masked only there.

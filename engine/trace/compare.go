@@ -28,7 +28,8 @@ func compare(failed, passed *attempt) (list []difference) {
 	for i, s := range passed.Steps {
 		others[s.ID] = i
 	}
-	failedTroubles, passedTroubles := failed.troublesBetween(0, failed.Took), passed.troublesBetween(0, passed.Took)
+	failedAt, failedTroubles := failed.troubles()
+	passedAt, passedTroubles := passed.troubles()
 	for i, f := range failed.Steps {
 		j, known := others[f.ID]
 		if !known {
@@ -54,7 +55,7 @@ func compare(failed, passed *attempt) (list []difference) {
 			differ("the screen before it", inFailed, inPassed)
 		}
 		// An error that both have is no difference, though it came a step later in one.
-		differ("errors", lacking(failed.troubles(i), passedTroubles), lacking(passed.troubles(j), failedTroubles))
+		differ("errors", lacking(failedAt[f.ID], passedTroubles), lacking(passedAt[p.ID], failedTroubles))
 		differ("the result", string(f.Status), string(p.Status))
 		if f.Status == p.Status {
 			differ("the element", nameOf(f.Target), nameOf(p.Target))
@@ -101,23 +102,16 @@ func (a *attempt) words(frame int) (list []string) {
 	return list
 }
 
-// troubles lists the errors of a page from a step's start to the next one's.
-// A phone's log is no guide, as that of an attempt that passed is not read.
-func (a *attempt) troubles(i int) []string {
-	to := a.Took
-	if i+1 < len(a.Steps) {
-		to = a.Steps[i+1].At
-	}
-	return a.troublesBetween(a.Steps[i].At, to)
-}
-
-func (a *attempt) troublesBetween(from, to float64) (list []string) {
+// troubles lists a page's errors, by step and all together. A phone's log is no
+// guide, as that of an attempt that passed is not read.
+func (a *attempt) troubles() (byStep map[int][]string, all []string) {
+	byStep = map[int][]string{}
 	for _, e := range a.Entries {
-		if e.Failed && e.Kind != deviceEntry && from <= e.At && e.At < to {
-			list = append(list, troubleOf(e))
+		if e.Failed && e.Kind != deviceEntry {
+			byStep[e.Step], all = append(byStep[e.Step], troubleOf(e)), append(all, troubleOf(e))
 		}
 	}
-	return list
+	return byStep, all
 }
 
 func troubleOf(e entryView) string {

@@ -24,8 +24,8 @@ var (
 const (
 	// zoneStep is what every time zone is a multiple of.
 	zoneStep = 15 * time.Minute
-	// logLead is how much of the log from before the flow is kept, in case the clocks differ.
-	logLead = 5 * time.Second
+	// minLogLines are kept though they seem to be from before the flow, in case the clocks differ.
+	minLogLines = 50
 	// maxLogLines leaves room for the other entries.
 	maxLogLines = maxEntries * 3 / 4
 )
@@ -53,7 +53,7 @@ func (r *Recorder) DeviceLog(log string) {
 			}
 			at = lastAt.Add(-earlier)
 		}
-		if at.Before(r.began.Add(-logLead)) {
+		if at.Before(r.began) && len(lines)-kept >= minLogLines {
 			break
 		}
 		if text := strings.TrimRight(lines[i], "\r"); text != "" {

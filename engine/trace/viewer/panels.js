@@ -85,7 +85,7 @@ const describeElement = ({ text, id }) => [text && quoted(text), id && `id ${id}
 // wordsOf lists what a frame reads, with the states that a flow can depend on.
 function wordsOf(attempt, index) {
   return attempt.frames[index].elements.map((i) => attempt.elements[i]).flatMap((element) => {
-    const states = (element.states ?? []).filter((state) => ["checked", "selected", "disabled", "focused"].includes(state));
+    const states = (element.states ?? []).filter((state) => ["checked", "selected", "disabled"].includes(state));
     const name = nameOf(element) ? quoted(nameOf(element).slice(0, 120)) : states.length > 0 && (element.ids?.[0] ?? element.type);
     return name ? [[name, ...states].join(" ")] : [];
   });
@@ -105,8 +105,16 @@ function changes(attempt, { before, after }) {
   const most = 12;
   const brief = (list) => list.slice(0, most).join(", ") + (list.length > most ? ` and ${list.length - most} more` : "");
   const found = { came: brief(lacking(now, old)), went: brief(lacking(old, now)), "in passing": brief(lacking([...new Set(between)], [...old, ...now])) };
+  const focusOf = (index) => {
+    const element = attempt.frames[index].elements.map((i) => attempt.elements[i]).findLast(({ states }) => states?.includes("focused"));
+    return element ? describeElement({ text: nameOf(element).slice(0, 120), id: element.ids?.[0] }) : "nothing";
+  };
+  if (focusOf(before) !== focusOf(after)) found.focus = focusOf(after);
   return Object.values(found).some(Boolean) ? [pairs(found)] : [];
 }
+
+const describeDifference = ({ what, failed, passed }) =>
+  [make("b", {}, what), pairs({ "when it failed": failed || "–", "when it passed": passed || "–" })];
 
 function showDetails(attempt, step, choose) {
   const { target, nearMisses = [], doings = [] } = step;
@@ -115,7 +123,7 @@ function showDetails(attempt, step, choose) {
     make("h2", {}, step.title),
     make("p", { className: `quiet ${step.status}` }, make("span", { className: "toned" }, step.status), ` in ${duration(step.took)}, ${duration(step.at)} into the flow`, step.hook && `, in ${step.hook}`),
     make("p", { className: `message ${step.status}` }, step.message ? prose(step.message) : []),
-    ...titled("Unlike the other attempt", step.differences.map(({ what, failed, passed }) => [make("p", {}, what), pairs({ failed: failed || "–", passed: passed || "–" })]).flat()),
+    ...titled("Unlike the other attempt", step.differences.flatMap(describeDifference)),
     ...titled("Nearest on the screen", listed(nearMisses.map((miss) => [make("b", {}, describeElement(miss)), " ", ...prose(miss.reason)]), "misses")),
     ...titled("Earlier trouble", listed(troubled.map((other) => [link(`${other.id} ${other.title}`, () => choose(other)), ": ", ...prose(other.trouble)]))),
     ...titled("Matched", target && make("p", {}, `${describeElement(target)} at ${target.bounds.x},${target.bounds.y} ${target.bounds.width}×${target.bounds.height}`)),
@@ -144,7 +152,8 @@ function showLogs(attempt, step, kind, choose) {
   const sought = part("filter").value.toLowerCase();
   const entries = attempt.entries.filter((entry) => logKinds[kind](entry) && describeEntry(entry).toLowerCase().includes(sought));
   const own = new Set([step, ...(step?.inner ?? [])]);
-  const here = entries.findLastIndex((entry) => entry.at < (step?.at ?? 0)) + 1;
+  const first = entries.findIndex((entry) => own.has(entry.step));
+  const here = first >= 0 ? first : entries.findLastIndex((entry) => entry.at < (step?.at ?? 0)) + 1;
   const rows = entries.slice(Math.max(here - reach, 0), here + reach).map((entry) => {
     const tone = entry.failed ? "failed" : entry.kind === "warning" || (entry.kind === "request" && !entry.outcome) ? "warned" : "";
     const owner = entry.step ? link(`step ${entry.step.id}`, () => choose(entry.step)) : make("span", {});

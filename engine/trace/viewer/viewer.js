@@ -11,10 +11,9 @@ function prepare(attempt) {
     for (const block of open) block.inner.push(step);
     open.push(Object.assign(step, { inner: [], entries: [], differences: differences.filter((d) => d.step === step.id) }));
   }
-  let index = 0;
+  const byId = new Map(attempt.steps.map((step) => [step.id, step]));
   for (const entry of attempt.entries) {
-    while (attempt.steps[index + 1]?.at <= entry.at) index++;
-    entry.step = attempt.steps[index];
+    entry.step = byId.get(entry.step);
     entry.step?.entries.push(entry);
   }
   const drawn = (frame) => attempt.frames[frame]?.elements.join();
