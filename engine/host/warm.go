@@ -30,6 +30,7 @@ type Warm struct {
 
 // NewWarm holds no device yet.
 func NewWarm(r *runner.Runner, idle time.Duration) *Warm {
+	r.Warm = true
 	w := &Warm{idle: idle, runner: r}
 	w.Server = session.NewServer(w, session.Status{State: session.Cold})
 	w.timer = time.AfterFunc(idle, func() {

@@ -27,6 +27,8 @@ type Runner struct {
 	Secrets *secret.Set
 	// Variables are those that the last flow ended with, or nil.
 	Variables *engine.Variables
+	// Warm says that more runs will follow.
+	Warm bool
 
 	version   string
 	drivers   devices.Drivers
@@ -122,6 +124,10 @@ func (r *Runner) lanesFor(ctx context.Context, plan *suite.Plan, fresh bool) (la
 			added, err := r.providers.Lanes(ctx, web)
 			if err != nil {
 				return nil, err
+			}
+			for _, lane := range added {
+				// A spare would be a second window, or take a Grid's session.
+				lane.Spare = web && r.Warm && r.providers.Headless && r.providers.WebDriverURL == ""
 			}
 			r.lanes = append(r.lanes, added...)
 		}

@@ -16,10 +16,13 @@ type Lane struct {
 	// Notice, if set, tells the user that Open is about to take long.
 	Notice string
 	Open   func(context.Context) (device.Device, error)
+	// Spare has a browser open its next empty profile while this one is in use, so that no run waits for that.
+	Spare bool
 
 	device  device.Device
-	startup time.Duration // until a flow has reported it
-	blank   bool          // no flow has run on the device
+	spare   chan device.Device // gives nil if it did not open
+	startup time.Duration      // until a flow has reported it
+	blank   bool               // no flow has run on the device
 }
 
 // Device is nil unless the lane is open.
@@ -33,30 +36,60 @@ func (l *Lane) ready(ctx context.Context, observe event.Observer) error {
 		observe(event.Event{Kind: event.Log, Level: event.Info, Message: l.Notice})
 	}
 	began := time.Now()
-	opened, err := l.Open(ctx)
-	if err == nil {
-		l.device, l.startup, l.blank = opened, time.Since(began), true
+	opened := l.takeSpare()
+	if opened == nil || isLost(ctx, opened) {
+		var err error
+		opened, err = l.Open(ctx)
+		if err != nil {
+			return err
+		}
 	}
-	return err
+	l.device, l.startup, l.blank = opened, time.Since(began), true
+	if l.Spare {
+		l.spare = make(chan device.Device, 1)
+		go func(spare chan<- device.Device) {
+			defer close(spare)
+			// If it fails, the run that needs it tries again and says why.
+			if opened, err := l.Open(context.WithoutCancel(ctx)); err == nil {
+				spare <- opened
+			}
+		}(l.spare)
+	}
+	return nil
+}
+
+func (l *Lane) takeSpare() device.Device {
+	spare := l.spare
+	if spare == nil {
+		return nil
+	}
+	l.spare = nil
+	return <-spare
 }
 
 // Revive closes a device that went away between runs, so that the next opens it again.
 // If fresh, it also closes a browser that was used, so that the next has an empty profile.
 func (l *Lane) Revive(ctx context.Context, fresh bool) {
-	if l.device == nil {
-		return
-	}
-	if l.Web && fresh && !l.blank {
-		_ = l.Close() // the run that used it is over
-		return
-	}
-	if _, err := l.device.Viewport(ctx); errors.As(err, new(*device.LostError)) {
+	switch {
+	case l.device == nil:
+	case l.Web && fresh && !l.blank:
+		_ = l.device.Close() // the run that used it is over
+		l.device = nil
+	case isLost(ctx, l.device):
 		_ = l.Close() // it is gone already
 	}
 }
 
+func isLost(ctx context.Context, dev device.Device) bool {
+	_, err := dev.Viewport(ctx)
+	return errors.As(err, new(*device.LostError))
+}
+
 // Close releases the device, if the lane has one.
 func (l *Lane) Close() error {
+	if spare := l.takeSpare(); spare != nil {
+		_ = spare.Close() // nothing has run on it
+	}
 	open := l.device
 	l.device = nil
 	if open == nil {
