@@ -15,7 +15,7 @@ const signIn = "- runFlow: ../subflows/enter-as-ada.yaml\n";
 const files = {
   "flows/typo.yaml": `${header}name: The form opens\n---\n- runFlow: ../subflows/open-shop.yaml\n- tapon: Sign in\n`,
   "flows/empty-basket.yaml": `${header}name: The basket starts empty\n---\n${signIn}- runFlow: ../subflows/see-basket.yaml\n`,
-  "subflows/see-basket.yaml": `${header}---\n- tapOn: Basket\n- assertVisible: Your order\n- extendedWaitUntil:\n    visible: Your basket is emtpy.\n    timeout: 300\n- back\n`,
+  "subflows/see-basket.yaml": `${header}---\n- tapOn: Basket\n- assertVisible: Your order\n- scrollUntilVisible:\n    element: Your basket is emtpy.\n    timeout: 300\n- back\n`,
   "flows/endless.yaml": `${header}name: Wait for a delivery\n---\n- launchApp\n- extendedWaitUntil: { visible: Never, timeout: 600000 }\n`,
   "flows/new-order.yaml": `${header}name: Order a Ceylon\n---\n${signIn}- assertVisible: Loose-leaf tea\n`,
   "flows/by-hand.yaml": `${header}name: Done by hand\n---\n- launchApp\n- assertVisible: Welcome back\n- extendedWaitUntil: { visible: Never, timeout: 100 }\n- assertVisible: Sign in\n`,
@@ -176,7 +176,9 @@ env:
 scene("other YAML keeps its word suggestions", async () => {
   await vs.open("other/services.yaml");
   await vs.page.keyboard.press("Control+End");
-  await vs.complete("name: storef", "storefront");
+  await vs.page.keyboard.type("name: storef");
+  await vs.suggest("storefront");
+  await vs.page.keyboard.press("Tab");
   await vs.save();
   await vs.command("View: Close All Editors");
 });
@@ -228,8 +230,8 @@ scene("a failure in a subflow shows on its line, with its screenshot and report"
   await vs.lens("Run flow").click();
   await testRow("The basket starts empty", "failed").waitFor();
   await vs.showing("subflows/see-basket.yaml");
-  await expectLines(squiggled, ["- extendedWaitUntil:"]);
-  await expectLines(() => vs.marked("failed"), ["- extendedWaitUntil:"]);
+  await expectLines(squiggled, ["- scrollUntilVisible:"]);
+  await expectLines(() => vs.marked("failed"), ["- scrollUntilVisible:"]);
   await expectLines(() => vs.marked("passed"), ["- tapOn: Basket", "- assertVisible: Your order"]);
   await vs.lens("Open report").waitFor();
   await vs.openQuickFixes("Your basket is empty.");
@@ -248,11 +250,11 @@ scene("the debugger takes the warm device, stops on a failure, and goes on once 
   await vs.open("flows/empty-basket.yaml");
   await vs.lens("Debug flow").click();
   await vs.showing("subflows/see-basket.yaml");
-  await expectLines(stoppedAt, ["- extendedWaitUntil:"]);
+  await expectLines(stoppedAt, ["- scrollUntilVisible:"]);
   await expectGone(warm);
   await vs.page.locator(".exception-widget", { hasText: "nothing on the screen matches" }).waitFor();
-  await expectLines(squiggled, ["- extendedWaitUntil:"]);
-  await vs.goTo("extendedWaitUntil");
+  await expectLines(squiggled, ["- scrollUntilVisible:"]);
+  await vs.goTo("scrollUntilVisible");
   await vs.quickFix("Your basket is empty.");
   await vs.line("Your basket is empty.").waitFor();
   await vs.page.keyboard.press("F5");
@@ -371,7 +373,7 @@ scene("at a breakpoint, the picker and live completion write a flow", async () =
   await expectGone(started);
 });
 
-scene("the panel records keys, and keeps a password out of the flow", async () => {
+scene("the panel records keys, a drop-down, the wheel and a drag, and keeps a password out of the flow", async () => {
   await vs.command("View: Close All Editor Groups");
   await vs.open("flows/recorded.yaml");
   await vs.command("Maestro: Show the Screen");
@@ -385,12 +387,26 @@ scene("the panel records keys, and keeps a password out of the flow", async () =
   const steps = ["tapOn:\n    id: email", "inputText: ada@example.comm", "eraseText: 1", "pressKey: Tab", "inputText: ${MAESTRO_PASSWORD}", "pressKey: Enter"];
   await expectSaved("flows/recorded.yaml", `${files["flows/recorded.yaml"]}- ${steps.join("\n- ")}\n`);
   await eventually(async () => assert.equal((await vs.marked("passed")).at(-1), "- pressKey: Enter"));
-  await photograph("recorder");
 
-  await vs.goTo("- pressKey: Enter");
-  await vs.page.keyboard.insertText("\n- assertVisible: Hello, Ada");
+  await pick("{ id: kind }", "", "id: kind");
+  await vs.webview.locator("#options button").first().waitFor();
+  await photograph("recorder");
+  await vs.webview.locator("#options button", { hasText: "All kinds" }).click();
+  await eventually(async () => assert.equal((await vs.marked("passed")).at(-1), "- tapOn: All kinds"));
+  await vs.webview.locator('[data-state="shown"] #picture').hover();
+  await vs.page.mouse.wheel(0, 5000);
+  await pick("Winter Spice", "Winter Spice", "element: Winter Spice");
+  await vs.webview.locator('[data-state="shown"] #picture').hover({ position: { x: 300, y: 300 } });
+  await vs.page.mouse.down();
+  await vs.webview.locator("#picture").hover({ position: { x: 200, y: 300 } });
+  await vs.page.mouse.up();
+  await eventually(async () => assert.equal((await vs.marked("passed")).at(-1), "- swipe:"));
+
+  await vs.goTo("end:");
+  await vs.page.keyboard.press("Control+End");
+  await vs.page.keyboard.insertText("- assertVisible: Steep for .*");
   await vs.lens("Run flow").click();
-  await eventually(async () => assert.equal((await vs.marked("passed")).at(-1), "- assertVisible: Hello, Ada"));
+  await eventually(async () => assert.equal((await vs.marked("passed")).at(-1), "- assertVisible: Steep for .*"));
   await vs.command("View: Close All Editor Groups");
 });
 
@@ -403,6 +419,7 @@ scene("a folder's verdicts in the Explorer are those of the command line", async
     "suite/a-fail.yaml": `${header}---\n${sees("Welcome back")}`,
     "suite/c-draft.yaml": `${header}tags: [draft]\n---\n- tapon: A\n`,
     "suite/parts/see.yaml": `${header}---\n- extendedWaitUntil: { visible: "\${TEXT}", timeout: 2000 }\n`,
+    "bare/config.yaml": "flows: [no-browser.yaml]\n",
     "bare/maestro-run.toml": 'browser = "absent-browser"\n',
     "bare/no-browser.yaml": "url: about:blank\n---\n- launchApp\n",
   });
@@ -422,7 +439,7 @@ scene("a folder's verdicts in the Explorer are those of the command line", async
   };
   await run("suite");
   for (const [i, name] of names.entries()) await testRow(name, verdicts[i] ?? "").waitFor();
-  await testRow("c-draft", "unset").waitFor();
+  await testRow("c-draft", "skipped").waitFor();
   assert.match((await row("z-enter").getAttribute("aria-label")) ?? "", /^z-enter/);
   await run("bare");
   await testRow("no-browser", "error").waitFor();
