@@ -61,7 +61,9 @@ func (r *run) attach(kind event.ArtifactKind, path string) {
 	if r.current != nil {
 		list = &r.current.artifacts
 	}
-	*list = append(*list, event.Artifact{Kind: kind, Path: shownPath(path)})
+	path = shownPath(path)
+	r.Secrets.KeepPath(path) // the step's message may name it too
+	*list = append(*list, event.Artifact{Kind: kind, Path: path})
 }
 
 // shownPath starts from the working directory if the file is within it.

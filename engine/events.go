@@ -84,7 +84,11 @@ func (r *run) startFlow(f *flow.Flow) {
 		start.Name = name
 	}
 	for _, property := range f.Header.Properties {
-		if value, err := eval(r, property.Value); err == nil {
+		evaluate := r.evaluate
+		if event.IsName(property.Name.Value) {
+			evaluate = r.vars.public(evaluate)
+		}
+		if value, err := property.Value.Eval(evaluate); err == nil {
 			start.Properties[property.Name.Value] = value
 		}
 	}

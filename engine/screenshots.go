@@ -78,6 +78,7 @@ func (r *run) assertScreenshot(a *flow.AssertScreenshotArgs) error {
 	if err != nil {
 		return err
 	}
+	r.Secrets.KeepPath(flow.PictureFile(name))
 	path, reference, err := r.reference(name)
 	if err != nil {
 		return err

@@ -15,11 +15,11 @@ import (
 // AddAuthored learns from a flow: the secrets in its `env` and its code, the
 // names that it uses as ids, and the paths of its files.
 func (s *Set) AddAuthored(f *flow.Flow) {
-	s.keepPath(source.DisplayPath(f.File.Path))
+	s.KeepPath(source.DisplayPath(f.File.Path))
 	for _, slot := range f.Slots {
 		if slot.Ref != nil {
-			s.keepPath(slot.Node.Value)
-			s.keepPath(source.DisplayPath(slot.Ref.Path))
+			s.KeepPath(slot.Node.Value)
+			s.KeepPath(source.DisplayPath(slot.Ref.Path))
 		}
 		if slot.Template == nil {
 			continue
@@ -44,7 +44,8 @@ func (s *Set) AddAuthored(f *flow.Flow) {
 	}
 }
 
-func (s *Set) keepPath(path string) {
+// KeepPath leaves a file's path whole in any text.
+func (s *Set) KeepPath(path string) {
 	if filepath.Ext(path) == "" {
 		return // it would be a word like any other
 	}

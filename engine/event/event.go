@@ -90,6 +90,9 @@ type Event struct {
 	Level Level `json:"level,omitzero"`
 }
 
+// IsName is true for a property that names a flow in JUnit. Like the flow's name, it is never masked.
+func IsName(property string) bool { return property == "junitId" || property == "junitClassname" }
+
 // Milliseconds is a duration as events give it, to the microsecond.
 func Milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
 

@@ -25,8 +25,10 @@ func Event(s *secret.Set, e event.Event) event.Event {
 		maskAll(s, &e.Target.ID, &e.Target.Text)
 	}
 	for name, value := range e.Properties {
-		s.AddNamed(name, value)
-		e.Properties[name] = s.Mask(value)
+		if !event.IsName(name) {
+			s.AddNamed(name, value)
+			e.Properties[name] = s.Mask(value)
+		}
 	}
 	return e
 }

@@ -145,7 +145,7 @@ func caseOf(f *Flow) junitCase {
 	}
 	var properties []junitProperty
 	for _, name := range slices.Sorted(maps.Keys(f.Properties)) {
-		if name != "junitId" && name != "junitClassname" {
+		if !event.IsName(name) {
 			properties = append(properties, junitProperty{oneLine(name), harmless(f.Properties[name])})
 		}
 	}

@@ -153,7 +153,9 @@ func (r *Run) Mask(hide func(string) string) {
 	for f := range r.attempts() {
 		f.Properties = maps.Clone(f.Properties) // the event shares them
 		for name, value := range f.Properties {
-			f.Properties[name] = hide(value)
+			if !event.IsName(name) {
+				f.Properties[name] = hide(value)
+			}
 		}
 		f.mask(hide, f.Steps)
 	}

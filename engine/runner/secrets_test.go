@@ -28,3 +28,20 @@ FLOW
 		holds(t, read(t, "report"), 0, "canary")
 	}
 }
+
+func TestMaskingLeavesThePathsOfPicturesAndTheNamesInJUnit(t *testing.T) {
+	inFolder(t, `
+-- a.yaml --
+name: admin login
+env: {PASSWORD: admin}
+properties: {junitClassname: admin.Suite, junitId: "id-${PASSWORD}"}
+FLOW
+- takeScreenshot: admin/home
+- assertScreenshot: admin/missing
+`)
+	request := requestFor("a.yaml")
+	request.Report.Format, request.OutputDir = "junit", "out"
+	console := play(t, onFakeDevice(t, fake.New()), request, 1)
+	holds(t, console, 1, "/admin login/takeScreenshot/admin/home.png")
+	holds(t, read(t, "report.xml"), 1, `id="id-${PASSWORD}"`, `classname="admin.Suite"`, "no picture `admin/missing.png`")
+}
