@@ -76,7 +76,8 @@ func (r *run) implyPermissions(app, value string) error {
 func (r *run) arguments(authored []flow.Argument) (list []device.Argument, err error) {
 	for _, a := range authored {
 		argument := device.Argument{Value: a.Typed}
-		if argument.Name, err = eval(r, a.Name); err == nil && a.Typed == nil {
+		argument.Name, err = eval(r, a.Name)
+		if err == nil && a.Typed == nil {
 			argument.Value, err = eval(r, a.Text)
 		}
 		if err != nil {
@@ -144,7 +145,8 @@ func (r *run) openLink(a *flow.OpenLinkArgs) error {
 	}
 	link := device.Link{URL: address, Browser: a.Browser.Value, AutoVerify: a.AutoVerify.Value}
 	// As in Maestro, it is the top-level flow's: a shared subflow's header is often a dummy.
-	if link.App, err = eval(r, r.includes[0].Header.App()); err != nil {
+	link.App, err = eval(r, r.includes[0].Header.App())
+	if err != nil {
 		return err
 	}
 	return r.do(screen.OpenLink(link))

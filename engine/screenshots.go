@@ -100,9 +100,12 @@ func (r *run) assertScreenshot(a *flow.AssertScreenshotArgs) error {
 
 	var diff *image.RGBA
 	var percent float64
+	if actual.Rect == reference.Rect {
+		percent, diff = picture.Compare(reference, actual)
+	}
 	if actual.Rect != reference.Rect {
 		err = screen.Failf("the screenshot is %d×%d, and `%s` is %d×%d", actual.Rect.Dx(), actual.Rect.Dy(), name, reference.Rect.Dx(), reference.Rect.Dy())
-	} else if percent, diff = picture.Compare(reference, actual); percent < threshold {
+	} else if percent < threshold {
 		err = screen.Failf("%.2f%% of the pixels match `%s`, and `thresholdPercentage` is %g", percent, name, threshold)
 	} else if r.isBlank(actual, a.CropOn) && !r.isBlank(reference, a.CropOn) {
 		// A form is mostly background, so an empty page would pass the threshold.

@@ -61,7 +61,8 @@ func (r *run) newSearch(a *flow.ScrollUntilVisibleArgs) (*search, error) {
 		return nil, err
 	}
 	s.swipe = scrollDuration(speed)
-	if s.timeout, err = evalOr(r, a.Timeout, DefaultScrollTimeout); err != nil {
+	s.timeout, err = evalOr(r, a.Timeout, DefaultScrollTimeout)
+	if err != nil {
 		return nil, err
 	} else if s.timeout < 0 {
 		s.timeout = DefaultScrollTimeout

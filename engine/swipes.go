@@ -73,7 +73,8 @@ func (r *run) swipeEnds(a *flow.SwipeArgs) (viewport image.Rectangle, from, to i
 	if a.From != nil {
 		return r.swipeFromElement(a)
 	}
-	if viewport, err = r.screen.Viewport(r.ctx); err != nil {
+	viewport, err = r.screen.Viewport(r.ctx)
+	if err != nil {
 		return viewport, from, to, err
 	}
 	if a.Start.IsSet() {

@@ -22,7 +22,8 @@ func (r *run) startTrace(dev device.Device) {
 			return png
 		}
 	}
-	if r.journal, _ = dev.(device.Journal); r.journal != nil {
+	r.journal, _ = dev.(device.Journal)
+	if r.journal != nil {
 		r.journal.Entries() // they are an earlier flow's
 	}
 }

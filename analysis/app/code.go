@@ -251,7 +251,8 @@ func (r *reader) quoted(open int) (value string, start, end, next int) {
 			i++
 		}
 	}
-	if value = r.text[done:i]; done > start {
+	value = r.text[done:i]
+	if done > start {
 		value = built.String() + value
 	}
 	return value, start, i, min(i+len(quote), len(r.text))

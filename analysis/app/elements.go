@@ -36,7 +36,8 @@ func (r *reader) tag(i int) (t tag, next int) {
 		end = r.past(end, ">")
 	}
 	for i = end; ; {
-		switch i = r.pastSpace(i); {
+		i = r.pastSpace(i)
+		switch {
 		case r.at(i) == '>':
 			return t, i + 1
 		case strings.HasPrefix(r.text[i:], "/>"):
@@ -58,10 +59,12 @@ func (r *reader) tag(i int) (t tag, next int) {
 			return t, i
 		}
 		name := r.text[i:end]
-		if i = r.pastSpace(end); r.at(i) != '=' {
+		i = r.pastSpace(end)
+		if r.at(i) != '=' {
 			continue
 		}
-		switch i = r.pastSpace(i + 1); r.at(i) {
+		i = r.pastSpace(i + 1)
+		switch r.at(i) {
 		case '"', '\'':
 			end := r.past(i+1, r.text[i:i+1])
 			t.attributes, i = append(t.attributes, attribute{name, i + 1, max(end-1, i+1)}), end
@@ -133,13 +136,17 @@ func (r *reader) element(i int) int {
 	r.depth++
 	defer func() { r.depth-- }()
 	t, i := r.tag(i)
-	if r.addAttributes(t); t.isEmpty || t.isBroken || !r.closes(t.name) {
+	r.addAttributes(t)
+	if t.isEmpty || t.isBroken || !r.closes(t.name) {
 		return i
 	}
 	for i < len(r.text) {
-		if i = r.content(i, t.name); r.at(i+1) == '/' {
+		i = r.content(i, t.name)
+		if r.at(i+1) == '/' {
 			return r.past(i, ">")
-		} else if i = min(i+1, len(r.text)); r.depth < maxDepth {
+		}
+		i = min(i+1, len(r.text))
+		if r.depth < maxDepth {
 			i = r.element(i)
 		}
 	}

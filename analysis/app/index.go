@@ -132,7 +132,10 @@ func (x *Index) Update(ctx context.Context, texts map[string]string) error {
 			continue
 		} else if _, isSource := x.Relative(path); !isSource {
 			walk = true
-		} else if x.disk[path] = x.load(path, nil); x.disk[path] == nil {
+			continue
+		}
+		x.disk[path] = x.load(path, nil)
+		if x.disk[path] == nil {
 			delete(x.disk, path)
 		}
 	}
@@ -214,7 +217,8 @@ func (x *Index) snapshot() *snapshot {
 // Paths returns the files that were read, and apart those whose text is not taken from the disk.
 func (x *Index) Paths() (all, buffers []string) {
 	for _, f := range x.snapshot().files {
-		if all = append(all, f.path); f.isBuffer {
+		all = append(all, f.path)
+		if f.isBuffer {
 			buffers = append(buffers, f.path)
 		}
 	}

@@ -119,7 +119,8 @@ func NewMatcher(queries []Query) *Matcher {
 }
 
 func (m *Matcher) add(s *sample) {
-	if s.anchor = longestPiece(s.folded); s.anchor == s.folded {
+	s.anchor = longestPiece(s.folded)
+	if s.anchor == s.folded {
 		m.whole[s.folded] = append(m.whole[s.folded], s)
 	} else if len(s.anchor) >= len(gram{}) {
 		g := gramAt(s.anchor, len(s.anchor)-len(gram{}))
@@ -233,7 +234,8 @@ func (m *Matcher) weighTemplate(s *sample, n Name, folded string) (strength Stre
 	fills, ok := Fit(folded, s.folded)
 	if !ok {
 		text = strings.Trim(text, Hole)
-		if fills, ok = Fit(folded, strings.Trim(s.folded, Hole)); !ok {
+		fills, ok = Fit(folded, strings.Trim(s.folded, Hole))
+		if !ok {
 			return Part, ""
 		}
 	}
@@ -260,15 +262,18 @@ func (m *Matcher) weighTemplate(s *sample, n Name, folded string) (strength Stre
 // Fit returns what a text has in the place of each hole of a template.
 func Fit(template, text string) (fills []string, ok bool) {
 	pieces := strings.Split(template, Hole)
-	if text, ok = strings.CutPrefix(text, pieces[0]); !ok || len(pieces) == 1 {
+	text, ok = strings.CutPrefix(text, pieces[0])
+	if !ok || len(pieces) == 1 {
 		return nil, ok && text == ""
 	}
-	if text, ok = strings.CutSuffix(text, pieces[len(pieces)-1]); !ok {
+	text, ok = strings.CutSuffix(text, pieces[len(pieces)-1])
+	if !ok {
 		return nil, false
 	}
 	for _, piece := range pieces[1 : len(pieces)-1] {
 		var fill string
-		if fill, text, ok = strings.Cut(text, piece); !ok {
+		fill, text, ok = strings.Cut(text, piece)
+		if !ok {
 			return nil, false
 		}
 		fills = append(fills, fill)

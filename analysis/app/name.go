@@ -102,7 +102,8 @@ func (r *reader) add(kind Kind, key, value string, start, end int) {
 	if strings.Contains(value, Hole+Hole) {
 		value = holes.ReplaceAllString(value, Hole)
 	}
-	if value = squeeze(value); strings.ContainsFunc(value, unicode.IsLetter) || kind == ID && strings.Trim(value, Hole) != "" {
+	value = squeeze(value)
+	if strings.ContainsFunc(value, unicode.IsLetter) || kind == ID && strings.Trim(value, Hole) != "" {
 		r.names = append(r.names, Name{value, kind, start, end, key})
 	}
 }

@@ -96,7 +96,8 @@ func (r *Resolver) evaluate(pieces []piece, in scope) []value {
 	values := []value{{}}
 	for _, p := range pieces {
 		var given []value
-		switch r.steps--; {
+		r.steps--
+		switch {
 		case p.text != "":
 			given = []value{{p.text, p.at}}
 		case r.steps < 0:
@@ -148,7 +149,8 @@ func (r *Resolver) output(path []string, at source.Span) (values []value) {
 		if program == nil || seen[program] {
 			return
 		}
-		if seen[program] = true; r.values[program] == nil {
+		seen[program] = true
+		if r.values[program] == nil {
 			r.values[program] = program.Values()
 		}
 		for _, pieces := range r.values[program].Of(path) {

@@ -17,7 +17,8 @@ func (r *reader) elementText(t tag, key string, i int) int {
 	if strings.ContainsAny(text, "<&") {
 		text = html.UnescapeString(inlineTag.ReplaceAllString(strings.ReplaceAll(strings.ReplaceAll(text, "<![CDATA[", ""), "]]>", ""), ""))
 	}
-	if text = strings.TrimSpace(text); len(text) > 1 && text[0] == '"' && text[len(text)-1] == '"' {
+	text = strings.TrimSpace(text)
+	if len(text) > 1 && text[0] == '"' && text[len(text)-1] == '"' {
 		text = text[1 : len(text)-1]
 	}
 	if !strings.HasPrefix(text, "@") {
@@ -107,7 +108,8 @@ func readStrings(r *reader) {
 			i = r.past(i, "\n")
 		case r.text[i] == '"':
 			value, start, end, next := r.quoted(i)
-			if i = next; isValue {
+			i = next
+			if isValue {
 				r.add(r.resource, key, value, start, end)
 			}
 			key, isValue = value, false
@@ -135,7 +137,8 @@ func readJSON(r *reader) {
 			switch isKey := r.at(r.pastSpace(next)) == ':'; {
 			case isKey:
 				// A catalogue's key is the text, unless the default language gives another.
-				if key = value; isCatalogue && len(keys) == 2 {
+				key = value
+				if isCatalogue && len(keys) == 2 {
 					r.add(Literal, "", value, start, end)
 				}
 			case len(keys) > maxDepth:

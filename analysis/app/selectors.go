@@ -65,7 +65,8 @@ func NewSketch(f *flow.Flow) *Sketch {
 			continue
 		}
 		s := site{start: int32(span.Start), end: int32(span.End), isID: role == flow.IDPattern, absent: absence.Contains(span.Start), isTyped: isTyped}
-		if s.text = slot.Template.Outside(); slot.Template.Placeholders != nil {
+		s.text = slot.Template.Outside()
+		if slot.Template.Placeholders != nil {
 			s.variable = newVariable(slot)
 		}
 		sketch.sites = append(sketch.sites, s)

@@ -57,7 +57,8 @@ func (s *snapshot) trace(queries []Query) [][]Hit {
 	}
 	for i, q := range queries {
 		var ok bool
-		if all[i], ok = s.traced[q]; !ok && len(s.files) > 0 {
+		all[i], ok = s.traced[q]
+		if !ok && len(s.files) > 0 {
 			missing = append(missing, i)
 		}
 	}

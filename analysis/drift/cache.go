@@ -54,7 +54,8 @@ func openCache(folders []string, head string) *cache {
 		}
 		c.path = path
 	}
-	if c.Program = program(); c.Proofs == nil {
+	c.Program = program()
+	if c.Proofs == nil {
 		c.Proofs = map[string]app.Strength{}
 	}
 	if c.Head != head || c.Losses == nil {

@@ -70,7 +70,8 @@ func (p *past) try(ctx context.Context, s *search, suspect git.Commit) error {
 	}
 	parent, err := p.before(ctx, suspect)
 	before, after := parent.hits(s.query), p.trees[suspect.ID].hits(s.query)
-	if s.tried = append(s.tried, suspect.ID); isLost(after, p.trees[p.head].hits(s.query)) {
+	s.tried = append(s.tried, suspect.ID)
+	if isLost(after, p.trees[p.head].hits(s.query)) {
 		s.from = suspect
 	} else if isLost(before, after) {
 		s.loss = &loss{suspect.ID, suspect.Subject, before, after}

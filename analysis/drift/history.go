@@ -76,7 +76,8 @@ func (p *past) investigate(ctx context.Context, ofFlows git.Repository, uses []U
 		atHead := p.trees[p.head].standing(u.query).strength
 		for _, writer := range writers[u.line] {
 			if _, ok := inApp[writer.ID]; !ok {
-				if inApp[writer.ID], err = meanwhile(ctx, p.repository, ofFlows, writer); err != nil {
+				inApp[writer.ID], err = meanwhile(ctx, p.repository, ofFlows, writer)
+				if err != nil {
 					return nil, err
 				}
 			}
@@ -115,7 +116,8 @@ func (p *past) since(ctx context.Context, uses []Use, starts [][]git.Commit) ([]
 		atHead := p.trees[p.head].standing(u.query)
 		traced := func(commit git.Commit) bool { return p.trees[commit.ID].standing(u.query).isLostBy(atHead) }
 		// The newest commit at which it is known to have traced is nearest to the culprit.
-		if isStale[i] = slices.ContainsFunc(starts[i], traced); isStale[i] && byQuery[u.query] == nil {
+		isStale[i] = slices.ContainsFunc(starts[i], traced)
+		if isStale[i] && byQuery[u.query] == nil {
 			byQuery[u.query] = &search{query: u.query, from: all[slices.IndexFunc(all, traced)]}
 			searches = append(searches, byQuery[u.query])
 		}

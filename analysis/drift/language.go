@@ -16,7 +16,8 @@ func (s *Suite) weighTranslations() {
 	votes := make([]int, len(s.queries))
 	for i, q := range s.queries {
 		if best, strength := app.Best(s.hits[i]); !q.IsID && strength >= app.Likely {
-			if votes[i] = 1; slices.ContainsFunc(best, func(hit app.Hit) bool { return hit.Kind != app.Translation }) {
+			votes[i] = 1
+			if slices.ContainsFunc(best, func(hit app.Hit) bool { return hit.Kind != app.Translation }) {
 				votes[i] = -1
 			}
 		}

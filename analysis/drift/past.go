@@ -80,7 +80,8 @@ func hitsOf(list []found, query int) (hits []app.Hit) {
 // openPast goes back from the work tree to HEAD, for the queries of some uses. The others keep their numbers, and trace to nothing.
 func (s *Suite) openPast(ctx context.Context, repository git.Repository, uses []Use) (p *past, err error) {
 	p = &past{repository: repository, app: s.App, translated: map[int]bool{}, trees: map[string]*tree{}, read: map[version][]found{}}
-	if p.head, err = repository.Resolve(ctx, "HEAD"); p.head == "" {
+	p.head, err = repository.Resolve(ctx, "HEAD")
+	if p.head == "" {
 		return p, err
 	}
 	queries, current := make([]app.Query, len(s.queries)), map[string][]found{}
@@ -88,7 +89,8 @@ func (s *Suite) openPast(ctx context.Context, repository git.Repository, uses []
 		if queries[u.query] == u.Query {
 			continue
 		}
-		if queries[u.query] = u.Query; s.translated[u.query] {
+		queries[u.query] = u.Query
+		if s.translated[u.query] {
 			p.translated[u.query] = true
 		}
 		for _, hit := range s.Hits(u) {
@@ -174,7 +176,8 @@ func (p *past) match(path, text string) (list []found) {
 func (p *past) with(t *tree, versions []version) *tree {
 	files := maps.Clone(t.files)
 	for _, v := range versions {
-		if files[v.path] = p.read[v]; files[v.path] == nil {
+		files[v.path] = p.read[v]
+		if files[v.path] == nil {
 			delete(files, v.path)
 		}
 	}

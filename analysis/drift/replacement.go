@@ -38,7 +38,8 @@ func successor(relative, before, after string, old app.Name) (app.Name, bool) {
 	}
 	inNews, inOlds := kept(news), kept(olds)
 	olds, news = slices.DeleteFunc(olds, inNews), slices.DeleteFunc(news, inOlds)
-	if i = slices.Index(olds, old); i < 0 || len(olds) != len(news) {
+	i = slices.Index(olds, old)
+	if i < 0 || len(olds) != len(news) {
 		return app.Name{}, false
 	}
 	return news[i], true
@@ -58,7 +59,8 @@ func hunk(before, after string, offset int) (was, is stretch, ok bool) {
 	for _, edit := range udiff.Lines(oldText, newText) {
 		line += strings.Count(oldText[done:edit.Start], "\n")
 		removed, added := strings.Count(oldText[edit.Start:edit.End], "\n"), strings.Count(edit.New, "\n")
-		if was = (stretch{oldStarts[line], oldStarts[line+removed]}); was.start <= offset && offset < was.end {
+		was = (stretch{oldStarts[line], oldStarts[line+removed]})
+		if was.start <= offset && offset < was.end {
 			return was, stretch{newStarts[line+shift], newStarts[line+shift+added]}, true
 		}
 		done, shift = edit.Start, shift+added-removed

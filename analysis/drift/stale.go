@@ -103,7 +103,10 @@ func (s *Suite) findIn(ctx context.Context, repository git.Repository, uses []Us
 	var losses []*loss
 	if ref == "" {
 		losses, err = p.sinceWritten(ctx, older)
-	} else if base, err = s.base(ctx, repository, ref); base.ID != "" && err == nil {
+	} else {
+		base, err = s.base(ctx, repository, ref)
+	}
+	if base.ID != "" && err == nil {
 		losses, err = p.since(ctx, older, slices.Repeat([][]git.Commit{{base}}, len(older)))
 	}
 	for i, l := range losses {

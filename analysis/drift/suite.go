@@ -76,7 +76,8 @@ func (t *Tracer) Trace(ctx context.Context, flows []string, fallbacks ...string)
 		}
 		resolver, numbers := app.NewResolver(t.ws, variables.New(t.ws)), map[app.Query]int{}
 		for _, path := range s.flows {
-			if sketches[path] = t.sketch(path); sketches[path] != nil {
+			sketches[path] = t.sketch(path)
+			if sketches[path] != nil {
 				s.add(resolver, sketches[path], numbers)
 			}
 		}

@@ -51,7 +51,8 @@ func ParseSteps(file *source.File) *Flow {
 func open(parsed *Parsed, file *source.File, documents int) *decoder {
 	var fault *source.Diagnostic
 	parsed.File = file
-	if parsed.Documents, fault = syntax.Parse(file, documents); fault != nil {
+	parsed.Documents, fault = syntax.Parse(file, documents)
+	if fault != nil {
 		parsed.Diagnostics = source.Diagnostics{fault}
 		return nil
 	}
@@ -85,7 +86,8 @@ func (d *decoder) sections() (header, body *syntax.Node) {
 		return nil, nil
 	}
 	first := d.Documents[0]
-	switch header = first.Root; header.Kind {
+	header = first.Root
+	switch header.Kind {
 	case syntax.Map, syntax.Broken:
 	case syntax.List:
 		report := d.errorf(MissingHeader, header.Span, "%s", noHeader)
@@ -117,7 +119,8 @@ func (d *decoder) sections() (header, body *syntax.Node) {
 	if second.Marker.File == nil {
 		d.missingSeparator(second.Root.Span, len(first.Diagnostics) == 0)
 	}
-	switch body = second.Root; body.Kind {
+	body = second.Root
+	switch body.Kind {
 	case syntax.List, syntax.Broken:
 		return header, body
 	case syntax.Null:

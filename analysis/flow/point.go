@@ -33,7 +33,8 @@ func parsePoint(text string) (Point, error) {
 	if len(numbers) < 2 {
 		return p, errors.New(`is not a point; write two whole numbers, as in "120, 300" or "50%, 80%"`)
 	}
-	if p.X, p.Y = numbers[0], numbers[1]; p.Percent && (min(p.X, p.Y) < 0 || max(p.X, p.Y) > 100) {
+	p.X, p.Y = numbers[0], numbers[1]
+	if p.Percent && (min(p.X, p.Y) < 0 || max(p.X, p.Y) > 100) {
 		return p, errors.New("has a percentage outside 0 to 100")
 	}
 	return p, nil

@@ -135,11 +135,15 @@ func parseTemplate(n *syntax.Node) *Template {
 func readPlaceholder(text string, tries *int) *Placeholder {
 	var first *Placeholder
 	if end := matchingBrace(text); end >= 0 {
-		if first = classify(text[:end]); first.Kind != Malformed {
+		first = classify(text[:end])
+		if first.Kind != Malformed {
 			return first
 		}
-	} else if *tries--; *tries < 0 {
-		return nil
+	} else {
+		*tries--
+		if *tries < 0 {
+			return nil
+		}
 	}
 	// A quote or brace in a regular expression or comment misleads the scan, so
 	// the parser has the last word.
@@ -174,7 +178,8 @@ func matchingBrace(text string) int {
 		case '{':
 			depth++
 		case '}':
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				return i
 			}
 		}
@@ -184,12 +189,13 @@ func matchingBrace(text string) int {
 
 func classify(code string) *Placeholder {
 	p := &Placeholder{Code: code, Kind: Expression}
-	if p.Program, p.Fault = js.Parse(code); p.Fault != nil {
+	p.Program, p.Fault = js.Parse(code)
+	if p.Fault != nil {
 		p.Kind = Malformed
-	} else if p.Path = p.Program.Path(); p.Path != nil {
-		p.Kind = PathLookup
-	} else if p.OnPlatform = p.Program.PlatformTest(); p.OnPlatform != nil {
-		p.Kind = PlatformTest
+	} else if path := p.Program.Path(); path != nil {
+		p.Kind, p.Path = PathLookup, path
+	} else if test := p.Program.PlatformTest(); test != nil {
+		p.Kind, p.OnPlatform = PlatformTest, test
 	}
 	return p
 }

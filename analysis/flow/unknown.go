@@ -31,7 +31,8 @@ func (d *decoder) unknownCommand(name *syntax.Node) {
 		after := name.Span.Start + len(m[1])
 		report.Message = "`" + m[1] + "` needs a plain colon and a plain space before its value"
 		edit := d.File.Span(after, after+len(m[2])).Replace(": ")
-		if report.Offer("Write `"+m[1]+": `", edit); m[2] == ":" && name.Kind == syntax.String && name == d.step.Node {
+		report.Offer("Write `"+m[1]+": `", edit)
+		if m[2] == ":" && name.Kind == syntax.String && name == d.step.Node {
 			report.Fixes[0].Safe = true
 		}
 		return

@@ -55,7 +55,8 @@ func (v Value[T]) Eval(evaluate Evaluator) (value T, err error) {
 	if err != nil {
 		return value, err
 	}
-	if value, err = v.convert(text); err != nil {
+	value, err = v.convert(text)
+	if err != nil {
 		return value, &EvalError{v.template.Span, fmt.Errorf("`%s` %w", source.Short(text), err)}
 	}
 	return value, nil

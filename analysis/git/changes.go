@@ -103,7 +103,8 @@ func (r Repository) diffs(ctx context.Context, lines []string, flags ...string) 
 			continue
 		}
 		c := Change{OldPath: r.Path(next()), Old: blob(fields[0], fields[2]), New: blob(fields[1], fields[3])}
-		if c.Path = c.OldPath; fields[4][0] == 'R' {
+		c.Path = c.OldPath
+		if fields[4][0] == 'R' {
 			c.Path = r.Path(next())
 		}
 		all[len(all)-1] = append(all[len(all)-1], c)

@@ -110,7 +110,8 @@ func (r Repository) At(ctx context.Context, time int64) (string, error) {
 // Boundary returns the commits at which a shallow clone is cut off.
 func (r Repository) Boundary(ctx context.Context) string {
 	path, _ := r.run(ctx, nil, "rev-parse", "--git-path", "shallow")
-	if path = strings.TrimSpace(path); !filepath.IsAbs(path) {
+	path = strings.TrimSpace(path)
+	if !filepath.IsAbs(path) {
 		path = r.Path(path)
 	}
 	commits, _ := os.ReadFile(path)

@@ -46,7 +46,8 @@ func CompleteFromApp(a app.App, site *Site, secrets *secret.Set) (items []Comple
 	for path, n := range a.Names() {
 		rank := 0
 		if isID && n.Kind != app.ID || !isID && n.Kind != app.Text {
-			if rank = 1; !n.MayBe(isID) {
+			rank = 1
+			if !n.MayBe(isID) {
 				continue
 			}
 		}

@@ -70,7 +70,8 @@ func startOfLine(kind workspace.Kind, line source.Span) (string, bool) {
 	case m[1] != "":
 		at, ok = nearest(all, indent, func(d depth) bool { return d.takesItem(m[2]) })
 	case m[2] != "":
-		if at, ok = forKey(all, indent, m[2]); !ok && flow.Lookup(m[2]) != nil && !isKeyAt(all, indent, m[2]) {
+		at, ok = forKey(all, indent, m[2])
+		if !ok && flow.Lookup(m[2]) != nil && !isKeyAt(all, indent, m[2]) {
 			at, ok = nearest(all, indent, depth.takesSteps)
 			return strings.Repeat(" ", at.column) + "- ", ok
 		}

@@ -42,7 +42,8 @@ func readLead(line source.Span) lead {
 		for i < len(text) && isSpace(text[i]) {
 			i++
 		}
-		if l.word = i; i == len(text) {
+		l.word = i
+		if i == len(text) {
 			return l
 		}
 		inBrackets := len(l.brackets) > 0
@@ -69,7 +70,8 @@ func readLead(line source.Span) lead {
 			if end == len(text) {
 				return l
 			}
-			if l.finished = text[end] != ':' || l.afterColon; l.finished {
+			l.finished = text[end] != ':' || l.afterColon
+			if l.finished {
 				i = max(end, i+1)
 				continue
 			}

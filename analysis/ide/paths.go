@@ -32,7 +32,8 @@ type link struct {
 func (l link) target() string { return resolve(filepath.Dir(l.from), l.written+l.implied) }
 
 func resolve(folder, path string) string {
-	if path = filepath.FromSlash(path); filepath.IsAbs(path) {
+	path = filepath.FromSlash(path)
+	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(folder, path)
@@ -73,7 +74,7 @@ func (ide *IDE) links(f *flow.Flow) (links []link) {
 	for _, n := range unreadScalars(f) {
 		if l := scalarLink(n); filepath.Ext(n.Value) != "" && ide.ws.Stat(l.target()) == nil {
 			links = append(links, l)
-		} else if l = pictureLink(n); ide.exists(l) {
+		} else if l := pictureLink(n); ide.exists(l) {
 			links = append(links, l)
 		}
 	}

@@ -77,7 +77,8 @@ func (ide *IDE) SiteAt(file *source.File, offset int) *Site {
 func (e *expectation) enter(l level) bool {
 	switch shape := e.shape; {
 	case shape == nil:
-		if e.command, e.field, e.name = flow.Lookup(l.key()), nil, l.span; e.command == nil {
+		e.command, e.field, e.name = flow.Lookup(l.key()), nil, l.span
+		if e.command == nil {
 			return false
 		}
 		e.shape = e.command.Shape

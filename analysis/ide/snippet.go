@@ -25,7 +25,8 @@ func snippet(command *flow.Command, indent string) string {
 			stop++
 			line = fmt.Sprintf("%s${%d:%s}", m[1], stop, escapeSnippet(m[2]))
 		}
-		if lines[i] = line; i > 0 {
+		lines[i] = line
+		if i > 0 {
 			lines[i] = indent + line
 		}
 	}

@@ -50,7 +50,8 @@ func platformComparison(e *ast.BinaryExpression) (name *ast.StringLiteral, equal
 		return nil, false, false
 	}
 	other := e.Left
-	if name, ok = e.Right.(*ast.StringLiteral); !ok {
+	name, ok = e.Right.(*ast.StringLiteral)
+	if !ok {
 		name, ok = e.Left.(*ast.StringLiteral)
 		other = e.Right
 	}

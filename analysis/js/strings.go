@@ -94,7 +94,8 @@ func (v Values) Of(names []string) [][]Piece {
 func (v Values) of(names []string, steps *int) (found [][]Piece) {
 	for i := range names {
 		for _, value := range v[strings.Join(names[:i+1], ".")] {
-			if *steps--; *steps > 0 {
+			*steps--
+			if *steps > 0 {
 				found = append(found, v.within(value, names[i+1:], steps)...)
 			}
 		}
@@ -104,7 +105,8 @@ func (v Values) of(names []string, steps *int) (found [][]Piece) {
 
 func (v Values) within(e ast.Expression, names []string, steps *int) (found [][]Piece) {
 	if alias := namesOf(path(e)); alias != nil {
-		if found = v.of(slices.Concat(alias, names), steps); found == nil {
+		found = v.of(slices.Concat(alias, names), steps)
+		if found == nil {
 			found = [][]Piece{{{Path: slices.Concat(alias, names)}}}
 		}
 		return found

@@ -44,7 +44,8 @@ func (f *finder) globals(accesses []Access) {
 	missing, nowhere := library.Missing(), library.Nowhere()
 	lacking := func(a Access) (name string, end int) {
 		for _, s := range a.Path[:min(len(a.Path), 3)] {
-			if name = strings.TrimPrefix(name+"."+s.Name, "."); slices.Contains(missing, name) || slices.Contains(nowhere, name) {
+			name = strings.TrimPrefix(name+"."+s.Name, ".")
+			if slices.Contains(missing, name) || slices.Contains(nowhere, name) {
 				return name, s.End
 			}
 		}
@@ -138,7 +139,8 @@ func (f *finder) faker(callee ast.Expression) {
 	}
 	owner := path(member.Left)
 	if call, ok := member.Left.(*ast.CallExpression); ok {
-		if owner = path(call.Callee); len(owner) != 2 {
+		owner = path(call.Callee)
+		if len(owner) != 2 {
 			return
 		}
 	} else if len(owner) != 1 {

@@ -133,7 +133,8 @@ var unknownRule = &Rule{
 	run: func(p *pass) {
 		var named []source.Span
 		for _, d := range p.directives() {
-			if named = append(named, d.codes...); d.codes == nil {
+			named = append(named, d.codes...)
+			if d.codes == nil {
 				p.report(d.span, "name the rules to ignore, as in `maestro-ls: ignore missing-file`")
 			}
 		}

@@ -40,7 +40,8 @@ func (g *graph) node(f *flow.Flow) *node {
 	for slot := range f.Refs() {
 		if included := g.ws.Included(slot); included != nil {
 			to := g.node(included)
-			if n.edges = append(n.edges, edge{slot, to}); to.cycle == nil {
+			n.edges = append(n.edges, edge{slot, to})
+			if to.cycle == nil {
 				n.low = min(n.low, to.low)
 			} else {
 				n.depth = max(n.depth, to.depth+1)
@@ -72,7 +73,8 @@ func way(from, to *node) []*flow.Slot {
 	ways, tries := map[*node][]*flow.Slot{from: nil}, 0
 	for queue := []*node{from}; len(queue) > 0 && ways[to] == nil; queue = queue[1:] {
 		for _, e := range queue[0].edges {
-			if tries++; tries > maxSearch {
+			tries++
+			if tries > maxSearch {
 				return ways[to]
 			}
 			if _, seen := ways[e.to]; !seen && e.to.cycle == to.cycle {

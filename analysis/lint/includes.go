@@ -78,7 +78,8 @@ var wrongCommand = map[workspace.Kind]map[string]string{
 // causeIn returns the first error in or below a file that p's flow includes. It
 // stays out of p's own cycle, which has its own report.
 func (p *pass) causeIn(path string, kind workspace.Kind) *source.Diagnostic {
-	if p.graph.node(p.flow); p.graph.inCycle(p.file.Path, path) {
+	p.graph.node(p.flow)
+	if p.graph.inCycle(p.file.Path, path) {
 		return nil
 	}
 	key := judged{path, kind, p.settings}

@@ -202,22 +202,26 @@ func (l *Linter) open(path string, kind workspace.Kind, run *workspace.Settings)
 		p.severities = own.Rules
 	}
 	var err error
-	if p.file, err = l.ws.File(path); err != nil {
+	p.file, err = l.ws.File(path)
+	if err != nil {
 		p.file, p.kind = source.NewFile(path, ""), workspace.Foreign
 		p.parsed.Add(source.Error, unreadableFile.Code, p.file.Span(0, 0), "the file cannot be read: %v", err)
 	}
 	// The file may change under us, so each kind takes the text that it was parsed from.
 	switch p.kind {
 	case workspace.FlowFile:
-		if p.flow, _ = l.ws.Flow(path); p.flow != nil {
+		p.flow, _ = l.ws.Flow(path)
+		if p.flow != nil {
 			p.file, p.yaml, p.parsed = p.flow.File, &p.flow.Parsed, p.flow.Diagnostics
 		}
 	case workspace.ConfigFile:
-		if p.config, _ = l.ws.Config(path); p.config != nil {
+		p.config, _ = l.ws.Config(path)
+		if p.config != nil {
 			p.file, p.yaml, p.parsed = p.config.File, &p.config.Parsed, p.config.Diagnostics
 		}
 	case workspace.ScriptFile:
-		if p.script, _ = l.ws.Script(path); p.script != nil {
+		p.script, _ = l.ws.Script(path)
+		if p.script != nil {
 			p.file = p.script.File
 		}
 	case workspace.SettingsFile:

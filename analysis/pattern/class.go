@@ -28,7 +28,8 @@ func (t *translator) members(start int, first bool) set {
 		default:
 			all = all.or(t.member())
 		}
-		if t.size += len(all); t.size > maxTranslation {
+		t.size += len(all)
+		if t.size > maxTranslation {
 			t.refuse(start, "it is too long")
 		}
 	}

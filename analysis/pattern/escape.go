@@ -41,7 +41,8 @@ func (t *translator) assertion(start int) (piece, bool) {
 			t.fail(start, "`\\k` needs a group's name, as in `\\k<name>`")
 		}
 		name := t.groupName(start)
-		if group = t.names[name]; group == 0 {
+		group = t.names[name]
+		if group == 0 {
 			t.fail(start, "no earlier group is named `%s`", name)
 		}
 	}
@@ -142,7 +143,8 @@ func (t *translator) codePoint(start int) rune {
 	}
 	value := t.digit(start, 16)
 	for !t.accept('}') {
-		if value = value*16 + t.digit(start, 16); value > unicode.MaxRune {
+		value = value*16 + t.digit(start, 16)
+		if value > unicode.MaxRune {
 			t.fail(start, "the character code is too large")
 		}
 	}

@@ -43,7 +43,10 @@ func Compile(source string) *Pattern {
 		// Most patterns need no backtracking.
 		if linear, err := regexp.Compile(translated.regex); err == nil {
 			p.linear = linear
-		} else if p.regex, p.limit = regexp2.Compile(translated.regex); p.limit == nil {
+			break
+		}
+		p.regex, p.limit = regexp2.Compile(translated.regex)
+		if p.limit == nil {
 			p.regex.MatchTimeout = Deadline
 		}
 	}
@@ -100,7 +103,8 @@ type hurriedReader struct {
 }
 
 func (r *hurriedReader) ReadRune() (rune, int, error) {
-	if r.count++; r.late || r.count%shortValue == 0 && time.Now().After(r.deadline) {
+	r.count++
+	if r.late || r.count%shortValue == 0 && time.Now().After(r.deadline) {
 		r.late = true
 		return 0, 0, io.EOF
 	}

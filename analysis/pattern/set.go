@@ -90,7 +90,8 @@ func (s set) String() string {
 		}
 	}
 	for _, r := range s {
-		if write(r.low); r.high > r.low {
+		write(r.low)
+		if r.high > r.low {
 			b.WriteByte('-')
 			write(r.high)
 		}

@@ -41,7 +41,8 @@ func translate(source string) (result translation, fault *SyntaxError) {
 	defer func() {
 		if problem := recover(); problem != nil {
 			var ok bool
-			if fault, ok = problem.(*SyntaxError); !ok {
+			fault, ok = problem.(*SyntaxError)
+			if !ok {
 				panic(problem)
 			}
 		}
@@ -85,7 +86,8 @@ func (t *translator) item() piece {
 		return piece{}
 	}
 	p := t.atom()
-	if t.size += len(p.regex); t.live && t.size > maxTranslation {
+	t.size += len(p.regex)
+	if t.live && t.size > maxTranslation {
 		t.refuse(start, "it is too long")
 	}
 	return t.repeated(p, false)
@@ -116,7 +118,8 @@ func (t *translator) atom() piece {
 			return p
 		}
 		var class set
-		if c, class = t.escape(start); c == end {
+		c, class = t.escape(start)
+		if c == end {
 			return t.syntax(class.String())
 		}
 	}
@@ -168,7 +171,8 @@ func (t *translator) counts(start int) (least, most int) {
 	}
 	number := func() (n int) {
 		for isDigit(t.peek()) {
-			if n = n*10 + int(t.next()-'0'); n > math.MaxInt32 {
+			n = n*10 + int(t.next()-'0')
+			if n > math.MaxInt32 {
 				t.fail(start, "the count is too large")
 			}
 		}
@@ -177,7 +181,8 @@ func (t *translator) counts(start int) (least, most int) {
 	least = number()
 	most = least
 	if t.accept(',') {
-		if most = math.MaxInt32; t.peek() != '}' {
+		most = math.MaxInt32
+		if t.peek() != '}' {
 			most = number()
 		}
 	}
@@ -190,7 +195,8 @@ func (t *translator) counts(start int) (least, most int) {
 }
 
 func (t *translator) descend(start int) (ascend func()) {
-	if t.depth++; t.depth > maxDepth {
+	t.depth++
+	if t.depth > maxDepth {
 		t.refuse(start, "it nests deeper than the limit of %d", maxDepth)
 	}
 	return func() { t.depth-- }
@@ -202,7 +208,10 @@ func (t *translator) group(start int) (piece, bool) {
 	outer, open := t.flags, "("
 	if !t.accept('?') {
 		t.groups++
-	} else if open = t.groupKind(start); open == "" {
+	} else {
+		open = t.groupKind(start)
+	}
+	if open == "" {
 		return piece{}, false
 	}
 	p := t.alternatives()
@@ -254,7 +263,8 @@ func (t *translator) groupKind(start int) string {
 			if f == unicodeClasses {
 				f |= unicodeCase
 			}
-			if t.flags &^= f; on {
+			t.flags &^= f
+			if on {
 				t.flags |= f
 			}
 		}

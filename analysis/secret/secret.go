@@ -171,7 +171,8 @@ func spellings(text string) []string {
 		all = append(all, r.text)
 	}
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); len(line) >= shortestLine {
+		line = strings.TrimSpace(line)
+		if len(line) >= shortestLine {
 			all = append(all, line)
 		}
 	}

@@ -142,7 +142,8 @@ func Short(text string) string {
 	const most = 60
 	count := 0
 	for i, r := range text {
-		if count++; count > most || r == '\n' || r == '\r' {
+		count++
+		if count > most || r == '\n' || r == '\r' {
 			return text[:i] + "…"
 		}
 	}

@@ -157,7 +157,8 @@ func (b *builder) refuseTab(from int) {
 
 func closingBracket(text string, i int) int {
 	for ; i < len(text); i++ {
-		if i = skipBlanksAndComments(text, i); i < len(text) && (text[i] == ']' || text[i] == '}') {
+		i = skipBlanksAndComments(text, i)
+		if i < len(text) && (text[i] == ']' || text[i] == '}') {
 			return i + 1
 		}
 	}

@@ -60,7 +60,8 @@ func unmarkedList(lines []line) int {
 // followsDocument is true if an earlier document has content.
 func followsDocument(l line) bool {
 	for text := range strings.Lines(l.File.Text[l.File.Start():l.Start]) {
-		if text = strings.TrimSpace(text); hasContent(text) && !startsWith(text, "---") {
+		text = strings.TrimSpace(text)
+		if hasContent(text) && !startsWith(text, "---") {
 			return true
 		}
 	}

@@ -104,7 +104,8 @@ func (f *file) readCode(program *js.Program, slot *flow.Slot, locate func(start,
 	// Each key of an assigned object comes with the path before it, which is added once.
 	added := map[js.Segment]bool{}
 	add := func(name string, access js.Access, at js.Segment, kind Kind) {
-		if at.Name = name; added[at] {
+		at.Name = name
+		if added[at] {
 			return
 		}
 		added[at] = true

@@ -61,7 +61,8 @@ func (g Globs) Selects(path string) bool {
 func (w *Workspace) ConfigAbove(path string) *flow.Config {
 	for folder := filepath.Dir(path); folder != path; path, folder = folder, filepath.Dir(folder) {
 		for _, name := range ConfigNames {
-			if name = filepath.Join(folder, name); w.Kind(name) == ConfigFile {
+			name = filepath.Join(folder, name)
+			if w.Kind(name) == ConfigFile {
 				config, _ := w.Config(name)
 				return config
 			}

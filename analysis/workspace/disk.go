@@ -74,7 +74,8 @@ func Rewrite(path, old, text string) error {
 		}
 		return cause(file.Truncate(int64(len(text))))
 	}
-	if err = write(text); err != nil {
+	err = write(text)
+	if err != nil {
 		_ = write(old)
 	}
 	return errors.Join(err, file.Close())

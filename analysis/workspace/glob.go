@@ -30,7 +30,8 @@ func CompileGlob(glob string) (*regexp.Regexp, error) {
 				return nil, errors.New("a `[` is never closed")
 			}
 			i += len(class) + 1
-			if class = regexp.QuoteMeta(class); strings.HasPrefix(class, "!") {
+			class = regexp.QuoteMeta(class)
+			if strings.HasPrefix(class, "!") {
 				class = "^" + class[1:] + "/"
 			}
 			out.WriteString("[" + class + "]")
@@ -46,7 +47,8 @@ func CompileGlob(glob string) (*regexp.Regexp, error) {
 			inGroup = false
 		default:
 			if c == '\\' {
-				if i++; i == len(glob) {
+				i++
+				if i == len(glob) {
 					return nil, errors.New("it ends in a backslash")
 				}
 			}

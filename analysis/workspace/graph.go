@@ -57,7 +57,8 @@ func inner[K comparable, V any](outer map[K]map[string]V, key K) map[string]V {
 }
 
 func remove[K comparable, V any](outer map[K]map[string]V, key K, path string) {
-	if delete(outer[key], path); len(outer[key]) == 0 {
+	delete(outer[key], path)
+	if len(outer[key]) == 0 {
 		delete(outer, key)
 	}
 }

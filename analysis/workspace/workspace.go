@@ -147,8 +147,10 @@ func (w *Workspace) entry(path string) *entry {
 	if e == nil {
 		e = &entry{file: w.buffers[path]}
 		if e.file == nil {
-			if e.file, e.err = Read(path); e.err == nil && w.callers[path] != nil {
-				if e.err = w.aliases.admit(filepath.Dir(path)); e.err != nil {
+			e.file, e.err = Read(path)
+			if e.err == nil && w.callers[path] != nil {
+				e.err = w.aliases.admit(filepath.Dir(path))
+				if e.err != nil {
 					e.file = nil
 				}
 			}

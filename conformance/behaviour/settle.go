@@ -31,7 +31,8 @@ func checkSettling(trace []moment, settleTimeouts int) error {
 		}
 		switch m.kind {
 		case "moving":
-			if moving++; moving == 1 {
+			moving++
+			if moving == 1 {
 				since = m.at
 			}
 		case "rest":

@@ -50,7 +50,8 @@ func Page(declared divergence.List) ([]byte, error) {
 			known = append(known, command.Name)
 		}
 	}
-	if slices.Sort(listed); !slices.Equal(listed, known) {
+	slices.Sort(listed)
+	if !slices.Equal(listed, known) {
 		return nil, fmt.Errorf("platforms.toml has %v, but the commands are %v", listed, known)
 	}
 

@@ -79,7 +79,8 @@ func compareParsers(declared divergence.List, dir, folder string) (err error) {
 	if folder == "" {
 		files = parser.Sweep()
 		err = parser.Unpack(dir, files)
-	} else if dir, err = filepath.Abs(folder); err == nil {
+	} else {
+		dir, _ = filepath.Abs(folder) // a folder that cannot be found has no flows
 		files = parser.Folder(dir)
 		if files == nil {
 			err = fmt.Errorf("no flows under %s", folder)

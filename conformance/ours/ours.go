@@ -39,7 +39,8 @@ func Read(events []byte) (result maestro.Result, metrics event.Metrics, err erro
 		case event.StepEnd:
 			result.Steps = append(result.Steps, maestro.Step{Command: e.Command, Status: string(e.Status), DurationMs: *e.DurationMs})
 		case event.FlowEnd:
-			if result.Status, result.Message = string(e.Status), e.Message; e.Metrics != nil {
+			result.Status, result.Message = string(e.Status), e.Message
+			if e.Metrics != nil {
 				metrics = *e.Metrics
 			}
 		}

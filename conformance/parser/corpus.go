@@ -51,7 +51,8 @@ func Corpus() (files []File) {
 		if kind == "txt" {
 			var steps []string
 			for line := range strings.Lines(string(data)) {
-				if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+				line = strings.TrimSpace(line)
+				if line != "" && line[0] != '#' {
 					steps = append(steps, line)
 				}
 			}

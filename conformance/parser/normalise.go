@@ -20,7 +20,8 @@ func normalise(dir, key string, value any) any {
 			kept["stopOnFailure"] = true
 		}
 		for key, field := range value {
-			if field = normalise(dir, key, field); matters(key, field) {
+			field = normalise(dir, key, field)
+			if matters(key, field) {
 				kept[key] = field
 			}
 		}
@@ -83,7 +84,8 @@ func normaliseText(dir, key, text string) any {
 			return text
 		}
 		numbers := strings.Split(strings.NewReplacer(" ", "", "%", "").Replace(text), ",")
-		if numbers = numbers[:min(2, len(numbers))]; strings.Contains(text, "%") {
+		numbers = numbers[:min(2, len(numbers))]
+		if strings.Contains(text, "%") {
 			numbers = slices.Concat(numbers, []string{"%"})
 		}
 		return strings.Join(numbers, ",")

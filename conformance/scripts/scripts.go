@@ -28,7 +28,8 @@ const throws = "!"
 
 func questions() (codes []string) {
 	for line := range strings.Lines(written) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+		line = strings.TrimSpace(line)
+		if line != "" && line[0] != '#' {
 			codes = append(codes, line)
 		}
 	}

@@ -25,7 +25,7 @@ func (t *test) refuse(cause error, emit event.Observer) {
 		for _, fault := range slices.Backward(faults) {
 			firstIn[fault.Span.File] = fault
 		}
-		message = fmt.Sprintf("%s: %s", faults[0].Span, faults[0].Message)
+		message = (&suite.InvalidError{Diagnostics: faults}).Error()
 	}
 	emit(event.Event{Kind: event.Log, Level: event.Error, Message: message})
 	for i, entry := range plan.Entries {

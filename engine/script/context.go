@@ -98,7 +98,8 @@ func (c *Context) Lookup(path []string) (string, bool) {
 	text, _ := guarded(context.Background(), c, readTimeout, func(m *machine) (*string, error) {
 		var value goja.Value = m.global
 		for _, name := range path {
-			if value = m.member(value, name); value == nil || goja.IsUndefined(value) {
+			value = m.member(value, name)
+			if value == nil || goja.IsUndefined(value) {
 				return nil, nil
 			}
 		}

@@ -25,7 +25,8 @@ func guarded[T any](ctx context.Context, c *Context, timeout time.Duration, work
 		return none, c.stuck
 	}
 	if c.machine == nil {
-		if c.machine = newMachine(c.options); c.copiedText != nil {
+		c.machine = newMachine(c.options)
+		if c.copiedText != nil {
 			c.machine.setCopiedText(*c.copiedText)
 		}
 	}
@@ -82,7 +83,8 @@ func (c *Context) watch(ctx context.Context, timeout time.Duration, done <-chan 
 				continue
 			}
 			// Garbage does not count.
-			if runtime.GC(); heapSize() > ceiling {
+			runtime.GC()
+			if heapSize() > ceiling {
 				return nil, fmt.Errorf("the script used more memory than the limit of %d MiB", c.heapLimit>>20)
 			}
 		}

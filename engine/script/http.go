@@ -64,7 +64,8 @@ func (m *machine) request(method, address string, options goja.Value) (r request
 		return r, errors.New("the second argument is an object, such as `{body: text}`")
 	}
 	r = request{method: method, header: http.Header{}}
-	if r.address, err = resolve(nil, address); err != nil {
+	r.address, err = resolve(nil, address)
+	if err != nil {
 		return r, err
 	}
 	if headers, ok := m.member(options, "headers").(*goja.Object); ok {

@@ -78,7 +78,8 @@ func (m *machine) copy(v *visit, room int) (members []*visit) {
 		return nil
 	}
 	isArray := object.ClassName() == "Array"
-	if v.into.Type, v.into.Text = "object", "{…}"; isArray {
+	v.into.Type, v.into.Text = "object", "{…}"
+	if isArray {
 		v.into.Type, v.into.Text = "array", "Array("+object.Get("length").String()+")"
 	}
 	for up, depth := v.parent, 1; up != nil; up, depth = up.parent, depth+1 {

@@ -102,7 +102,8 @@ func (r *resolver) match(source, value string) bool {
 	p := r.pattern(source)
 	if _, plain := p.Literal(); !plain {
 		defer func(start time.Time) {
-			if r.spent += time.Since(start); r.spent > patternBudget && r.err == nil {
+			r.spent += time.Since(start)
+			if r.spent > patternBudget && r.err == nil {
 				r.err = fmt.Errorf("the pattern %.80q takes longer than the limit of %v on this screen", source, patternBudget)
 			}
 		}(time.Now())

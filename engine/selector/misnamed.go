@@ -25,7 +25,8 @@ func (r *resolver) misnamed(q *Query) (misses []miss) {
 		} else if textFits {
 			m = r.closest(*q.ID, "id", ownIDs(r.screen, e.Node), "text", shownTexts(e.Node), q.Text != nil)
 		}
-		if m.node = e.Node; m.rank != noise {
+		m.node = e.Node
+		if m.rank != noise {
 			misses = append(misses, m)
 		}
 	}

@@ -87,7 +87,8 @@ func (s Search) NearMisses() (list []event.NearMiss) {
 		} else if m.field != "" && len(m.in.find(q.with(m.field, m.value))) > 0 {
 			near.Field, near.Value = m.field, m.value
 		}
-		if shown, list = append(shown, m), append(list, near); len(list) == maxNearMisses {
+		shown, list = append(shown, m), append(list, near)
+		if len(list) == maxNearMisses {
 			break
 		}
 	}

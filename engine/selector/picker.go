@@ -110,7 +110,8 @@ func (p *Picker) names(i int) (list []*Query) {
 		ids = append(ids, spellings(id)...)
 	}
 	for _, text := range shownTexts(n) {
-		if text = oneLine(text); utf8.RuneCountInString(text) > longestName {
+		text = oneLine(text)
+		if utf8.RuneCountInString(text) > longestName {
 			words = append(words, new(pattern.Quote(string([]rune(text)[:longestName/2]))+".*"))
 		} else {
 			words = append(words, spellings(text)...)
@@ -154,7 +155,8 @@ func (p *Picker) anchor(i int) *Query {
 
 func (p *Picker) byAncestor(i int, base Query, yield func(*Query) bool) bool {
 	for up := p.r.elements[i].parent; up >= 0; up = p.r.elements[up].parent {
-		if base.ChildOf = p.anchor(up); base.ChildOf != nil {
+		base.ChildOf = p.anchor(up)
+		if base.ChildOf != nil {
 			return yield(&base) // an outer one would narrow less
 		}
 	}
@@ -169,7 +171,8 @@ func (p *Picker) byContent(i int, base Query, yield func(*Query) bool) bool {
 		if !direct && !named {
 			continue
 		}
-		if tries++; p.anchor(j) == nil {
+		tries++
+		if p.anchor(j) == nil {
 			continue
 		}
 		if direct {
@@ -211,7 +214,8 @@ func (p *Picker) byNeighbour(i int, base Query, yield func(*Query) bool) bool {
 		{Below: below}, {RightOf: rightOf}, {Above: above}, {LeftOf: leftOf},
 		{Below: below, Above: above}, {RightOf: rightOf, LeftOf: leftOf},
 	} {
-		if q.ID, q.Text = base.ID, base.Text; !yield(&q) {
+		q.ID, q.Text = base.ID, base.Text
+		if !yield(&q) {
 			return false
 		}
 	}

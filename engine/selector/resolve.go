@@ -157,7 +157,8 @@ func (r *resolver) related(link relation, s scope) func(int) bool {
 	}
 	// To be past any anchor is to be past the least advanced one.
 	advance := func(i int) int { return sides[link.key](r.elements[i].Bounds.Min) }
-	if others = keep(others, r.placed); others == nil {
+	others = keep(others, r.placed)
+	if others == nil {
 		return func(int) bool { return false }
 	}
 	least := advance(slices.MinFunc(others, func(a, b int) int { return cmp.Compare(advance(a), advance(b)) }))

@@ -49,7 +49,8 @@ func (t *tree) add(n *device.Node, parent int, filter bool) {
 	for _, child := range n.Children {
 		t.add(child, i, filter)
 	}
-	if t.elements[i].end = len(t.elements); filter && len(t.elements) == i+1 && !inSight(t.screen, n) {
+	t.elements[i].end = len(t.elements)
+	if filter && len(t.elements) == i+1 && !inSight(t.screen, n) {
 		t.elements = t.elements[:i]
 	}
 }

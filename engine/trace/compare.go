@@ -136,7 +136,8 @@ func lacking(list, other []string) string {
 	}
 	var only []string
 	for _, item := range list {
-		if counts[item]--; counts[item] < 0 {
+		counts[item]--
+		if counts[item] < 0 {
 			only = append(only, item)
 		}
 	}

@@ -120,7 +120,8 @@ func (d *darkroom) draw(view *frameView, screen *device.Screen) {
 			continue // one wrapper of many
 		}
 		outer = n.Shown
-		if view.Unpicked = time.Now().After(d.pickUntil); telling && !view.Unpicked {
+		view.Unpicked = time.Now().After(d.pickUntil)
+		if telling && !view.Unpicked {
 			// What is masked would select nothing.
 			if q := picker.For(n); q != nil && !strings.Contains(strings.ReplaceAll(q.String(), `\`, ""), secret.Hidden) {
 				e.Selector = q.Step("tapOn")

@@ -25,7 +25,8 @@ func (r *Recorder) sources(secrets *secret.Set) map[string][]string {
 	}
 	sources, left := map[string][]string{}, maxSourceBytes
 	for _, file := range files {
-		if left -= len(file.Text); left < 0 {
+		left -= len(file.Text)
+		if left < 0 {
 			break
 		}
 		text := withoutUntyped(flow.Parse(file), typed)

@@ -27,9 +27,10 @@ func expression(text string) string {
 			arguments = append(arguments, expression(argument[1]))
 		}
 		provider, method, dotted := strings.Cut(parts[1], ".")
-		if !dotted {
-			provider, method = "", provider
-		} else if provider = spelt(maps.Keys(providers()), provider); providers()[provider] == nil {
+		if dotted {
+			provider = spelt(maps.Keys(providers()), provider)
+		}
+		if !dotted || providers()[provider] == nil {
 			provider, method = "", provider
 		}
 		value, err := call(provider, spelt(maps.Keys(providers()[provider]), method), arguments, fromText)

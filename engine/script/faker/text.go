@@ -58,7 +58,8 @@ func text(shortest, longest int, hasUpper, hasSpecial, hasDigit bool) string {
 	alphabet := lowercase + strings.Join(kinds, "")
 	chars := make([]string, between(shortest, longest+1))
 	for i := range chars {
-		if chars[i] = fill("?", '?', alphabet); i < len(kinds) {
+		chars[i] = fill("?", '?', alphabet)
+		if i < len(kinds) {
 			chars[i] = fill("?", '?', kinds[i])
 		}
 	}

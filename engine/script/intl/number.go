@@ -67,21 +67,24 @@ func NewNumberFormat(tag string, options Options) (*NumberFormat, error) {
 	f.resolve("locale", locale)
 	pick("numberingSystem", t.NumberingSystem)
 	places := [2]int{0, 3}
-	switch f.style = pick("style", "decimal", "percent", "currency"); f.style {
+	f.style = pick("style", "decimal", "percent", "currency")
+	switch f.style {
 	case "percent":
 		f.layout, places = t.Layouts[t.Percent], [2]int{}
 	case "currency":
 		money := f.readCurrency(r)
 		places = [2]int{money.Places, money.Places}
 	}
-	if f.compact = r.Options["notation"] == "compact"; f.compact && f.style != "decimal" {
+	f.compact = r.Options["notation"] == "compact"
+	if f.compact && f.style != "decimal" {
 		r.fail(errors.New("the compact notation is supported here for plain numbers only"))
 	}
 	f.minimumInteger = r.integer("minimumIntegerDigits", 1, 21, 1)
 	f.resolve("minimumIntegerDigits", f.minimumInteger)
 	f.readDigits(r, places)
 	f.readGrouping(r)
-	if pick("notation", "standard", "compact"); f.compact {
+	pick("notation", "standard", "compact")
+	if f.compact {
 		pick("compactDisplay", "short")
 	}
 	f.signDisplay = pick("signDisplay", signDisplays...)
@@ -187,7 +190,8 @@ func (f *NumberFormat) digits(number string, negative bool) (parts []Part, signs
 		d.point += 2
 	}
 	if f.compact {
-		if d, signs, err = f.shorten(d, negative); err != nil {
+		d, signs, err = f.shorten(d, negative)
+		if err != nil {
 			return nil, signs, false, err
 		}
 	}

@@ -24,7 +24,10 @@ func (f *DateFormat) Parts(at time.Time) (parts []Part, err error) {
 		part := Part{Type: partTypes[field[0]]}
 		if part.Type == "" {
 			part = Part{"literal", unquote(field)}
-		} else if part.Value, err = f.field(field, at); err != nil {
+		} else {
+			part.Value, err = f.field(field, at)
+		}
+		if err != nil {
 			return nil, err
 		}
 		if last := len(parts) - 1; last >= 0 && part.Type == "literal" && parts[last].Type == "literal" {
@@ -49,11 +52,13 @@ func (f *DateFormat) field(field string, at time.Time) (string, error) {
 	var number int
 	switch field[0] {
 	case 'y':
-		if number = at.Year() + f.table.YearOffset; field == "yy" {
+		number = at.Year() + f.table.YearOffset
+		if field == "yy" {
 			number %= 100
 		}
 	case 'M', 'L':
-		if number = int(at.Month()); len(field) > 2 {
+		number = int(at.Month())
+		if len(field) > 2 {
 			number--
 		}
 	case 'd':
@@ -61,7 +66,8 @@ func (f *DateFormat) field(field string, at time.Time) (string, error) {
 	case 'E', 'e', 'c':
 		number = int(at.Weekday())
 	case 'a', 'B':
-		if number = at.Hour(); f.showsNoon(at) {
+		number = at.Hour()
+		if f.showsNoon(at) {
 			number = 24
 		}
 	case 'K':

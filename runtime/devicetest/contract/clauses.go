@@ -155,13 +155,15 @@ var clauses = []struct {
 		before, err := u.Device.Screenshot(u.ctx)
 		u.must(err)
 		size, err := png.DecodeConfig(bytes.NewReader(before))
-		if u.must(err); size.Width*viewport.Dy() != size.Height*viewport.Dx() {
+		u.must(err)
+		if size.Width*viewport.Dy() != size.Height*viewport.Dx() {
 			u.t.Errorf("a picture of %d by %d for the viewport %v", size.Width, size.Height, viewport)
 		}
 		u.tap("add")
 		u.expect("count", "Count: 1")
 		after, err := u.Device.Screenshot(u.ctx)
-		if u.must(err); bytes.Equal(before, after) {
+		u.must(err)
+		if bytes.Equal(before, after) {
 			u.t.Error("the picture did not change")
 		}
 	}},

@@ -50,7 +50,8 @@ func (s *server) retrace() {
 }
 
 func (s *server) retraceIn(pause time.Duration) {
-	if s.passDue = true; s.pause == nil {
+	s.passDue = true
+	if s.pause == nil {
 		s.pause = time.AfterFunc(pause, func() { s.later(s.startPass) })
 	} else {
 		s.pause.Reset(pause)
@@ -120,7 +121,8 @@ func (s *server) startPass() {
 }
 
 func (s *server) endPass(took time.Duration) {
-	if s.passRunning, s.passTook = false, took; s.passUrgent {
+	s.passRunning, s.passTook = false, took
+	if s.passUrgent {
 		s.retrace()
 	} else if s.passDue {
 		s.retraceIn(s.restingPause())
@@ -142,7 +144,8 @@ func (s *server) setStale(stale drift.Stale, fault error) {
 	s.stale = stale
 	s.linter.SetStale(stale)
 	if message := fmt.Sprint(fault); message != s.traceFault {
-		if s.traceFault = message; fault != nil {
+		s.traceFault = message
+		if fault != nil {
 			s.log("stale selectors may be missed: %s", message)
 		}
 	}

@@ -33,7 +33,8 @@ func (c *client) watchApps(watcher *fsnotify.Watcher, suites []*drift.Suite, roo
 		watched[folder] = true
 	}
 	add := func(folder string) (isNew bool) {
-		if isNew = !watched[folder] && len(watched) < maxWatches; isNew {
+		isNew = !watched[folder] && len(watched) < maxWatches
+		if isNew {
 			watched[folder] = true
 			_ = watcher.Add(folder)
 		}

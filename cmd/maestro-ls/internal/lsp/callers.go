@@ -44,7 +44,8 @@ func (s *server) leadTo(ctx context.Context, prompt string, callers []ide.Caller
 		if _, err := s.conn.Call(ctx, protocol.MethodWindowShowMessageRequest, question, &answer); err != nil {
 			return nil, err
 		}
-		if picked = slices.IndexFunc(callers, func(c ide.Caller) bool { return c.Place == answer.Title }); picked < 0 {
+		picked = slices.IndexFunc(callers, func(c ide.Caller) bool { return c.Place == answer.Title })
+		if picked < 0 {
 			return locations, nil
 		}
 	}

@@ -89,7 +89,8 @@ func (s *server) checkSome() {
 	}
 	for start := time.Now(); len(s.affected) > 0 && time.Since(start) < slice; {
 		path := s.affected[0]
-		if s.affected = s.affected[1:]; s.waiting[path] {
+		s.affected = s.affected[1:]
+		if s.waiting[path] {
 			delete(s.waiting, path)
 			s.publish(path, false)
 		}
@@ -139,7 +140,8 @@ func (s *server) publish(path string, edited bool) {
 	if bytes.Equal(shown, s.published[path]) && !(ours && edited) {
 		return
 	}
-	if s.published[path] = shown; shown == nil {
+	s.published[path] = shown
+	if shown == nil {
 		delete(s.published, path)
 	}
 	if version, ok := s.open[path]; ok {

@@ -76,7 +76,8 @@ func (s *server) answer(ctx context.Context, message *jsonrpc2.Request, handle h
 	case ctx.Err() != nil:
 		return nil, protocol.ErrRequestCancelled
 	}
-	if result, err = handle(s, ctx, message.Params()); err != nil && ctx.Err() != nil {
+	result, err = handle(s, ctx, message.Params())
+	if err != nil && ctx.Err() != nil {
 		err = protocol.ErrRequestCancelled
 	}
 	return result, err

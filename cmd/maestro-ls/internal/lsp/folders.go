@@ -58,7 +58,8 @@ func (s *server) scan(folder string) {
 	var finish func()
 	done := make(chan struct{})
 	finish = func() {
-		if <-done; s.scans[&finish] {
+		<-done
+		if s.scans[&finish] {
 			delete(s.scans, &finish)
 			s.retrack(folder, found)
 		}
@@ -110,7 +111,10 @@ func (s *server) retrack(folder string, found []string) {
 		was := s.tracked[path]
 		if sure[path] {
 			s.tracked[path] = true
-		} else if s.track(path); was && !s.tracked[path] && !s.isOpen(path) {
+			continue
+		}
+		s.track(path)
+		if was && !s.tracked[path] && !s.isOpen(path) {
 			s.ws.Forget(path)
 		}
 	}

@@ -39,7 +39,8 @@ func (c *client) flatSymbols(symbols []ide.Symbol) []protocol.SymbolInformation 
 	flat := []protocol.SymbolInformation{}
 	for _, symbol := range symbols {
 		item := protocol.SymbolInformation{Location: c.location(symbol.Span)}
-		if item.Name, item.Kind = symbol.Name, symbolKinds[symbol.Kind]; symbol.Detail != "" {
+		item.Name, item.Kind = symbol.Name, symbolKinds[symbol.Kind]
+		if symbol.Detail != "" {
 			item.Name += ": " + symbol.Detail
 		}
 		flat = append(append(flat, item), c.flatSymbols(symbol.Children)...)
