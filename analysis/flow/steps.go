@@ -182,6 +182,10 @@ func (d *decoder) misplaced(command *Command, n *syntax.Node, at, i int) bool {
 	}
 	if mendable && !slices.ContainsFunc(n.Pairs[1:], func(p syntax.Pair) bool { return command.Shape.Field(p.Key.Value) == nil }) {
 		report.Fix("Indent under `"+command.Name+"`", append(edits, syntax.Indent(rest, shift)...)...)
+		// A key that lost its depth may as well belong to the block that ends above it.
+		if inner := own.Value.Pairs; column(key.Span) != indent && len(inner) > 0 && !inner[len(inner)-1].Value.IsScalar() {
+			report.Fixes[0].Safe = false
+		}
 		return true
 	}
 	return false

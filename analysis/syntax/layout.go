@@ -64,8 +64,11 @@ func stray(list *source.Diagnostics, lines []line, n *Node, block Kind) {
 	}
 	key, _, hasColon := strings.Cut(text, ":")
 	switch {
+	case lines[0].isRule() && block == List:
+		// As `---` it would end the flow, and the steps below would never run.
+		report("a line of dashes is no step; as a divider it needs a `#` before it").Fix("Make it a comment", body.Head().Replace("# "))
 	case lines[0].isRule():
-		report("the separator is exactly `---`").Fix("Write `---`", lines[0].Replace("---"))
+		report("the separator is exactly `---`").Offer("Write `---`", lines[0].Replace("---"))
 	case block == List:
 		report("`%s` stands in a list, so it needs a `- ` before it, or more indentation", source.Short(key)).
 			Offer("Add `- `", append(Indent(spanOf(lines[:1]).Tail().To(spanOf(lines)), 2), body.Head().Replace("- "))...)
