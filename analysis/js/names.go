@@ -100,6 +100,8 @@ func (c *collector) visit(node ast.Node) bool {
 		c.guarded[n.Left] = n.Operator == token.LOGICAL_OR || n.Operator == token.COALESCE
 	case *ast.Binding:
 		c.assign(n.Target, n.Initializer)
+	case *ast.ForIntoExpression:
+		c.assign(n.Expression, nil)
 	case *ast.BinaryExpression:
 		if n.Comparison || n.Operator == token.LOGICAL_OR || n.Operator == token.LOGICAL_AND || n.Operator == token.COALESCE {
 			c.guarded[n.Left] = true
@@ -123,8 +125,22 @@ func (c *collector) visit(node ast.Node) bool {
 
 func (c *collector) assign(target, value ast.Expression) {
 	c.assigned[target] = value
-	if pattern, ok := target.(*ast.ObjectPattern); ok {
-		c.unpacked[value] = pattern
+	switch pattern := target.(type) {
+	case *ast.ObjectPattern:
+		if value != nil {
+			c.unpacked[value] = pattern
+		}
+		for _, property := range pattern.Properties {
+			if keyed, ok := property.(*ast.PropertyKeyed); ok {
+				c.assign(keyed.Value, nil)
+			}
+		}
+		c.assign(pattern.Rest, nil)
+	case *ast.ArrayPattern:
+		for _, item := range pattern.Elements {
+			c.assign(item, nil)
+		}
+		c.assign(pattern.Rest, nil)
 	}
 }
 
