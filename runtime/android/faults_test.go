@@ -57,6 +57,7 @@ func tour(ctx context.Context, t *testing.T, phone *androidsim.Phone) error {
 func atEachRequest(t *testing.T, fault func(*androidsim.Phone, context.CancelFunc), check func(*testing.T, *androidsim.Phone, error)) {
 	l := newLab(t)
 	for n, struck := int32(1), true; struck; n++ {
+		struck = false // also if -run leaves the subtest out
 		t.Run(fmt.Sprint(n), func(t *testing.T) {
 			ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
 			defer cancel()
@@ -122,6 +123,10 @@ func inputThatAndroidTurnsDown(t *testing.T, open opener) {
 	if r.phone.App.Field("username") != "abc" {
 		t.Errorf("the typing ended at %q", r.phone.App.Field("username"))
 	}
+	r.phone.LoseKey("x")
+	wantError(t, r.Type(ctx, "1x2\n"), "fault", "lacks a part of the text")
+	r.tap("password")
+	wantError(t, r.Type(ctx, "1x2"), "fault", "lacks a part of the text")
 }
 
 func aDoubleTapIsOneRequest(t *testing.T, open opener) {

@@ -3,8 +3,10 @@ package android
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"maestro-tools/runtime/device"
 	"maestro-tools/runtime/webdriver"
@@ -17,28 +19,58 @@ const runesPerCall = 8000
 // line that holds any is put into the field whole.
 func (a *automator) Type(ctx context.Context, text string) error {
 	var warned warnings
-	strike := func(ctx context.Context, keys []rune) error { return a.strike(ctx, keys, keyPause) }
-	send := func(text string, size int, part func(context.Context, []rune) error) error {
-		for runes := range slices.Chunk([]rune(text), size) {
-			if err := warned.fatal(part(ctx, runes)); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
 	for line := range strings.Lines(strings.ReplaceAll(text, "\r\n", "\n")) {
-		if strings.ContainsFunc(line, lacksKey) {
-			body := strings.TrimSuffix(line, "\n")
-			if err := send(body, runesPerCall, a.insert); err != nil {
+		body, hasEnter := strings.CutSuffix(line, "\n")
+		if err := warned.fatal(a.typeLine(ctx, body)); err != nil {
+			return err
+		}
+		if hasEnter {
+			if err := warned.fatal(a.strike(ctx, []rune{'\n'}, keyPause)); err != nil {
 				return err
 			}
-			line = line[len(body):]
-		}
-		if err := send(line, a.typedAtOnce, strike); err != nil {
-			return err
 		}
 	}
 	return warned.first
+}
+
+// typeLine looks at the field if Android turns down a key, which may or may not have been typed.
+func (a *automator) typeLine(ctx context.Context, line string) error {
+	size, send := a.typedAtOnce, func(ctx context.Context, keys []rune) error { return a.strike(ctx, keys, keyPause) }
+	if strings.ContainsFunc(line, lacksKey) {
+		size, send = runesPerCall, a.insert
+	}
+	var warned warnings
+	for runes := range slices.Chunk([]rune(line), size) {
+		if err := warned.fatal(send(ctx, runes)); err != nil {
+			return err
+		}
+	}
+	if warned.first == nil {
+		return nil
+	}
+	typed := line[strings.LastIndexByte(line, '\t')+1:] // a tab leads to the next field
+	arrived, err := poll(ctx, limits.effect, func() (bool, error) {
+		focused, err := a.focused(ctx)
+		// With no field left, the last key has closed the window, as that of a code does.
+		fields := slices.DeleteFunc(focused, func(n *device.Node) bool { return n.Editable == device.False })
+		return len(fields) == 0 || slices.ContainsFunc(fields, func(n *device.Node) bool { return holds(n, typed) }), err
+	})
+	if err == nil && !arrived {
+		return errors.New("the device turned down a key, and the field lacks a part of the text")
+	}
+	return cmp.Or(err, warned.first)
+}
+
+// holds allows for a field that changes the case, or sets its digits in groups. A password shows only its length.
+func holds(field *device.Node, text string) bool {
+	if field.Password {
+		return utf8.RuneCountInString(field.Text) >= utf8.RuneCountInString(text)
+	}
+	rest := strings.ToLower(text)
+	for _, r := range strings.ToLower(field.Text) {
+		rest = strings.TrimPrefix(rest, string(r))
+	}
+	return rest == ""
 }
 
 func lacksKey(r rune) bool { return (r < ' ' || r > '~') && r != '\n' && r != '\t' }

@@ -113,6 +113,8 @@ func (p *Phone) strike(actions []action) any {
 		switch {
 		case len(pair) != 2 || pair[0].Type != "keyDown" || pair[1] != action{Type: "keyUp", Value: key}:
 			return p.invalid("the key actions %v", pair)
+		case key == p.lostKey:
+			p.refusedInputs = max(p.refusedInputs, 1)
 		case key == "\uE003":
 			p.App.Erase(1)
 		case key == "\n":

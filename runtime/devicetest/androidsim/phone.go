@@ -96,6 +96,7 @@ type Phone struct {
 	recorder    *process
 	// What is yet to fail.
 	stale, lostStarts, refusedInputs int
+	lostKey                          string
 }
 
 func newPhone(t testing.TB, options Options) *Phone {
@@ -181,6 +182,9 @@ func (p *Phone) DropReply(request string) { p.locked(func() { p.dropReply = requ
 
 // GoStale has the tree change under the helper during its next n captures.
 func (p *Phone) GoStale(n int) { p.locked(func() { p.stale = n }) }
+
+// LoseKey has Android turn down each press of a key, which then types nothing.
+func (p *Phone) LoseKey(key string) { p.locked(func() { p.lostKey = key }) }
 
 // RefuseInputs has Android turn down the last event of each of the next n inputs.
 func (p *Phone) RefuseInputs(n int) { p.locked(func() { p.refusedInputs = n }) }
