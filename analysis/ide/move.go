@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/source"
 	"maestro-tools/analysis/workspace"
 )
@@ -39,7 +38,9 @@ func (ide *IDE) Move(moves map[string]string) (change Change) {
 		var links []link
 		switch ide.ws.Kind(path) {
 		case workspace.ConfigFile:
-			change.Edits = append(change.Edits, ide.moveInConfig(path, moved)...)
+			edits := ide.moveInConfig(path, moved)
+			change.Edits = append(change.Edits, edits...)
+			change.Notes = append(change.Notes, ide.changesOfChoice(path, edits, moved)...)
 		case workspace.SettingsFile:
 			links = ide.settingsLinks(path)
 		case workspace.ScriptFile:
@@ -87,38 +88,4 @@ func quotedLink(path string, content source.Span) link {
 		}
 		return strconv.QuoteToGraphic(text)
 	}}
-}
-
-// moveInConfig rewrites the fixed start of each glob, and the names in the
-// order that flows take from their files.
-func (ide *IDE) moveInConfig(path string, moved mover) []source.Edit {
-	config, err := ide.ws.Config(path)
-	if err != nil {
-		return nil
-	}
-	folder := filepath.Dir(path)
-	names := ide.flowNames(folder)
-	var edits []source.Edit
-	for _, slot := range config.Slots {
-		written, text := slot.Node.Value, slot.Node.Value
-		switch named := names[written]; {
-		case slot.Shape.Role == flow.FlowGlob:
-			glob := strings.TrimPrefix(written, "!")
-			fixed := glob
-			if wild := strings.IndexAny(glob, "*?[{"); wild >= 0 {
-				fixed = glob[:max(strings.LastIndex(glob[:wild], "/"), 0)]
-			}
-			target := filepath.Join(folder, fixed)
-			if now := relative(filepath.Dir(moved(path)), moved(target)); fixed != "" && now != relative(folder, target) {
-				text = strings.TrimSuffix(written, glob) + now + glob[len(fixed):]
-			}
-		case slot.Shape.Role == flow.FlowName && len(named) == 1 && !named[0].Header.Name.IsSet():
-			base := filepath.Base(moved(named[0].File.Path))
-			text = strings.TrimSuffix(base, filepath.Ext(base))
-		}
-		if text != written {
-			edits = append(edits, slot.Node.Span.Replace(slot.Node.Replace(text)))
-		}
-	}
-	return edits
 }

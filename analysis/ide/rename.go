@@ -76,6 +76,8 @@ func (ide *IDE) Rename(file *source.File, offset int, name string) (Change, erro
 		return Change{}, fmt.Errorf("`%s` cannot be renamed safely: the code at %s can read a variable without spelling out its name", m.Name, place(symbol.Computed, file))
 	case m.IsOutput() && !symbol.IsAssigned():
 		return Change{}, fmt.Errorf("`%s` cannot be renamed: no script here sets it", m.Name)
+	case m.IsOutput() && (old == "length" || name == "length"):
+		return Change{}, errors.New("every text and list has a `length` too, so its uses cannot be told apart")
 	}
 
 	var change Change
@@ -98,11 +100,15 @@ func (ide *IDE) Rename(file *source.File, offset int, name string) (Change, erro
 		return Change{}, err
 	}
 	change.Edits = append(change.Edits, masks...)
-	if symbol.FromOutside {
+	if symbol.FromOutside && strings.HasPrefix(old, shellPrefix) && !strings.HasPrefix(name, shellPrefix) {
+		change.Notes = []string{fmt.Sprintf("The shell gives `%s`, but only names that start with `%s`. Give `%s` with `-e`.", old, shellPrefix, name)}
+	} else if symbol.FromOutside {
 		change.Notes = []string{fmt.Sprintf("`%s` can come from outside the flows. Rename it to `%s` where `-e` or the shell gives it, too.", old, name)}
 	}
 	return change, nil
 }
+
+const shellPrefix = "MAESTRO_"
 
 var (
 	// strictWords are reserved in strict mode, in which Maestro runs all code.

@@ -3,6 +3,7 @@ package variables
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"maestro-tools/analysis/flow"
@@ -216,8 +217,27 @@ func (x *Index) Shown(definition *Mention, in string) string {
 	for _, path := range []string{definition.path(), in} {
 		if x.secrets[path] == nil {
 			x.secrets[path] = x.ws.Secrets(path)
+			x.declareHandedOn(x.secrets[path], path)
 		}
 		value = x.secrets[path].MaskNamed(definition.Name, value)
 	}
 	return source.Short(value)
+}
+
+// declareHandedOn makes a secret of each variable that a file, or one that it runs, hands to a secret: `PASSWORD: ${PW}`.
+func (x *Index) declareHandedOn(secrets *secret.Set, path string) {
+	paths := x.below([]string{path})
+	for found := true; found; {
+		found = false
+		for _, path := range paths {
+			f := x.file(path)
+			for _, use := range f.mentions {
+				entry := f.entries[use.Slot]
+				if entry != nil && use.Kind == Use && strings.Trim(entry.Value, "${ }") == use.Name && secrets.IsSecretName(entry.Name) && !secrets.IsSecretName(use.Name) {
+					secrets.Declare(use.Name)
+					found = true
+				}
+			}
+		}
+	}
 }

@@ -80,7 +80,15 @@ func answerMarkers(t *testing.T, sections []txtar.File, encoding, newline string
 		e.settle()
 		line := e.file(m.file).LineAt(m.offset) + 1
 		fmt.Fprintln(&got, strings.TrimSpace(fmt.Sprintf("%s:%d %s %s", m.file, line, m.verb, m.argument)))
-		for _, answer := range verbs[m.verb](e, m, e.at(m.file, m.from, m.offset)) {
+		told := len(e.messages("window/showMessage"))
+		answers := verbs[m.verb](e, m, e.at(m.file, m.from, m.offset))
+		e.settle()
+		for _, message := range e.messages("window/showMessage")[told:] {
+			var shown protocol.ShowMessageParams
+			e.check(protocol.Unmarshal([]byte(message), &shown))
+			answers = append(answers, "told: "+shown.Message)
+		}
+		for _, answer := range answers {
 			for line := range strings.Lines(answer) {
 				fmt.Fprintln(&got, strings.TrimRight("    "+line, " \r\n"))
 			}
