@@ -19,14 +19,14 @@ func (r *run) setLocation(a *flow.SetLocationArgs) error {
 	if err != nil {
 		return err
 	}
-	return r.moveTo(flow.Place{Latitude: latitude, Longitude: longitude})
+	return r.moveTo(flow.Place{Latitude: latitude, Longitude: longitude}, screen.Usual)
 }
 
-func (r *run) moveTo(p flow.Place) error {
+func (r *run) moveTo(p flow.Place, rest screen.Budget) error {
 	if math.Abs(p.Latitude) > 90 || math.Abs(p.Longitude) > 180 {
 		return fmt.Errorf("%g,%g is not on the globe: a latitude is within ±90 and a longitude within ±180", p.Latitude, p.Longitude)
 	}
-	return r.do(screen.SetLocation{Latitude: p.Latitude, Longitude: p.Longitude})
+	return r.screen.Do(r.ctx, screen.SetLocation{Latitude: p.Latitude, Longitude: p.Longitude}, rest)
 }
 
 func (r *run) travel(a *flow.TravelArgs) error {
@@ -34,17 +34,25 @@ func (r *run) travel(a *flow.TravelArgs) error {
 	if speed <= 0 {
 		return errors.New("`speed` must be more than 0")
 	}
-	var err error
-	for i := 0; i < len(a.Points) && err == nil; i++ {
-		if i == 0 {
-			err = r.moveTo(a.Points[0].Value)
-		} else {
-			err = r.travelLeg(a.Points[i-1].Value, a.Points[i].Value, speed)
+	for i, point := range a.Points {
+		if i > 0 {
+			if err := r.travelLeg(a.Points[i-1].Value, point.Value, speed); err != nil {
+				return err
+			}
+		}
+		// The app is on the move, so only the arrival leaves a boundary.
+		rest := screen.Within(0)
+		if i == len(a.Points)-1 {
+			rest = screen.Usual
+		}
+		if err := r.moveTo(point.Value, rest); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
+// travelLeg takes the leg's whole time, and leaves its last step to the caller.
 func (r *run) travelLeg(from, to flow.Place, speed float64) error {
 	began, seconds := time.Now(), min(metres(from, to)/speed, math.MaxInt32)
 	for step := 1; step <= travelSteps; step++ {
@@ -52,8 +60,11 @@ func (r *run) travelLeg(from, to flow.Place, speed float64) error {
 		if err := screen.Sleep(r.ctx, time.Duration(share*seconds*float64(time.Second))-time.Since(began)); err != nil {
 			return err
 		}
+		if step == travelSteps {
+			break
+		}
 		between := func(a, b float64) float64 { return a*(1-share) + b*share }
-		if err := r.moveTo(flow.Place{Latitude: between(from.Latitude, to.Latitude), Longitude: between(from.Longitude, to.Longitude)}); err != nil {
+		if err := r.moveTo(flow.Place{Latitude: between(from.Latitude, to.Latitude), Longitude: between(from.Longitude, to.Longitude)}, screen.Within(0)); err != nil {
 			return err
 		}
 	}

@@ -26,8 +26,9 @@ func (r *run) touch(s *flow.Selector, count int, hold time.Duration) error {
 	if err != nil {
 		return err
 	}
+	goal := screen.Goal{Query: q, Timeout: r.targetTimeout(), Optional: r.current.step.Optional}
 	if count == 1 && hold == 0 && !s.Repeat.IsSet() && !s.Delay.IsSet() && !s.Point.IsSet() && !checksChange(s) {
-		tapped, err := r.screen.TapPlainly(r.ctx, q, r.targetTimeout(), tapBudget(s))
+		tapped, err := r.screen.TapPlainly(r.ctx, goal, tapBudget(s))
 		r.passwordField = tapped != nil && tapped.Password
 		return err
 	}
@@ -36,7 +37,7 @@ func (r *run) touch(s *flow.Selector, count int, hold time.Duration) error {
 	if s.Point.IsSet() {
 		place = func(bounds image.Rectangle) (image.Point, error) { return pointIn(bounds, point, "the element") }
 	}
-	target, err := r.screen.Target(r.ctx, q, place, r.targetTimeout())
+	target, err := r.screen.Target(r.ctx, goal, place)
 	if err != nil {
 		return err
 	}

@@ -81,6 +81,9 @@ func TestATapWaitsUntilItsTargetIsUncovered(t *testing.T) {
 	t.Run("a dialog's own match takes it at once", func(t *testing.T) {
 		play(t, fake.New("A", "A"), "- tapOn: A", firstUnder(backdrop, time.Hour)).statuses("tapOn passed").only("tap", tapB).takes(0)
 	})
+	t.Run("a toast's does not", func(t *testing.T) {
+		play(t, fake.New("A", "A"), "- tapOn: A", firstUnder(image.Rect(0, 0, 400, 100), time.Second)).only("tap", tapA)
+	})
 	t.Run("a match elsewhere only after the wait", func(t *testing.T) {
 		play(t, fake.New("A", "A"), "- tapOn: A", firstUnder(toast, time.Second)).statuses("tapOn passed").only("tap hover", "hover (0,0)", tapA)
 		play(t, fake.New("A", "A"), "- tapOn: A", firstUnder(toast, time.Hour)).warns("went to the next").only("tap", tapB)
@@ -108,6 +111,7 @@ func TestOnlyATapHoversToRevealItsTarget(t *testing.T) {
 	free := firstUnder(image.Rectangle{}, 0)
 	play(t, rowsWithButtons(), "- tapOn: Archive", free).passes().only("hover tap", "hover (200,25)", "tap (350,25)")
 	play(t, rowsWithButtons(), "- tapOn: {text: Archive, index: 1}", free).passes().only("hover tap", "hover (200,75)", "tap (350,75)")
+	play(t, rowsWithButtons(), "- tapOn: {text: Archive, optional: true}", free).passes().only("hover tap")
 	play(t, rowsWithButtons(), "- assertVisible: Archive", free).fails("flow.yaml:3", "nothing").only("hover")
 }
 

@@ -44,15 +44,7 @@ func (r *run) typeText(text string) error {
 		return err
 	}
 	r.announce()
-	return r.edit(screen.Type(text))
-}
-
-// edit is not done until the screen is at rest.
-func (r *run) edit(keys screen.Action) error {
-	if err := r.do(keys); err != nil {
-		return err
-	}
-	return r.screen.Ready(r.ctx, nil)
+	return r.screen.Edit(r.ctx, screen.Type(text))
 }
 
 func (r *run) eraseText(a *flow.EraseTextArgs) error {
@@ -63,7 +55,7 @@ func (r *run) eraseText(a *flow.EraseTextArgs) error {
 	if _, err := r.screen.Field(r.ctx); err != nil {
 		return err
 	}
-	return r.edit(screen.Erase(count))
+	return r.screen.Edit(r.ctx, screen.Erase(count))
 }
 
 func (r *run) copyTextFrom(s *flow.Selector) error {

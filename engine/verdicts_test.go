@@ -188,10 +188,10 @@ func TestOnlyAnAssertionWaitsForDecoration(t *testing.T) {
 	}
 }
 
-func TestDecorationOutlastsAStepThatSettlesInline(t *testing.T) {
+func TestDecorationOutlastsAnActionThatLeavesNoBoundary(t *testing.T) {
 	for _, step := range []string{"assertVisible: A", "assertNotVisible: B"} {
 		app := fake.NewApp("A")
-		play(t, slow(app, fake.Reply{Decoration: 500 * ms, Rows: []string{"A"}}), "- inputText: a\n- "+step, inBrowser(app)).passes().takes(500 * ms)
+		play(t, slow(app, fake.Reply{Decoration: 500 * ms, Rows: []string{"A"}}), "- back\n- stopApp\n- "+step, inBrowser(app)).passes().takes(500 * ms)
 	}
 }
 
@@ -311,6 +311,15 @@ func TestNoSettleCarriesASearchFarPastItsTimeout(t *testing.T) {
 	tr.fails("flow.yaml:3", "nothing").takes(time.Second + fake.ScreenshotTime)
 }
 
-func TestThePageBeforeALaunchIsNotRead(t *testing.T) {
-	play(t, fake.New("A"), "- launchApp", busyFor(0)).passes().only("capture")
+func TestWhatALaunchOrTypingBringsUpOnAPageIsNew(t *testing.T) {
+	for step, call := range map[string]string{"launchApp": "launch", "inputText: a": "type"} {
+		dev := after(after(fake.New("A"), call, 0, "Loading"), call, 100*ms, "Done")
+		play(t, dev, "- "+step+"\n- assertVisible: Loading", busyFor(time.Second)).passes()
+	}
+}
+
+func TestANewLocationLeavesABoundary(t *testing.T) {
+	for _, step := range []string{"setLocation: {latitude: 1, longitude: 1}", "travel: {points: ['1,1']}"} {
+		play(t, after(fake.New("Map"), "location", 300*ms, "Error"), "- "+step+"\n- assertNotVisible: Error").fails("flow.yaml:4", "still on the screen")
+	}
 }

@@ -24,18 +24,14 @@ const (
 	mayShow
 	// shows is an input that the app should answer.
 	shows
-	// restarts is like shows, but the screen from before does not tell what is new.
-	restarts
 )
 
 func effectOf(action Action) effect {
 	switch action.(type) {
-	case Stop, Kill, ClearState, ClearKeychain, SetPermissions, SetLocation, AddMedia, Reset:
+	case Stop, Kill, ClearState, ClearKeychain, SetPermissions, AddMedia, Reset:
 		return none
 	case Search, hover:
 		return mayShow
-	case Launch:
-		return restarts
 	}
 	return shows
 }
@@ -46,15 +42,25 @@ func (s *Screen) Do(ctx context.Context, action Action, budget Budget) error {
 	if err := s.Ready(ctx, nil); err != nil {
 		return err
 	}
-	var before *Capture
-	if e := effectOf(action); e == shows || e == mayShow {
-		before = s.recent()
-		// A page is cheap to read. A phone is not, so there the next assertion settles instead.
-		if before == nil && s.idler != nil && e == shows {
-			before, _ = s.capture(ctx, s.want(nil)) // a page that cannot be read can still be left
-		}
+	before := s.recent()
+	// A page is cheap to read. A phone is not, so there the next assertion settles instead.
+	if before == nil && s.idler != nil && effectOf(action) == shows && budget.limit > 0 {
+		// A page that is stuck can still be left.
+		brief, cancel := context.WithTimeout(ctx, SettleBudget)
+		before, _ = s.capture(brief, s.want(nil))
+		cancel()
 	}
 	return s.send(ctx, action, budget, before)
+}
+
+// Edit is Do for keys that go to a field. On a phone it settles at once, as the
+// keys may still be arriving. A browser has taken them all, and what they
+// bring up, such as "Searching", would be gone by the time that it is at rest.
+func (s *Screen) Edit(ctx context.Context, keys Action) error {
+	if err := s.Do(ctx, keys, Usual); err != nil || s.idler != nil {
+		return err
+	}
+	return s.Ready(ctx, nil)
 }
 
 func (s *Screen) send(ctx context.Context, action Action, budget Budget, before *Capture) error {

@@ -11,7 +11,8 @@ import (
 // TapPlainly taps an element once, in its middle, and returns it. Where the
 // driver can, a unique exact match is tapped through the live element. The
 // driver then checks the point, so only here may an earlier step's capture serve.
-func (s *Screen) TapPlainly(ctx context.Context, q *selector.Query, timeout time.Duration, budget Budget) (*device.Node, error) {
+func (s *Screen) TapPlainly(ctx context.Context, goal Goal, budget Budget) (*device.Node, error) {
+	q := goal.Query
 	_, live := s.dev.(device.TargetTapper)
 	if err := s.Ready(ctx, q); err != nil {
 		return nil, err
@@ -23,7 +24,7 @@ func (s *Screen) TapPlainly(ctx context.Context, q *selector.Query, timeout time
 			t = s.known(q)
 		}
 		if t.Node == nil {
-			t, err = s.Target(ctx, q, nil, timeout)
+			t, err = s.Target(ctx, goal, nil)
 		}
 		if err != nil {
 			return nil, err

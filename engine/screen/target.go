@@ -24,6 +24,8 @@ type lookup struct {
 	// mayHover lets the pointer reveal a hidden match, and hovered is the one that it has tried.
 	mayHover bool
 	hovered  *device.Node
+	// withdrawn is true once the pointer has been moved off whatever it last tapped.
+	withdrawn bool
 }
 
 // locate returns a match on a screen at rest, with geometry from this very step.
@@ -47,13 +49,19 @@ func (s *Screen) awaitAny(ctx context.Context, l *lookup) (Found, error) {
 			// Only one row shows its button at a time, so an `index` no longer finds it.
 			found.Match = selector.ByHandle(found.In.Screen, l.hovered.Handle)
 		}
-		if err != nil || found.Node != nil {
+		if err != nil {
 			return found, err
 		}
-		if hidden, over := l.revealable(found.In); hidden != nil {
+		hidden, over := l.revealable(found)
+		switch {
+		case l.misledByPointer(found.In):
+			err = s.withdraw(ctx, l, found.In)
+		case found.Node != nil:
+			return found, nil
+		case hidden != nil:
 			l.hovered = hidden
 			err = s.Do(ctx, hover(over), Usual)
-		} else {
+		default:
 			err = s.awaitMatch(ctx, l.query, found.In, l.timeout)
 		}
 		if err != nil {
@@ -62,11 +70,30 @@ func (s *Screen) awaitAny(ctx context.Context, l *lookup) (Found, error) {
 	}
 }
 
-func (l *lookup) revealable(in *Capture) (hidden *device.Node, over image.Point) {
-	if !l.mayHover || l.hovered != nil {
+func (l *lookup) revealable(found Found) (hidden *device.Node, over image.Point) {
+	if !l.mayHover || l.hovered != nil || found.Node != nil {
 		return nil, image.Point{}
 	}
-	return selector.Revealable(in.Screen, l.query)
+	return selector.Revealable(found.In.Screen, l.query)
+}
+
+// misledByPointer is true if the query picks one of several rows' buttons by its place,
+// while only the button of the row under the resting pointer may be showing.
+func (l *lookup) misledByPointer(in *Capture) bool {
+	return l.mayHover && !l.withdrawn && l.hovered == nil && selector.HasHiddenRivals(in.Screen, l.query)
+}
+
+func (s *Screen) withdraw(ctx context.Context, l *lookup, in *Capture) error {
+	l.withdrawn = true
+	return s.Do(ctx, hover(in.Viewport.Min), Usual)
+}
+
+// Goal is the element that a tap is for.
+type Goal struct {
+	Query   *selector.Query
+	Timeout time.Duration
+	// Optional means "if it is showing", so the pointer does not go looking for it.
+	Optional bool
 }
 
 // Place gives the point of an element at which a flow wants to tap.
@@ -84,10 +111,11 @@ type Target struct {
 }
 
 // Target finds an element and waits until it can take a tap. With no place, the tap goes to its middle.
-func (s *Screen) Target(ctx context.Context, q *selector.Query, place Place, timeout time.Duration) (Target, error) {
-	l := &lookup{query: q, timeout: timeout, enough: device.Decorating, mayHover: s.aimer != nil}
+func (s *Screen) Target(ctx context.Context, goal Goal, place Place) (Target, error) {
+	q := goal.Query
+	l := &lookup{query: q, timeout: goal.Timeout, enough: device.Decorating, mayHover: s.aimer != nil && !goal.Optional}
 	var deadline time.Time
-	for pointerMoved := false; ; {
+	for {
 		found, err := s.locate(ctx, l)
 		if err != nil {
 			return Target{}, err
@@ -103,10 +131,9 @@ func (s *Screen) Target(ctx context.Context, q *selector.Query, place Place, tim
 		switch {
 		case !time.Now().Before(deadline) || t.obstacle == moving && found.In.previous != nil:
 			return s.giveUp(q, t), nil
-		case !pointerMoved && l.hovered == nil && t.underSomethingSmall():
+		case !l.withdrawn && l.hovered == nil && t.underSomethingSmall():
 			// A tooltip stays for as long as the pointer rests where it last tapped.
-			pointerMoved = true
-			err = s.Do(ctx, hover(found.In.Viewport.Min), Usual)
+			err = s.withdraw(ctx, l, found.In)
 		default:
 			err = s.poll(ctx, "its target, which was "+t.obstacle, s.want(q), found.In, time.Until(deadline))
 		}
@@ -131,7 +158,7 @@ func (s *Screen) giveUp(q *selector.Query, t Target) Target {
 // maxProbes bounds the matches that are tried when the first is covered.
 const maxProbes = 50
 
-// choose aims at the first match. If a dialog covers that and has a match of
+// choose aims at the first match. If a modal dialog covers that and has a match of
 // its own, that is the one that a person would take the flow to mean.
 func (s *Screen) choose(ctx context.Context, q *selector.Query, found Found, place Place) (Target, error) {
 	first, err := s.aim(ctx, q, found, place)
@@ -149,7 +176,7 @@ func (s *Screen) choose(ctx context.Context, q *selector.Query, found Found, pla
 		case err != nil:
 			return first, err
 		case !other.cover.Empty():
-		case other.At.In(first.cover) && match.Node.Clickable == found.Node.Clickable:
+		case !first.underSomethingSmall() && match.Node.Clickable == found.Node.Clickable:
 			return other, nil
 		case first.uncovered == nil && other.obstacle == "":
 			first.uncovered = &other
@@ -184,6 +211,8 @@ func (s *Screen) aim(ctx context.Context, q *selector.Query, found Found, place 
 		t.obstacle, t.cover = "covered by "+aim.Cover, aim.CoverBounds
 	case found.Disabled:
 		t.obstacle = "disabled"
+	case aim.Unreachable:
+		t.obstacle = "disabled by `pointer-events: none`"
 	}
 	return t, nil
 }

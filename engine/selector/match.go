@@ -139,3 +139,17 @@ func Revealable(screen *device.Screen, q *Query) (*device.Node, image.Point) {
 	}
 	return nil, image.Point{}
 }
+
+// HasHiddenRivals reports whether q chooses by index or relation among
+// like elements, of which some are showing and some may show under the pointer.
+func HasHiddenRivals(screen *device.Screen, q *Query) bool {
+	if q.Index == nil && q.relations() == nil {
+		return false
+	}
+	hidden, _ := Revealable(screen, q.own())
+	if hidden == nil {
+		return false
+	}
+	showing, _ := Find(screen, q.own())
+	return slices.ContainsFunc(showing, func(m Match) bool { return m.Node.Type == hidden.Type })
+}

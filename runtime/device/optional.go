@@ -46,6 +46,8 @@ type Aim struct {
 	At image.Point
 	// Moving says that the element is on the move, or has left its captured place.
 	Moving bool
+	// Unreachable says that the element lets taps pass through it.
+	Unreachable bool
 	// Cover describes the element that would take the tap instead, if any does.
 	Cover       string
 	CoverBounds image.Rectangle

@@ -22,6 +22,7 @@ func TestAnyPositioningOfACoverCounts(t *testing.T) {
 		"absolute": `<div style="position:relative">` + button + `<div style="position:absolute;inset:0"></div></div>`,
 		"margin":   button + `<div style="position:relative;margin-top:-40px;height:40px"></div>`,
 		"grid":     `<style>main>*{grid-area:1/1}</style><main style="display:grid">` + button + `<div style="z-index:1"></div></main>`,
+		"option":   `<main style="position:relative"><p>Pay</p><div role=option style="position:absolute;inset:0">Paris</div></main>`,
 		"pseudo":   `<style>main::after{content:"";position:absolute;inset:0}</style><main>` + button + `</main>`,
 		"modal":    button + `<dialog id=d>Wait</dialog><script>d.showModal()</script>`,
 		"inert":    `<main inert>` + button + `</main>`,

@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
 
 	"maestro-tools/runtime/device"
 	"maestro-tools/runtime/web/devtools"
@@ -41,6 +43,12 @@ func (b *browser) setArguments(ctx context.Context, arguments []device.Argument)
 }
 
 func (b *browser) dropArguments(ctx context.Context) error {
+	// A window keeps its name from one page to the next.
+	if _, named := b.arguments["name"]; named {
+		for _, t := range locked(b, func() []*tab { return slices.Clone(b.tabs) }) {
+			devtools.Send(t.session, runtime.Evaluate, runtime.EvaluateParams{Expression: `window.name = ""`})
+		}
+	}
 	clear(b.arguments)
 	var scripts []argumentScript
 	b.update(func() {

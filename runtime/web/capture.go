@@ -18,6 +18,9 @@ func (b *browser) Capture(ctx context.Context, want device.Want) (screen *device
 		b.update(func() { b.changed = false })
 		frames := func(_ context.Context, frame cdp.FrameID) (inpage.World, error) { return b.worlds(t)[frame], nil }
 		screen, err = inpage.Read(ctx, main, frames, want.CSS)
+		if err == nil {
+			screen.Incomplete = locked(b, t.overdue)
+		}
 		return err
 	})
 	b.captured = time.Now()

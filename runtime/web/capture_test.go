@@ -64,6 +64,9 @@ func TestWhatIsInSight(t *testing.T) {
 		<p style="color:transparent">no colour</p><p style="color:transparent;background:red;background-clip:text"><b>yes gradient</b></p>
 		<svg height=9><g style="display:none"><text>no group</text></g><symbol><text>no symbol</text></symbol></svg>
 		<p style="content-visibility:hidden;height:9px">no skipped content</p><canvas height=9>no fallback</canvas>
+		<p style="backface-visibility:hidden;transform:rotateY(180deg)">no back of a card</p><p style="clip-path:circle(0)">no circle</p><p style="clip-path:inset(0 0 100% 0)">no wipe</p>
+		<p style="font-size:0;height:9px">no size</p><p style="text-indent:-9999px">no indent</p><svg height=9><text y=9 fill-opacity=0>no fill</text></svg>
+		<button style="opacity:0;pointer-events:none">no button that is not there yet</button>
 		<input type=checkbox value="no value"><input type=radio value="no choice">
 		<p>yes covered</p><div style="position:fixed;inset:0"></div>
 		<div style="display:none"><p>no display</p></div>
@@ -104,8 +107,8 @@ func TestWhatIsInSight(t *testing.T) {
 
 func TestSentences(t *testing.T) {
 	screen := show(t, `<p id=link>Pay <a href=#>order <b>12</b></a>, then go<span hidden> not</span><input value=typed></p>
-		<p id=lines>One<br>two</p><div id=blocks>Own<p>block</p></div><p id=plain>Plain</p>`).screen()
-	for id, want := range map[string]string{"link": "Pay order 12, then go", "lines": "One two", "blocks": "", "plain": ""} {
+		<p id=lines>One<br>two</p><div id=blocks>Own<p>block</p></div><p id=plain>Plain</p><p id=price>$12<span hidden>x</span>.<b>50</b></p>`).screen()
+	for id, want := range map[string]string{"link": "Pay order 12, then go", "lines": "One two", "blocks": "", "plain": "", "price": "$12.50"} {
 		if got := named(screen, id).Sentence; got != want {
 			t.Errorf("%s: got %q, want %q", id, got, want)
 		}

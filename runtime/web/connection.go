@@ -50,9 +50,13 @@ func connect(ctx context.Context, transport chromedp.Transport, stop func() erro
 	return c, nil
 }
 
-// autoAttach holds each new target of a kind until it has been prepared.
-func autoAttach(kind string) target.SetAutoAttachParams {
-	return target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: kind}}}
+// autoAttach holds each new target of some kinds until it has been prepared.
+func autoAttach(kinds ...string) target.SetAutoAttachParams {
+	params := target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true)}
+	for _, kind := range kinds {
+		params.Filter = append(params.Filter, target.Filter{{Type: kind}}...)
+	}
+	return params
 }
 
 func (c *connection) attached(e target.EventAttachedToTarget) {

@@ -73,13 +73,13 @@ func (b *browser) activity(ctx context.Context, deadline time.Time, nextFrame bo
 	case locked(b, func() bool { return t.working() || t != b.newest() }):
 		b.quiet = quiet{}
 		return device.Loading, nil
-	case activity == device.Busy || !maps.Equal(changes, b.quiet.changes):
+	case activity >= device.Busy || !maps.Equal(changes, b.quiet.changes):
 		b.quiet = quiet{changes: changes}
 	case nextFrame:
 		b.quiet.frames++
 	}
 	if b.quiet.frames < quietFrames {
-		return device.Busy, nil
+		return max(activity, device.Busy), nil
 	}
 	return activity, nil
 }

@@ -3,6 +3,8 @@ package web
 import (
 	"context"
 	"fmt"
+	"io"
+	"net/http"
 	"testing"
 	"time"
 
@@ -23,10 +25,13 @@ func TestIdleWaitsForWhatATapStarts(t *testing.T) {
 			frame() { frame.contentWindow.postMessage("", "*") },
 			sleeps: async () => { for (const ms of [300, 300, 300]) await new Promise((wake) => setTimeout(wake, ms)); done() },
 			slices() { const c = new MessageChannel(), end = Date.now() + 200; c.port1.onmessage = () => Date.now() < end ? c.port2.postMessage(0) : done(); c.port2.postMessage(0) },
+			task() { scheduler.postTask(done, { delay: 150 }) },
+			crypto: async () => { const salt = new Uint8Array(8), key = await crypto.subtle.importKey("raw", salt, "PBKDF2", false, ["deriveBits"])
+				await crypto.subtle.deriveBits({ name: "PBKDF2", hash: "SHA-256", salt, iterations: 3e5 }, key, 256); done() },
 			database() { indexedDB.open("db").onsuccess = done },
 		}[location.search.slice(1)]</script>`
 	f := visit(t, site{"/": page, "/frame": `<script>onmessage = () => setTimeout(() => parent.postMessage("", "*"), 150)</script>`})
-	for _, work := range []string{"timers", "interval", "frames", "animation", "shadow", "frame", "sleeps", "slices", "database"} {
+	for _, work := range []string{"timers", "interval", "frames", "animation", "shadow", "frame", "sleeps", "slices", "task", "crypto", "database"} {
 		f.launch("/?" + work).tap("Go")
 		if f.settle(); !f.shows("Done") {
 			t.Errorf("idle before the %s had ended", work)
@@ -63,6 +68,8 @@ func TestWorkThatGoesOnRegardlessIsNotTheTaps(t *testing.T) {
 		"timeouts":       `(function tick() { p.textContent = Date.now(); setTimeout(tick, Math.random() * 9) })()`,
 		"awaited timers": `(async () => { for (;;) await new Promise((done) => setTimeout(done, Math.random() * 9)) })()`,
 		"through a port": `const c = new MessageChannel(); c.port1.onmessage = () => setTimeout(() => c.port2.postMessage(0), Math.random() * 9); c.port2.postMessage(0)`,
+		"rebuilt":        `(function turn(time) { p.innerHTML = "<i></i>"; p.firstChild.textContent = time; requestAnimationFrame(turn) })()`,
+		"transitions":    `p.style.transition = "margin 1s"; setInterval(() => p.style.marginLeft = Math.random() * 99 + "px", 50)`,
 		"frames":         `(function turn(time) { p.style.rotate = time + "deg"; requestAnimationFrame(turn) })()`,
 		"begun by a tap": `onclick = () => { setInterval(() => {}, 10); (function turn() { requestAnimationFrame(turn) })(); (function tick() { setTimeout(tick, 20) })() }`,
 	} {
@@ -161,7 +168,7 @@ func TestAwaitChangeWakesOnChange(t *testing.T) {
 func TestRequestsThatNobodyAwaitsDoNotLinger(t *testing.T) {
 	f := visit(t, site{"/data": "data", "/frame": `<script>fetch("/never")</script>`, "/": `<button>Go</button><script>onclick = async () => {
 		const frame = Object.assign(document.createElement("iframe"), { src: "OTHER/frame" })
-		new Worker("/data"); new EventSource("/never"); navigator.sendBeacon("/never")
+		new Worker("/data"); navigator.sendBeacon("/never")
 		await Promise.all([fetch("/data"), fetch("/data", { cache: "no-store" }), fetch("/missing"), new Promise((done) => { frame.onload = done; document.body.append(frame) })])
 		frame.remove(); document.body.append("Done") }</script>`})
 	f.gate("/never", "")
@@ -173,4 +180,21 @@ func TestRequestsThatNobodyAwaitsDoNotLinger(t *testing.T) {
 	if err := f.await(ctx, func() bool { return len(f.newest().work) == 0 }); err != nil {
 		t.Error(locked(f.browser, func() string { return fmt.Sprint(f.newest().work) }))
 	}
+}
+
+func TestAReplyThatIsNotStoredCountsWhileThePageReadsIt(t *testing.T) {
+	f := show(t, `<button onclick="fetch('/unread').then(() => textContent = 'Sent')">Send</button><button onclick="fetch('/read').then((r) => (textContent = 'Reading', r.text()))">Read</button>`)
+	f.mux.HandleFunc("/{name}", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Cache-Control", "no-store")
+		io.WriteString(w, "part")
+		http.NewResponseController(w).Flush()
+		<-r.Context().Done()
+	})
+	f.tap("Send")
+	if f.see("Sent"); locked(f.browser, func() int { return len(f.newest().work) }) > 0 {
+		t.Error("a reply that nobody reads still counts")
+	}
+	f.tap("Read")
+	f.see("Reading")
+	f.staysBusy()
 }

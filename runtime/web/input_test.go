@@ -199,11 +199,11 @@ func TestATapLeavesTheCaretAtTheEndUnlessTheFlowChoseThePoint(t *testing.T) {
 func TestResetUndoesWhatAFlowHasSet(t *testing.T) {
 	f := private(t, site{"/": `<p id=p></p><script>
 		const position = new Promise((done) => navigator.permissions.query({ name: "geolocation" }).then(({ state }) => done(state)))
-		position.then((state) => p.textContent = [window.role ?? "nobody", innerWidth, navigator.onLine, state])</script>`})
+		position.then((state) => p.textContent = [window.role ?? (window.name || "nobody"), innerWidth, navigator.onLine, state])</script>`})
 	f.must(f.SetPermissions(f.ctx, "", map[string]string{"all": "allow"}))
 	f.must(f.SetOrientation(f.ctx, device.Portrait))
 	f.must(f.SetLocation(f.ctx, 1, 2))
-	f.must(f.Launch(f.ctx, f.url, []device.Argument{{Name: "role", Value: "admin"}}))
+	f.must(f.Launch(f.ctx, f.url, []device.Argument{{Name: "role", Value: "admin"}, {Name: "name", Value: "Ann"}}))
 	f.see("admin,600,true,granted")
 	f.must(f.SetAirplaneMode(f.ctx, true))
 	f.must(f.Reset(f.ctx))

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 
 	"maestro-tools/runtime/device"
@@ -44,9 +42,8 @@ func (b *browser) enter(e device.Entry) {
 	b.journal = append(b.journal[max(0, len(b.journal)-maxEntries+1):], e)
 }
 
-// followAnswers listens for what followWork has no use for.
-func (b *browser) followAnswers(t *tab, s *devtools.Session) {
-	on(b, s, cdp.Event[request]{Method: network.ResponseReceived.Method}, func(r request) { b.noteStatus(t, r.RequestID, r.Response.Status) })
+// followAddress notes the addresses that a page goes to without loading another.
+func (b *browser) followAddress(t *tab, s *devtools.Session) {
 	on(b, s, page.NavigatedWithinDocument, func(e page.EventNavigatedWithinDocument) {
 		if e.FrameID == t.mainFrame() {
 			b.noteAddress(t, e.URL)

@@ -13,7 +13,6 @@ import (
 
 	"maestro-tools/runtime/device"
 	"maestro-tools/runtime/web/devtools"
-	"maestro-tools/runtime/web/inpage"
 )
 
 // namedKeys are those of Maestro's that a keyboard has.
@@ -45,6 +44,10 @@ func (b *browser) Type(ctx context.Context, text string) error {
 	if filled, err := b.editField(ctx, "fill", text); filled || err != nil {
 		return err
 	}
+	inBoxes, err := b.ask(ctx, "isCodeBox")
+	if err != nil {
+		return err
+	}
 	var all []key
 	for characters := uniseg.NewGraphemes(text); characters.Next(); {
 		all = append(all, keyFor(characters.Str()))
@@ -53,6 +56,11 @@ func (b *browser) Type(ctx context.Context, text string) error {
 	for _, batch := range slices.AppendSeq(slices.Collect(slices.Chunk(all[:single], 1)), slices.Chunk(all[single:], keyBatch)) {
 		if err := b.press(ctx, batch...); err != nil {
 			return err
+		}
+		if inBoxes {
+			if inBoxes, err = b.ask(ctx, "awaitNextBox"); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -75,11 +83,7 @@ func (b *browser) editField(ctx context.Context, function string, argument any) 
 	if err := b.beginInput(ctx); err != nil {
 		return false, err
 	}
-	err = b.read(ctx, func(ctx context.Context, t *tab, _ inpage.World) (err error) {
-		done, err = b.askAll(ctx, t, function, argument)
-		return err
-	})
-	return done, err
+	return b.ask(ctx, function, argument)
 }
 
 func (b *browser) Press(ctx context.Context, name device.Key) error {

@@ -10,7 +10,6 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/inspector"
-	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
@@ -27,11 +26,13 @@ type tab struct {
 	session *devtools.Session
 	hung    bool // it missed its last deadline
 
-	sessions   map[target.SessionID]*devtools.Session // its own, and one for each frame in another process
+	sessions   map[target.SessionID]*devtools.Session // its own, and one for each worker and each frame in another process
 	worlds     map[cdp.FrameID]inpage.World
 	work       map[string]task            // by request id
 	navigating map[*devtools.Session]bool // those that answer nothing until a new document comes
-	workUntil  time.Time                  // when the last input's or navigation's requests stop counting
+	began      time.Time                  // when the last input or navigation did
+	byInput    bool                       // it was an input
+	refreshed  map[string]bool            // pictures that were still loading at an input, as a camera's always is
 	address    string
 	requests   map[string]sent // by id, until they are answered
 	used       bool            // it has shown more than a blank page
@@ -128,6 +129,7 @@ func (b *browser) tabOpened(e target.EventAttachedToTarget) {
 			worlds:     map[cdp.FrameID]inpage.World{},
 			navigating: map[*devtools.Session]bool{},
 			work:       map[string]task{},
+			refreshed:  map[string]bool{},
 			requests:   map[string]sent{},
 		}
 		b.tabs, b.changed = append(b.tabs, t), true
@@ -142,6 +144,10 @@ func (b *browser) prepare(t *tab, s *devtools.Session, root cdp.FrameID) {
 	on(b, s, target.AttachedToTarget, func(e target.EventAttachedToTarget) {
 		frame := b.conn.Session(e.SessionID)
 		t.sessions[e.SessionID] = frame
+		if e.TargetInfo.Type == "worker" {
+			b.followWorker(t, frame)
+			return
+		}
 		on(b, frame, inspector.TargetCrashed, func(inspector.EventTargetCrashed) { t.forget(frame) })
 		b.prepare(t, frame, cdp.FrameID(e.TargetInfo.TargetID))
 	})
@@ -149,14 +155,13 @@ func (b *browser) prepare(t *tab, s *devtools.Session, root cdp.FrameID) {
 	b.followWorlds(t, s)
 	b.followWork(t, s, root)
 	b.followLog(s)
-	b.followAnswers(t, s)
+	b.followAddress(t, s)
 	b.answerDialogs(s)
 
 	devtools.Send(s, page.Enable, page.EnableParams{})
 	devtools.Send(s, runtime.Enable, cdp.Empty{})
-	// We never read a body, so the browser need keep none.
-	devtools.Send(s, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(0)), MaxResourceBufferSize: new(int64(0))})
-	devtools.Send(s, target.SetAutoAttach, autoAttach("iframe"))
+	enableNetwork(s)
+	devtools.Send(s, target.SetAutoAttach, autoAttach("iframe", "worker"))
 	inpage.Install(s)
 	for _, setting := range b.settings {
 		if setting.frames || s == t.session {

@@ -54,6 +54,15 @@ func (b *browser) mainWorld(ctx context.Context, t *tab) (w inpage.World, err er
 	return w, err
 }
 
+// ask is askAll for the tab in front.
+func (b *browser) ask(ctx context.Context, function string, arguments ...any) (yes bool, err error) {
+	err = b.read(ctx, func(ctx context.Context, t *tab, _ inpage.World) (err error) {
+		yes, err = b.askAll(ctx, t, function, arguments...)
+		return err
+	})
+	return yes, err
+}
+
 // askAll puts a question to each of a tab's documents, and reports whether any said yes.
 func (b *browser) askAll(ctx context.Context, t *tab, function string, arguments ...any) (yes bool, _ error) {
 	var questions []inpage.Question

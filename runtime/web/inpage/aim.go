@@ -16,10 +16,10 @@ type handle struct {
 
 // aimed is the answer of aim.js, in its document's coordinates.
 type aimed struct {
-	Point       [2]int
-	Moving      bool
-	Cover       string
-	CoverBounds box
+	Point               [2]int
+	Moving, Unreachable bool
+	Cover               string
+	CoverBounds         box
 }
 
 // Aim checks a tap on a node of the last capture, in its own document and in each that frames it.
@@ -34,6 +34,7 @@ func Aim(ctx context.Context, node *device.Node, at image.Point, exact bool) (de
 		if chosen := image.Pt(answer.Point[0], answer.Point[1]); chosen != local {
 			aim.At = h.in.outward(chosen)
 		}
+		aim.Unreachable = aim.Unreachable || answer.Unreachable
 		aim.Moving, aim.Cover, aim.CoverBounds = answer.Moving, answer.Cover, h.in.place(answer.CoverBounds)
 		if h.in == nil {
 			break

@@ -16,10 +16,10 @@ async function aim(handle, point, exact) {
   const { element, shown } = seen;
   if (await isMoving(seen)) return { point, moving: true };
   const cover = coverAt(element, point);
-  if (!cover) return { point };
+  if (!cover) return { point, unreachable: isUnreachable(element, point) };
   const within = ([x, y]) => [Math.floor(shown[0] + x * (shown[2] - shown[0])), Math.floor(shown[1] + y * (shown[3] - shown[1]))];
   const free = !exact && OTHER_POINTS.map(within).find((other) => ancestry(stackAt(other)[0]).includes(element));
-  return free ? { point: free } : { point, cover: describeCover(cover), coverBounds: rounded(coverBounds(cover, element)) };
+  return free ? { point: free } : { point, cover: describeCover(cover), coverBounds: rounded(coverBounds(cover, element, point)) };
 }
 
 // isMoving goes by the middle, which a button that pulses or an icon that spins leaves in place.
@@ -27,8 +27,7 @@ async function isMoving({ element, middle }) {
   const first = placeOf(element);
   if (!element.isConnected || distance(first, middle) > 1) return true;
   if (!mayBeMoving(element)) return false;
-  // A frame that is out of sight is not drawn.
-  await Promise.race([afterFrame().then(afterFrame), new Promise((resolve) => setTimeout(resolve, 200))]);
+  await afterTwoFrames();
   return distance(placeOf(element), first) > 0.1;
 }
 
@@ -52,7 +51,7 @@ function coverAt(element, point) {
   // The element takes no pointer events here, as a field's floating label does not, so the tap passes through it.
   if (!stack.some((node) => ancestry(node).includes(element))) return floats || isShutOut(element) ? hit : null;
   const near = !floats && common !== document.body && own.indexOf(common) <= WIDGET_DEPTH;
-  return isLabelOf(over, element) || isLabelOf(own, hit) || (near && isOneWidget(element, hit, common)) ? null : hit;
+  return isLabelOf(over, element) || isLabelOf(own, hit) || (near && isOneWidget(element, hit, common, point)) ? null : hit;
 }
 
 // Some modals turn the pointer off for the rest of the page, and have no backdrop.
@@ -63,9 +62,21 @@ const isLabelOf = (nodes, field) => nodes.some((node) => node instanceof HTMLLab
 
 // isOneWidget knows the parts of a control that lie over each other, a text under
 // the transparent field or link that stands for it, and such a field under its drawing.
-function isOneWidget(element, hit, common) {
+function isOneWidget(element, hit, common, [x, y]) {
   if (controlAround(common) || getComputedStyle(element).opacity === '0') return true;
-  return controlAround(hit) !== null && controlAround(element) === null;
+  const control = controlAround(hit);
+  if (!control || controlAround(element)) return false;
+  const box = rectOf(control), isStretched = x < box.left || x > box.right || y < box.top || y > box.bottom;
+  return isStretched || !/\S/.test(control.textContent) || getComputedStyle(control).opacity === '0';
+}
+
+// isUnreachable is true of a link or a button that is turned off by `pointer-events: none`.
+// A label or a field that lets taps through has its widget behind it.
+function isUnreachable(element, point) {
+  const control = controlAround(element);
+  if (!control || tagOf(control) === 'label' || FIELDS.has(tagOf(control)) || getComputedStyle(control).pointerEvents !== 'none') return false;
+  const [hit] = stackAt(point);
+  return !ancestry(hit).includes(control) && !controlAround(hit);
 }
 
 // describeCover gives no text, since a secret that was cut short would not be masked.
@@ -74,14 +85,16 @@ function describeCover(element) {
   return `<${tagOf(element)}${id ? ` id="${id}"` : style ? ` class="${style}"` : ''}>`;
 }
 
-// coverBounds takes in the whole dialog or bar that a cover is part of.
-function coverBounds(cover, element) {
-  const own = ancestry(element), layers = ancestry(cover).filter((node) => !own.includes(node));
-  if (layers.some((layer) => matches(layer, ':modal'))) return viewport();
-  const boxes = [cover, ...layers.filter((layer) => getComputedStyle(layer).position !== 'static')].map((layer) => boxOf(rectOf(layer)));
-  const whole = boxes.filter((box) => !isEmpty(box)).reduce(union, boxes[0]);
+// coverBounds takes in the whole bar or toast that a cover is part of. Under a dialog with a backdrop it is the viewport.
+function coverBounds(cover, element, point) {
+  const own = ancestry(element), foreign = (node) => !own.includes(node);
+  const layers = ancestry(cover).filter(foreign), stack = stackAt(point);
+  const above = stack.slice(0, Math.max(stack.findIndex((node) => !foreign(node)), 0));
   // A backdrop stops short of the scroll bars.
   const { clientWidth, clientHeight } = document.documentElement;
-  const fills = whole[0] <= 0 && whole[1] <= 0 && whole[2] >= clientWidth && whole[3] >= Math.min(clientHeight, innerHeight);
-  return fills || cover === document.documentElement ? viewport() : whole;
+  const fills = (box) => box[0] <= 0 && box[1] <= 0 && box[2] >= clientWidth && box[3] >= Math.min(clientHeight, innerHeight);
+  const isModal = isShutOut(element) || layers.some((layer) => matches(layer, ':modal, [aria-modal=true]'));
+  if (isModal || [cover, ...above].some((node) => fills(boxOf(rectOf(node))))) return viewport();
+  const boxes = [cover, ...layers.filter((layer) => getComputedStyle(layer).position !== 'static')].map((layer) => boxOf(rectOf(layer)));
+  return boxes.filter((box) => !isEmpty(box)).reduce(union, boxes[0]);
 }

@@ -3,11 +3,20 @@
 // One that outlasts the settle budget, such as a toast's countdown bar, is not worth starting to wait for.
 const LONGEST_ANIMATION = 2000; // ms
 
+// One that starts later than this, such as a toast's exit, is like a long timer.
+const LONGEST_DELAY = 500; // ms
+// An element that starts the same animation this often after one input does so by a timer.
+const LOOP_ROUNDS = 4;
+// An empty box that is no thicker than this is a bar or an underline.
+const THICKEST_LINE = 8;
+
 const NOT_PROPERTIES = new Set(['offset', 'computedOffset', 'easing', 'composite']);
 const PAINT = /color$|^(background|outline|boxShadow|textShadow|textDecoration|fill|stroke)|Radius$/i;
 
 // The activity of each animation that has been met. IDLE is for one that goes on regardless of the last input.
 const activities = new WeakMap();
+let rounds = new WeakMap(); // element → how often each of its animations has begun since the input
+const looping = new WeakSet();
 
 function runningAnimations() {
   return [document, ...roots].flatMap((root) => root.getAnimations())
@@ -15,6 +24,7 @@ function runningAnimations() {
 }
 
 function forgetAnimations() {
+  rounds = new WeakMap();
   for (const animation of runningAnimations()) activities.set(animation, { activity: IDLE, start: animation.startTime });
 }
 
@@ -34,8 +44,15 @@ function animationActivity() {
 function activityOf(animation) {
   const { effect, currentTime, playbackRate } = animation;
   const left = (playbackRate < 0 ? currentTime : effect.getComputedTiming().endTime - currentTime) / Math.abs(playbackRate);
-  if (!(left <= LONGEST_ANIMATION)) return IDLE;
+  if (!(left <= LONGEST_ANIMATION) || effect.getTiming().delay - currentTime > LONGEST_DELAY || loops(effect)) return IDLE;
   return isDecoration(effect) ? DECORATING : BUSY;
+}
+
+function loops(effect) {
+  const { target } = effect, counts = rounds.get(target) ?? new Map(), name = String(propertiesOf(effect));
+  rounds.set(target, counts.set(name, (counts.get(name) ?? 0) + 1));
+  if (counts.get(name) >= LOOP_ROUNDS) looping.add(target);
+  return looping.has(target);
 }
 
 const propertiesOf = (effect) => effect.getKeyframes().flatMap(Object.keys).filter((name) => !NOT_PROPERTIES.has(name));
@@ -50,7 +67,8 @@ function isDecoration(effect) {
   if (!pseudoElement && /\S/.test(target.textContent)) {
     return /^(label|legend)$/.test(tagOf(target)) && !propertiesOf(effect).some((name) => name === 'opacity' || name === 'visibility');
   }
-  return style.pointerEvents === 'none' || controlAround(pseudoElement ? target : parentOf(target)) !== null;
+  const isLine = !pseudoElement && !firstChildOf(target) && target.offsetHeight <= THICKEST_LINE && !propertiesOf(effect).includes('height');
+  return isLine || style.pointerEvents === 'none' || controlAround(pseudoElement ? target : parentOf(target)) !== null;
 }
 
 // mayBeMoving is true if an animation or a script is at work on an element's place.

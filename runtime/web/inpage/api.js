@@ -9,6 +9,8 @@ globalThis.maestro = {
   pulse: (nextFrame) => (nextFrame ? afterFrame().then(pulse) : pulse()),
   fill,
   erase,
+  isCodeBox,
+  awaitNextBox,
   hideCaret,
 };
 

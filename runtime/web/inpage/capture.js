@@ -101,6 +101,7 @@ function visit(walk, element, parent) {
   if ((tag === 'img' || element instanceof SVGElement) && !row.t && !row.i && !row.c) layer.depth--;
   else emit(walk, row);
   for (const child of elements) visit(walk, child, layer);
+  if (layer.style?.display === 'none') walk.inline.set(element, { text: '' });
   if (layer.style && !(row.f & HIDDEN) && !layer.mute && !OPAQUE.has(tag) && !FIELDS.has(tag)) joinSentence(walk, element, layer);
 }
 
@@ -114,13 +115,16 @@ function joinSentence(walk, element, { row, style }) {
   let text = '';
   const parts = [];
   for (let node = firstChildOf(element); node; node = nextSiblingOf(node)) {
-    const part = walk.inline.get(node);
-    if (part) parts.push(part.row);
+    let part = walk.inline.get(node);
+    // Boxes side by side, such as slides or chips, make no sentence without words of the parent's own.
+    if (part?.isBox && !row.t) part = undefined;
+    if (part?.row) parts.push(part.row);
     if (node instanceof Text) text += row.t === undefined && node.data.trim() ? '' : node.data;
     else if (node instanceof Element) text += part?.text ?? ' ';
     if (text.length > LONGEST_SENTENCE) return;
   }
-  if (/^(inline|contents)/.test(style.display)) walk.inline.set(element, { row, text });
+  const { display } = style;
+  if (display === 'contents' || (display.startsWith('inline') && row.s)) walk.inline.set(element, { row, text, isBox: display.startsWith('inline-') });
   const sentence = collapse(text);
   if (sentence && sentence !== row.t) {
     row.w = sentence;
@@ -146,7 +150,7 @@ function place(walk, element, row, layer, texts, isLeaf) {
   if (!layer.drawn) return;
   markTransparent(element, row, layer);
 
-  let clip = isCutAway(style) ? NOWHERE : clipOf(element, style, parent);
+  let clip = isCutAway(style) || isTurnedAway(layer) ? NOWHERE : clipOf(element, style, parent);
   layer.clip = clipInside(element, style, bounds, clip);
   if (layer.clip !== clip && canScroll(element, style)) row.f |= SCROLLABLE;
   if (row.t && (style.contentVisibility === 'hidden' || row.n === 'canvas' || (element instanceof HTMLDetailsElement && !element.open))) row.t = undefined;

@@ -36,8 +36,21 @@ function contains(style, position) {
     || /transform|perspective|filter/.test(style.willChange);
 }
 
-// isCutAway knows the clip-path with which pages keep text for screen readers alone.
-const isCutAway = (style) => /^inset\((50|100)%\)$/.test(style.clipPath);
+// isCutAway knows the clip-paths that leave nothing, as for text that is kept for screen readers.
+function isCutAway({ clipPath }) {
+  if (clipPath === 'none') return false;
+  const insets = /^inset\(([^)r]*)/.exec(clipPath)?.[1].trim().split(' ').map((inset) => (inset.endsWith('%') ? parseFloat(inset) : 0)) ?? [0];
+  const [top, right = top, bottom = top, left = right] = insets;
+  return top + bottom >= 100 || left + right >= 100 || /^circle\(0(px|%)/.test(clipPath);
+}
+
+// isTurnedAway is true of the side of a flip card that faces away.
+function isTurnedAway(layer) {
+  if (layer.style.backfaceVisibility !== 'hidden') return false;
+  const turn = new DOMMatrix(layer.style.transform);
+  for (let up = layer.parent; up.style?.transformStyle === 'preserve-3d'; up = up.parent) turn.preMultiplySelf(new DOMMatrix(up.style.transform));
+  return turn.m33 < 0;
+}
 
 // scrollsThePage is true where the overflow style belongs to the viewport instead.
 const scrollsThePage = (element) => element === document.body && getComputedStyle(document.documentElement).overflow === 'visible';

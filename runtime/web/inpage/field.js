@@ -46,6 +46,15 @@ function erase(characters) {
   return true;
 }
 
+// A code or a card's number may be spread over boxes, each of which passes the focus on when it is full.
+function isCodeBox() {
+  const field = focusedElement();
+  return field instanceof HTMLInputElement && ((field.maxLength > 0 && field.maxLength <= 6) || rectOf(field).width < 80);
+}
+
+// awaitNextBox gives the page time to do that, as it has between a person's keys.
+const awaitNextBox = () => (isCodeBox() ? afterTwoFrames().then(isCodeBox) : false);
+
 let caretDue = false;
 
 // moveCaretToEnd lets a tap and `eraseText` clear a long value, wherever its middle lies.

@@ -10,6 +10,8 @@ const LONGEST_TIMER = 500; // ms; one that is due later is no part of a transiti
 const LOOP_TIME = 600; // ms for which a repeating timer or a frame loop may still be one
 const LOOP_ROUNDS = 3; // timers in a row with one delay, after which they are a loop
 const HELD = 500; // ms; a server that took this long to answer may have held a long poll
+const LONGEST_LOAD = 5000; // ms for which slow work counts, such as reading a reply
+const MAX_ASKED = 1000;
 const WORKER_REPLY = 200; // ms
 const PROMISE_STEPS = 32; // how far a cause is followed through a chain of promises
 
@@ -24,7 +26,8 @@ let posted = null; // the cause of the last message to a port, which is how Reac
 const senders = new WeakMap(); // XMLHttpRequest → its cause
 
 // What the last input has started, each with the time until which it counts.
-const timers = new Map(), frames = new Map(), others = new Map();
+const timers = new Map(), frames = new Map(), others = new Map(), loads = new Map();
+let inputAt = 0;
 
 function currentCause() {
   if (running) return running;
@@ -67,11 +70,13 @@ const addListener = addEventListener.bind(window);
 function listen() {
   addListener('maestro-input', beginInput);
   addListener('maestro-probe', probe);
+  addListener('maestro-probe-loads', probeLoads);
 }
 
 function beginInput() {
   inputs++;
-  for (const list of [timers, frames, others]) list.clear();
+  inputAt = now();
+  for (const list of [timers, frames, others, loads]) list.clear();
 }
 
 function probe(event) {
@@ -81,6 +86,10 @@ function probe(event) {
     list.forEach((until) => until > time && event.preventDefault());
   }
   others.delete(MessagePort);
+}
+
+function probeLoads(event) {
+  if (loads.size > 0 && now() < inputAt + LONGEST_LOAD) event.preventDefault();
 }
 
 for (const [name, repeats] of [['setTimeout', false], ['setInterval', true]]) {
@@ -115,14 +124,18 @@ function maestroBackground(send) {
   return send();
 }
 
-const pathOf = (address) => String(address?.url ?? address).replace(/[?#].*/s, '');
+const asked = new Map(); // what the page has asked for, less its numbers → the input at which it first did
 
-// asking gives the cause of a request and its reply. A page that loads, waits for
-// a reply and at once asks the same again has begun a long poll: no input will end it.
-function asking(address) {
-  const { input, reply } = currentCause(), path = pathOf(address);
-  const polls = input === 0 && reply?.path === path && now() - reply.asked >= HELD;
-  return { input: polls ? -1 : input, reply: { path, asked: now() } };
+// asking gives the cause of a request and its reply. Two things overrule the chain. A page that
+// loads, waits for a reply and at once asks the very same again has begun a long poll. And a timer
+// that asks for something new is likely to be sending what the input has left in a queue.
+function asking(address, body) {
+  const cause = currentCause(), question = `${address?.url ?? address}`, { reply } = cause;
+  const polls = cause.input === 0 && !body && !address?.body && reply?.question === question && now() - reply.asked >= HELD;
+  const kind = `${question} ${typeof body === 'string' ? body.slice(0, 500) : ''}`.replace(/\d+/g, '');
+  if (!asked.has(kind) && asked.size < MAX_ASKED) asked.set(kind, inputs);
+  const flushes = !reply && asked.get(kind) === inputs;
+  return { input: polls ? -1 : flushes ? inputs : cause.input, reply: { question, asked: now() } };
 }
 
 const request = (cause, send) => (isBackground(cause) ? maestroBackground(send) : send());
@@ -137,16 +150,43 @@ const carry = (cause, promise) => apply(then, promise, [
 ]);
 
 wrap(window, 'fetch', (original, list) => {
-  const cause = asking(list[0]);
+  const cause = asking(list[0], list[1]?.body);
   return carry(cause, request(cause, () => original(...list)));
 });
 
-for (const name of ['json', 'text', 'blob', 'arrayBuffer', 'bytes', 'formData']) {
-  wrap(Response.prototype, name, (original) => carry(currentCause(), original()));
+// follow counts a promise as the input's work until it is settled.
+function follow(list, promise) {
+  const cause = currentCause();
+  if (!isBackground(cause)) {
+    list.set(promise, Infinity);
+    const done = () => list.delete(promise);
+    apply(then, promise, [done, done]);
+  }
+  return carry(cause, promise);
 }
 
-wrap(XMLHttpRequest.prototype, 'open', (original, list, self) => (senders.set(self, asking(list[1])), original(...list)));
-wrap(XMLHttpRequest.prototype, 'send', (original, list, self) => request(senders.get(self) ?? currentCause(), () => original(...list)));
+for (const [owner, names] of [
+  [Response.prototype, ['json', 'text', 'blob', 'arrayBuffer', 'bytes', 'formData']],
+  [globalThis.SubtleCrypto?.prototype, ['importKey', 'digest', 'deriveBits', 'deriveKey', 'generateKey', 'encrypt', 'decrypt', 'sign', 'verify']],
+]) {
+  for (const name of names) wrap(owner, name, (original, list) => follow(loads, original(...list)));
+}
+
+// Only a reply's stream is worth waiting for, and only a page that has just had a reply reads one.
+wrap(ReadableStreamDefaultReader.prototype, 'read', (original) => (currentCause().reply ? follow(loads, original()) : original()));
+
+wrap(globalThis.Scheduler?.prototype, 'postTask', (original, [task, options]) => {
+  if (typeof task !== 'function' || options?.delay > LONGEST_TIMER) return original(task, options);
+  const { input } = currentCause();
+  return follow(others, original(() => (resume({ input }), task()), options));
+});
+
+const addresses = new WeakMap(); // XMLHttpRequest → what it was opened for
+wrap(XMLHttpRequest.prototype, 'open', (original, list, self) => (addresses.set(self, list[1]), original(...list)));
+wrap(XMLHttpRequest.prototype, 'send', (original, list, self) => {
+  senders.set(self, asking(addresses.get(self), list[0]));
+  return request(senders.get(self), () => original(...list));
+});
 
 function expect(work, until) {
   if (!isBackground(currentCause())) others.set(work, until);

@@ -12,7 +12,7 @@ const isTransparent = (style) => style.opacity === '0' || /opacity\(0\)/.test(st
 // canvas. Text in a larger transparent box is in a closed dialog or toast instead.
 function staysThoughTransparent(element, row, style, parent) {
   if (row.n.startsWith('flt-') || parent.flutter) return true;
-  if (!parent.transparent) return FIELDS.has(row.n) || row.n === 'button' || row.n === 'iframe';
+  if (!parent.transparent) return FIELDS.has(row.n) || (style.pointerEvents !== 'none' && (row.n === 'button' || row.n === 'iframe'));
   if (style.pointerEvents === 'none') return false;
   if (isField(element)) return rectOf(parent.transparent).height <= TALLEST_WRAPPER;
   return Boolean(row.f & CONTROL) && !/\S/.test(element.textContent) && !matches(element, 'input[type=submit], input[type=button], input[type=reset]');
@@ -22,7 +22,10 @@ function staysThoughTransparent(element, row, style, parent) {
 // outline, and a PDF viewer's text, which lies over its picture to be selected.
 function hasTransparentText(element, layer) {
   const { style } = layer;
-  if (!NO_COLOUR.test(style.webkitTextFillColor) || element instanceof SVGElement || FIELDS.has(layer.row.n)) return false;
+  if (element instanceof SVGElement) return (style.fillOpacity === '0' || style.fill === 'none' || NO_COLOUR.test(style.fill)) && style.stroke === 'none';
+  // A control that shows an icon in place of its text still goes by that text.
+  if (!(layer.row.f & CLICKABLE) && (style.fontSize === '0px' || parseFloat(style.textIndent) <= -999)) return true;
+  if (!NO_COLOUR.test(style.webkitTextFillColor) || FIELDS.has(layer.row.n)) return false;
   if (style.textShadow !== 'none' || parseFloat(style.webkitTextStrokeWidth) > 0 || style.cursor === 'text') return false;
   for (let up = layer; up.style; up = up.parent) {
     if (up.style.backgroundClip.includes('text')) return false;

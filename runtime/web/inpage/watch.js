@@ -4,7 +4,7 @@ const EVENTS = ['scroll', 'resize', 'input', 'change', 'focusin', 'focusout', 'l
   'transitionrun', 'transitionend', 'animationstart', 'animationend'];
 
 // The values of device.Activity.
-const IDLE = 0, DECORATING = 1, BUSY = 2;
+const IDLE = 0, DECORATING = 1, BUSY = 2, LOADING = 3;
 
 let changes = 0;
 let reporting = false; // a capture has been taken, and nothing has changed since
@@ -24,7 +24,13 @@ function changed(node) {
   reporting = false;
 }
 
-const observer = new MutationObserver((records) => records.forEach((record) => changed(record.target)));
+function mutated({ target, addedNodes }) {
+  // A spinner may be built anew for each frame. What is added to the body is more likely a dialog.
+  if (restless.has(target) && target !== document.body) addedNodes.forEach((node) => restless.add(node));
+  changed(target);
+}
+
+const observer = new MutationObserver((records) => records.forEach(mutated));
 const onEvent = (event) => changed(event.target);
 
 function watch(root) {
@@ -65,8 +71,13 @@ function beginInput() {
   return true;
 }
 
-// hooks.js cancels this event while the input has work scheduled.
-const hasWorkScheduled = () => !dispatchEvent(new Event('maestro-probe', { cancelable: true }));
+// hooks.js cancels these events while the input has such work under way.
+const probe = (name) => !dispatchEvent(new Event(name, { cancelable: true }));
+
+function activity() {
+  if (probe('maestro-probe-loads')) return LOADING;
+  return probe('maestro-probe') || document.readyState === 'loading' ? BUSY : animationActivity();
+}
 
 function pulse() {
   findRoots(document); // attaching one is no mutation
@@ -75,8 +86,11 @@ function pulse() {
   }
   lastPulses = [...lastPulses.slice(-1), changing];
   changing = new Set();
-  return { changes, activity: document.readyState === 'loading' || hasWorkScheduled() ? BUSY : animationActivity() };
+  return { changes, activity: activity() };
 }
 
 // afterFrame resolves when the next frame has been laid out, and its observers have run.
 const afterFrame = () => new Promise((resolve) => requestAnimationFrame(() => scheduler.postTask(resolve)));
+
+// A frame that is out of sight is not drawn, so this has a limit.
+const afterTwoFrames = () => Promise.race([afterFrame().then(afterFrame), new Promise((resolve) => setTimeout(resolve, 200))]);
