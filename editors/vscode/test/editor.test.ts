@@ -441,6 +441,24 @@ scene("a folder's verdicts in the Explorer are those of the command line", async
   for (const [i, name] of names.entries()) await testRow(name, verdicts[i] ?? "").waitFor();
   await testRow("c-draft", "skipped").waitFor();
   assert.match((await row("z-enter").getAttribute("aria-label")) ?? "", /^z-enter/);
+
+  // A flow that passes the shared step does not excuse the one that failed there, but mending that one does.
+  const shared = ['- extendedWaitUntil: { visible: "${TEXT}", timeout: 2000 }'];
+  await vs.open("suite/z-enter.yaml");
+  await vs.goTo("- launchApp");
+  await vs.page.keyboard.insertText("\n- assertVisible: Sign in");
+  await vs.lens("Run flow").click();
+  await eventually(async () => assert.equal((await vs.marked("passed")).length, 4));
+  await vs.open("suite/parts/see.yaml");
+  await vs.lens("Rerun a-fail").waitFor();
+  await expectLines(() => vs.marked("failed"), shared);
+  await vs.open("suite/a-fail.yaml");
+  await vs.goTo("- runFlow");
+  await vs.page.keyboard.press("Control+Slash");
+  await vs.open("suite/parts/see.yaml");
+  await expectLines(squiggled, []);
+  await expectLines(() => vs.marked("passed"), shared);
+
   await run("bare");
   await testRow("no-browser", "error").waitFor();
   await vs.page.locator(".notification-toast", { hasText: "absent-browser" }).waitFor();
