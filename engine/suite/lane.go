@@ -21,6 +21,7 @@ type Lane struct {
 
 	device  device.Device
 	spare   chan device.Device // gives nil if it did not open
+	used    device.Device      // the profile before, until prepareSpare closes it
 	startup time.Duration      // until a flow has reported it
 	blank   bool               // no flow has run on the device
 }
@@ -45,17 +46,27 @@ func (l *Lane) ready(ctx context.Context, observe event.Observer) error {
 		}
 	}
 	l.device, l.startup, l.blank = opened, time.Since(began), true
-	if l.Spare {
-		l.spare = make(chan device.Device, 1)
-		go func(spare chan<- device.Device) {
-			defer close(spare)
-			// If it fails, the run that needs it tries again and says why.
-			if opened, err := l.Open(context.WithoutCancel(ctx)); err == nil {
-				spare <- opened
-			}
-		}(l.spare)
-	}
 	return nil
+}
+
+// prepareSpare is for when a flow's steps have begun: a browser that is opening or
+// closing a profile is slow to answer anything else.
+func (l *Lane) prepareSpare(ctx context.Context) {
+	if !l.Spare || l.spare != nil {
+		return
+	}
+	spare, used := make(chan device.Device, 1), l.used
+	l.spare, l.used = spare, nil
+	go func() {
+		defer close(spare)
+		if used != nil {
+			_ = used.Close() // its run is over
+		}
+		// If it fails, the run that needs it tries again and says why.
+		if opened, err := l.Open(context.WithoutCancel(ctx)); err == nil {
+			spare <- opened
+		}
+	}()
 }
 
 func (l *Lane) takeSpare() device.Device {
@@ -72,6 +83,8 @@ func (l *Lane) takeSpare() device.Device {
 func (l *Lane) Revive(ctx context.Context, fresh bool) {
 	switch {
 	case l.device == nil:
+	case l.Web && fresh && !l.blank && l.spare != nil:
+		l.used, l.device = l.device, nil
 	case l.Web && fresh && !l.blank:
 		_ = l.device.Close() // the run that used it is over
 		l.device = nil
@@ -87,9 +100,12 @@ func isLost(ctx context.Context, dev device.Device) bool {
 
 // Close releases the device, if the lane has one.
 func (l *Lane) Close() error {
-	if spare := l.takeSpare(); spare != nil {
-		_ = spare.Close() // nothing has run on it
+	for _, idle := range []device.Device{l.takeSpare(), l.used} {
+		if idle != nil {
+			_ = idle.Close() // no run depends on it
+		}
 	}
+	l.used = nil
 	open := l.device
 	l.device = nil
 	if open == nil {

@@ -168,6 +168,9 @@ func (s *suite) attempt(j *job, lane *Lane, index int) *job {
 	options.FlowID, options.ArtifactDir = s.nextID(), artifacts.Folder
 	options.RetryOf, options.Startup = j.retryOf, lane.startup
 	options.Observer = func(e event.Event) {
+		if e.Kind == event.StepStart {
+			lane.prepareSpare(s.ctx)
+		}
 		if err := artifacts.Observe(e); err != nil {
 			s.Observer(event.Event{Kind: event.Log, FlowID: e.FlowID, Level: event.Warning, Message: fmt.Sprintf("an artifact could not be saved: %v", err)})
 		}

@@ -66,7 +66,7 @@ function showOptions(list: Screen["options"] = []): void {
   );
   if (!list[0]) return;
   const { left, top } = box({ ...list[0], width: 0, height: 0 }, "").style;
-  Object.assign(options.style, { left: `min(${left}, 70%)`, top: `min(${top}, 50%)` });
+  Object.assign(options.style, { left: `min(${left}, 100% - 6em)`, top: `min(${top}, 50%)` });
 }
 
 function showPreview(picked: { step: string; bounds: Bounds } | null): void {
