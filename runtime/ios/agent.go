@@ -17,6 +17,8 @@ type agent struct {
 	appium    bool
 	simulated bool   // the device is a simulator
 	system    string // the version of iOS, or "" if the server does not tell
+	// launched holds the apps that it has started, which are thus known to be installed.
+	launched []string
 }
 
 type fields = map[string]any

@@ -3,6 +3,7 @@ package ios
 import (
 	"context"
 	"regexp"
+	"slices"
 
 	"maestro-tools/runtime/device"
 	"maestro-tools/runtime/webdriver"
@@ -49,10 +50,16 @@ func (h agentHost) launch(ctx context.Context, app string, arguments []string) e
 	}
 	// XCTest's failures to launch do not all reach the reply.
 	state, err := h.agent.state(ctx, app)
-	if err == nil && !state.alive() {
-		return device.Refused("cannot launch %s: it is not installed, or it ended at once", app)
+	switch {
+	case err != nil:
+		return err
+	case state.alive():
+		h.agent.launched = append(h.agent.launched, app)
+		return nil
+	case slices.Contains(h.agent.launched, app):
+		return device.Crashed("the app %s has crashed or quit as it started", app)
 	}
-	return err
+	return device.Refused("cannot launch %s: it is not installed, or it ended at once", app)
 }
 
 func (h agentHost) stop(ctx context.Context, app string) error {

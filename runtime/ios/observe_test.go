@@ -96,3 +96,32 @@ func TestEveryCaptureHasTheSafariSheet(t *testing.T) {
 		}
 	})
 }
+
+func TestASheetThatCannotBeReadIsNotTakenForAbsent(t *testing.T) {
+	d := runningAgent.open(t)
+	d.sim.ShowSafariSheet("Authorize payment")
+	sources := 0
+	d.sim.Before(func(request string) iphone.Fault {
+		if strings.HasPrefix(request, "GET /source") {
+			if sources++; sources == 2 {
+				d.sim.App.FailCaptures(1)
+			}
+		}
+		return iphone.NoFault
+	})
+	if screen := d.capture(device.Want{}); lookUp(screen, "Authorize payment") != nil || !strings.Contains(screen.Incomplete, "Safari sheet") {
+		t.Errorf("after %d snapshots, Incomplete = %q", sources, screen.Incomplete)
+	}
+}
+
+func TestAnAppThatHasRunAndNowEndsAtOnceHasCrashed(t *testing.T) {
+	d := runningAgent.open(t)
+	must(t, d.Launch(t.Context(), app.ID, nil))
+	d.sim.Before(func(request string) iphone.Fault {
+		if request == "POST /wda/apps/state" {
+			d.sim.App.Crash()
+		}
+		return iphone.NoFault
+	})
+	wantError(t, d.Launch(t.Context(), app.ID, nil), "crash", "as it started")
+}

@@ -42,7 +42,9 @@ func (d *iphone) addOverlays(ctx context.Context, screen *device.Screen, app str
 		if state.awake() {
 			err = d.addOverlay(ctx, screen, safariSheet)
 		}
-		if err != nil && !webdriver.Reported(err) {
+		if webdriver.Reported(err) {
+			screen.Incomplete = cmp.Or(screen.Incomplete, "WebDriverAgent could not read the Safari sheet, which may be open")
+		} else if err != nil {
 			return err
 		}
 	}
