@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
 	"github.com/aymanbagabas/go-udiff"
 
 	"maestro-tools/analysis/app"
@@ -39,10 +40,22 @@ func successor(relative, before, after string, old app.Name) (app.Name, bool) {
 	inNews, inOlds := kept(news), kept(olds)
 	olds, news = slices.DeleteFunc(olds, inNews), slices.DeleteFunc(news, inOlds)
 	i = slices.Index(olds, old)
-	if i < 0 || len(olds) != len(news) {
+	if i < 0 || len(olds) != len(news) || isCrossed(olds, news, i) {
 		return app.Name{}, false
 	}
 	return news[i], true
+}
+
+// isCrossed is true if a name resembles another new one more than that in its place, as when an edit also reorders them.
+func isCrossed(olds, news []app.Name, i int) bool {
+	if len(news) == 1 {
+		return false
+	}
+	apart := func(n app.Name) int { return levenshtein.ComputeDistance(olds[i].Value, n.Value) }
+	inPlace := apart(news[i])
+	return slices.ContainsFunc(news, func(n app.Name) bool {
+		return apart(n) < inPlace && 2*apart(n) <= max(len(n.Value), len(olds[i].Value))
+	})
 }
 
 type stretch struct{ start, end int }
@@ -91,15 +104,11 @@ func rewrite(q app.Query, old app.Hit, next app.Name) string {
 	}
 	switch {
 	case (old.Strength == app.Part || old.Fill != "") && !old.IsTemplate() && !next.IsTemplate() && len(text) > len(old.Value):
-		return next.Value + text[len(old.Value):]
+		return weave([]string{next.Value, ""}, []string{text[len(old.Value):]})
 	case old.IsTemplate():
 		fills, ok := app.Fit(old.Value, text)
 		if pieces := strings.Split(next.Value, app.Hole); ok && len(pieces) == len(fills)+1 {
-			text = pieces[0]
-			for i, fill := range fills {
-				text += fill + pieces[i+1]
-			}
-			return text
+			return weave(pieces, fills)
 		}
 	case !next.IsTemplate() && !strings.Contains(text, app.Hole):
 		// `.*Old.*` allows for text around the name, and must go on doing so.
@@ -110,4 +119,16 @@ func rewrite(q app.Query, old app.Hit, next app.Name) string {
 		return strings.Replace(text, core, pattern.Quote(next.Value), 1)
 	}
 	return ""
+}
+
+// weave puts parts of a selector between pieces of the app's text, which must not turn into a pattern.
+func weave(pieces, fills []string) string {
+	plain, quoted := pieces[0], pattern.Quote(pieces[0])
+	for i, fill := range fills {
+		plain, quoted = plain+fill+pieces[i+1], quoted+fill+pattern.Quote(pieces[i+1])
+	}
+	if isPattern := func(text string) bool { return strings.ContainsAny(text, `\[{*+|`) }; slices.ContainsFunc(fills, isPattern) {
+		return quoted
+	}
+	return pattern.Readable(plain)
 }

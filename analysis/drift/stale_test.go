@@ -87,6 +87,20 @@ func TestHistories(t *testing.T) {
 			[]string{screen("<>\n<A testID='pay'/>\n<A testID='back'/>\n</>") + flowOf(tapPay+"\n- tapOn: {id: back}"), screen("<>\r\n  <A testID='buy'/>\r\n  <A testID='up'/>\r\n</>")},
 			"back by 2 to up; pay by 2 to buy",
 		},
+		"two renamed and swapped": {
+			[]string{screen("<>\n<A testID='save-btn'/>\n<A testID='delete-btn'/>\n</>") + flowOf("- tapOn: {id: save-btn}"), screen("<>\n<A testID='delete-button'/>\n<A testID='save-button'/>\n</>")},
+			"save-btn by 2",
+		},
+		"two renamed alike": {
+			[]string{screen("<>\n<A testID='save-btn'/>\n<A testID='delete-btn'/>\n</>") + flowOf("- tapOn: {id: save-btn}"), screen("<>\n<A testID='save-button'/>\n<A testID='delete-button'/>\n</>")},
+			"save-btn by 2 to save-button",
+		},
+		"a template gains brackets around a wildcard": {
+			[]string{screen("<A testID={`cart-row-${n}`}/>") + flowOf("- tapOn: {id: cart-row-.*}"), screen("<A testID={`items[${n}]`}/>")}, `cart-row-.* by 2 to items\[.*]`,
+		},
+		"a template gains a bar": {
+			[]string{screen("<A testID={`cart-row-${n}`}/>") + flowOf("- tapOn: {id: cart-row-3}"), screen("<A testID={`cart|item-${n}`}/>")}, `cart-row-3 by 2 to cart\|item-3`,
+		},
 		"another added elsewhere": {[]string{screen(hasPay+";\nx()") + flowOf(tapPay), screen("x();\ny();\nz()\n" + "-- src/B.tsx --\n" + hasBuy)}, "pay by 2"},
 		"never there":             {[]string{screen(hasBuy) + flowOf(tapPay), screen("x()")}, ""},
 		"gone before the line":    {[]string{screen(hasPay) + flowOf("- back"), screen(hasBuy), flowOf(tapPay)}, ""},
