@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 
 	"maestro-tools/analysis/app"
 	"maestro-tools/analysis/flow"
@@ -15,12 +17,15 @@ import (
 )
 
 // Affected says, for each of some flows that the changes since a ref may concern, why. The
-// changes include those that are not committed. Config is a file that governs all the flows, or "".
-func Affected(ctx context.Context, ws *workspace.Workspace, flows []*flow.Flow, config, ref string) (map[string]string, error) {
+// changes include those that are not committed. Governing are the files that govern all the flows, or "".
+func Affected(ctx context.Context, ws *workspace.Workspace, flows []*flow.Flow, governing []string, ref string) (map[string]string, error) {
 	c := changes{ws: ws, files: map[string]bool{}, read: map[git.Repository]bool{}, selectors: map[string]string{}}
-	var paths []string
+	var paths, inputs []string
 	for _, f := range ws.Reach(flows...) {
-		paths = append(paths, f.File.Path)
+		paths, inputs = append(paths, f.File.Path), append(inputs, f.File.Path)
+		for slot := range f.Refs() {
+			inputs = append(inputs, slot.Ref.Path)
+		}
 	}
 	for _, f := range flows {
 		repository := git.Find(f.File.Path)
@@ -36,6 +41,13 @@ func Affected(ctx context.Context, ws *workspace.Workspace, flows []*flow.Flow, 
 			}
 		}
 	}
+	for _, path := range append(inputs, governing...) {
+		if repository := git.Find(realPath(path)); path != "" && repository != "" && len(flows) > 0 {
+			if err := c.addOther(ctx, repository, git.Find(flows[0].File.Path), ref); err != nil {
+				return nil, err
+			}
+		}
+	}
 	suites, err := NewTracer(ws, app.NewApps(ws)).Trace(ctx, paths)
 	if err != nil {
 		return nil, err
@@ -47,14 +59,15 @@ func Affected(ctx context.Context, ws *workspace.Workspace, flows []*flow.Flow, 
 			}
 		}
 	}
-	for _, path := range slices.Sorted(maps.Keys(c.files)) {
+	c.sorted = slices.Sorted(maps.Keys(c.files))
+	for _, path := range c.sorted {
 		if name := filepath.Base(path); name == workspace.SettingsName || slices.Contains(workspace.ConfigNames, name) {
 			c.settings = append(c.settings, path)
 		}
 	}
 	reasons := map[string]string{}
 	for _, f := range flows {
-		if reason := c.reason(f, config); reason != "" {
+		if reason := c.reason(f, governing); reason != "" {
 			reasons[f.File.Path] = reason
 		}
 	}
@@ -65,8 +78,8 @@ type changes struct {
 	ws   *workspace.Workspace
 	read map[git.Repository]bool
 	// files holds real paths, as a flow may be reached through a link. Settings are those among them that govern a folder.
-	files    map[string]bool
-	settings []string
+	files            map[string]bool
+	sorted, settings []string
 	// selectors holds a reason for each file that has a selector which traces into a changed file.
 	selectors map[string]string
 }
@@ -79,7 +92,30 @@ func realPath(path string) string {
 	return workspace.RealPath(path)
 }
 
-func (c *changes) has(path string) bool { return c.files[realPath(path)] }
+// has counts a folder too: git names only the submodule that moved, or the link that leads elsewhere.
+func (c *changes) has(path string) bool {
+	for path = realPath(path); !c.files[path]; path = filepath.Dir(path) {
+		if filepath.Dir(path) == path {
+			return false
+		}
+	}
+	return true
+}
+
+// addOther reads a repository that holds some of what the flows use, such as a submodule of shared subflows.
+func (c *changes) addOther(ctx context.Context, repository, ofFlows git.Repository, ref string) error {
+	if c.read[repository] || realPath(string(ofFlows)) == string(repository) {
+		return nil
+	}
+	base, err := baseIn(ctx, repository, ofFlows, ref)
+	if err != nil {
+		return err
+	} else if base.ID == "" { // all of it is newer than the ref
+		c.files[string(repository)] = true
+		return nil
+	}
+	return c.addFiles(ctx, repository, base.ID)
+}
 
 func (c *changes) addFiles(ctx context.Context, repository git.Repository, base string) error {
 	head, err := repository.Resolve(ctx, "HEAD")
@@ -132,7 +168,7 @@ func (c *changes) addSelectors(ctx context.Context, s *Suite, repository git.Rep
 }
 
 // reason gives the most direct one, or "".
-func (c *changes) reason(f *flow.Flow, config string) string {
+func (c *changes) reason(f *flow.Flow, governing []string) string {
 	if c.has(f.File.Path) {
 		return "it changed"
 	}
@@ -144,8 +180,13 @@ func (c *changes) reason(f *flow.Flow, config string) string {
 				return fmt.Sprintf("its %s %s changed", nouns[slot.Shape.Role], source.DisplayPath(slot.Ref.Path))
 			}
 		}
+		for step := range part.AllSteps() {
+			if picture := c.picture(step, part, f); picture != "" {
+				return fmt.Sprintf("its reference picture %s changed", source.DisplayPath(picture))
+			}
+		}
 	}
-	settings := []string{config}
+	settings := slices.Clone(governing)
 	for _, path := range c.settings {
 		if workspace.Within(filepath.Dir(path), realPath(f.File.Path)) && (filepath.Base(path) == workspace.SettingsName || c.ws.Stat(path) != nil) {
 			settings = append(settings, path)
@@ -161,6 +202,35 @@ func (c *changes) reason(f *flow.Flow, config string) string {
 			return "in " + source.DisplayPath(part.File.Path) + ", " + reason
 		} else if reason != "" {
 			return reason
+		}
+	}
+	return ""
+}
+
+// picture returns a changed file that an `assertScreenshot` may compare with, or "". A variable in its name stands for any text.
+func (c *changes) picture(step *flow.Step, part, f *flow.Flow) string {
+	args := flow.AssertScreenshot.Args(step)
+	if args == nil {
+		return ""
+	}
+	name, _ := args.Path.Eval(func(*flow.Placeholder) (string, error) { return app.Hole, nil })
+	name = flow.PictureFile(name)
+	places := []string{name}
+	if !filepath.IsAbs(name) {
+		places = append(places, filepath.Join(filepath.Dir(part.File.Path), name), filepath.Join(filepath.Dir(f.File.Path), name))
+	}
+	for _, place := range places {
+		if !strings.Contains(place, app.Hole) {
+			if c.has(place) {
+				return realPath(place)
+			}
+			continue
+		}
+		fits, err := regexp.Compile("^" + strings.ReplaceAll(regexp.QuoteMeta(realPath(place)), app.Hole, ".*") + "$")
+		for _, path := range c.sorted {
+			if err == nil && fits.MatchString(path) {
+				return path
+			}
 		}
 	}
 	return ""

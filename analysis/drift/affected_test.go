@@ -46,7 +46,7 @@ secrets = []
 			ws := workspace.New("")
 			a, _ := ws.Flow(filepath.Join(r.Folder, "flows/a.yaml"))
 			b, _ := ws.Flow(filepath.Join(r.Folder, "flows/b.yaml"))
-			reasons, err := Affected(t.Context(), ws, []*flow.Flow{a, b}, "", ref)
+			reasons, err := Affected(t.Context(), ws, []*flow.Flow{a, b}, nil, ref)
 			if err != nil || reasons[a.File.Path] != c.a || reasons[b.File.Path] != c.b {
 				t.Errorf("since %s, after\n%s\ngot %q, %v", ref, c.change, reasons, err)
 			}

@@ -136,7 +136,11 @@ func (s *Suite) repositories() (all []git.Repository) {
 
 // base returns the commit of the app at which the flows' branch left a ref, or "" if the app had none yet.
 func (s *Suite) base(ctx context.Context, repository git.Repository, ref string) (git.Commit, error) {
-	own := cmp.Or(git.Find(s.flows[0]), repository)
+	return baseIn(ctx, repository, cmp.Or(git.Find(s.flows[0]), repository), ref)
+}
+
+// baseIn is base for any repository, given the flows' own.
+func baseIn(ctx context.Context, repository, own git.Repository, ref string) (git.Commit, error) {
 	id, err := own.Base(ctx, ref)
 	if err != nil {
 		return git.Commit{}, err

@@ -13,11 +13,11 @@ import (
 
 // keepChanged keeps the flows that the changes since a ref may concern, and says why for each.
 func (t *test) keepChanged(ctx context.Context) error {
-	config := ""
+	governing := append([]string{t.Devices.Capabilities}, t.MadeFrom...)
 	if t.plan.Config.File != nil {
-		config = t.plan.Config.File.Path
+		governing = append(governing, t.plan.Config.File.Path)
 	}
-	reasons, err := drift.Affected(ctx, t.Workspace, t.plan.Flows(), config, t.ChangedSince)
+	reasons, err := drift.Affected(ctx, t.Workspace, t.plan.Flows(), governing, t.ChangedSince)
 	if err != nil {
 		return fmt.Errorf("`--only-changed`: %w", err)
 	}

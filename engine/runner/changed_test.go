@@ -1,11 +1,13 @@
 package runner
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
 	"maestro-tools/analysis/git/gittest"
 	"maestro-tools/engine/session"
+	"maestro-tools/engine/suite"
 	"maestro-tools/runtime/devicetest/fake"
 )
 
@@ -46,4 +48,57 @@ FLOW
 	expect(0, "flows/other.yaml: its settings in flows/config.yaml changed", "4 passed")
 	request.ChangedSince = "nowhere"
 	expect(session.ExitFailed, "has no commit `nowhere`")
+}
+
+func TestOnlyChangedSeesAllThatAFlowReads(t *testing.T) {
+	inFolder(t, `
+-- ci.env --
+A=1
+-- flows/a.yaml --
+FLOW
+- runFlow: ../shared/login.yaml
+- assertScreenshot: home
+- assertScreenshot: shots/${A}/cart
+-- flows/home.png --
+1
+-- shared/login.yaml --
+FLOW
+`)
+	repository := gittest.New(t, ".")
+	shared := repository.Beside("shared")
+	shared.Commit("add", "")
+	repository.Commit("add", "")
+	expect := func(want string) {
+		t.Helper()
+		request := requestFor("flows")
+		request.ChangedSince, request.MadeFrom = "HEAD", []string{"ci.env"}
+		run := &test{Request: request}
+		run.Workspace = Workspace(request)
+		var err error
+		if run.plan, err = suite.Discover(run.Workspace, request.Selection); err != nil {
+			t.Fatal(err)
+		}
+		err = run.keepChanged(t.Context())
+		if got := fmt.Sprint(run.plan.Warnings); err != nil || !strings.Contains(got, want) {
+			t.Errorf("%q is not in %s, %v", want, got, err)
+		}
+	}
+	expect("0 of 1")
+	for file, want := range map[string]string{
+		"ci.env":                   "its settings in ci.env changed",
+		"flows/home.png":           "its reference picture flows/home.png changed",
+		"flows/shots/ios/cart.png": "its reference picture flows/shots/ios/cart.png changed",
+		"flows/shots/ios/else.png": "0 of 1",
+	} {
+		repository.Write("-- " + file + " --\nA=2\n")
+		expect(want)
+		repository.Commit("change", "")
+	}
+	shared.Commit("older than the flows' last commit", "-- login.yaml --\nappId: a\n---\n- back\n")
+	repository.Git("commit", "--quiet", "--allow-empty", "--message", "leave the submodule where it was")
+	expect("its subflow shared/login.yaml changed")
+	repository.Commit("move the submodule", "")
+	expect("0 of 1")
+	shared.Write("-- login.yaml --\nappId: b\n---\n- back\n")
+	expect("its subflow shared/login.yaml changed")
 }
