@@ -107,7 +107,7 @@ var scheme = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]*:`)
 // OpenLink leaves the choice of app to iOS, as Maestro does.
 func (d *iphone) OpenLink(ctx context.Context, link device.Link) error {
 	if !scheme.MatchString(link.URL) {
-		return fmt.Errorf("cannot open %q: a link starts with a scheme, such as `https:`", link.URL)
+		return fmt.Errorf("cannot open %q: a link starts with a scheme, such as `https`", link.URL)
 	}
 	return d.host.openURL(ctx, link.URL)
 }

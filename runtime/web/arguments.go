@@ -59,7 +59,7 @@ func (b *browser) dropArguments(ctx context.Context) error {
 		for _, script := range scripts {
 			added, err := script.added.Wait(ctx)
 			if err == nil {
-				remove := page.RemoveScriptToEvaluateOnNewDocumentParams{Identifier: added.Identifier}
+				remove := page.RemoveScriptToEvaluateOnNewDocumentParams(added)
 				err = devtools.All(ctx, devtools.Send(script.session, page.RemoveScriptToEvaluateOnNewDocument, remove))
 			}
 			// A tab that has closed or crashed has taken its script with it.

@@ -27,7 +27,10 @@ export default (page, url) => {
     () => text("Add to cart").click(),
     () => text("Add 3 to your cart?").waitFor(),
     () => text("Add to cart").click(),
-    () => field("Search").click(),
+    async () => {
+      await page.getByRole("dialog").waitFor({ state: "hidden" }); // it takes the focus back as it closes
+      await field("Search").click();
+    },
     () => type("Tea 25"),
     () => text("Tea 60").waitFor({ state: "hidden" }),
     () => text("Tea 250").click({ delay: 3000 }), // as long as longPressOn holds
