@@ -28,7 +28,7 @@ func readText(path string) (string, error) {
 	if problem := file.Unreadable(); problem != nil {
 		return "", fmt.Errorf("%s: %s", path, problem.Message)
 	}
-	return strings.ReplaceAll(file.Text[file.Start():], "\r\n", "\n"), nil
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(file.Text[file.Start():]), nil
 }
 
 // at names the line of an offset. Errors show no more, since the line may hold a secret.

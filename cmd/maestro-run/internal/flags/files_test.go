@@ -35,7 +35,7 @@ func TestArgumentFiles(t *testing.T) {
 func TestEnvFilesLieBelowTheFlag(t *testing.T) {
 	write(t, map[string]string{
 		"a.env": "\ufeff# note\r\n\r\nexport A = \"one\\n\\\"two\\\"\" # note\r\nB=pa$WORD#1 # note\r\nC='${A}\\n'\r\nD= # none\r\nE=it's two words \r\nF=\"a\r\nb\"\r\nG=file\r\nH=first\r\nI=#fff",
-		"b.env": "H=second", "open.env": "A=1\nB=\"hunter2\n", "bare.env": "hunter2",
+		"b.env": "# note\rH=second\r", "open.env": "A=1\nB=\"hunter2\n", "bare.env": "hunter2",
 	})
 	f, err := Parse([]string{"-e", "G=flag", "--env-file", "a.env", "--env-file=b.env"}, "flow.yaml")
 	want := `map["A":"one\n\"two\"" "B":"pa$WORD#1" "C":"${A}\\n" "D":"" "E":"it's two words" "F":"a\nb" "G":"flag" "H":"second" "I":"#fff"]`
