@@ -29,8 +29,11 @@ var unmatchedGlob = &Rule{
 			compiled, err := workspace.CompileGlob(glob)
 			return err == nil && slices.ContainsFunc(files, compiled.MatchString)
 		}
-		if _, err := workspace.GlobsOf(p.config); errors.Is(err, workspace.ErrOnlyExcludes) {
+		if globs, err := workspace.GlobsOf(p.config); errors.Is(err, workspace.ErrOnlyExcludes) {
 			p.report(p.config.Flows[0].Span, "%v", err).Severity = source.Error
+		} else if !slices.ContainsFunc(files, globs.Selects) && slices.ContainsFunc(files, globs.Includes) {
+			i := slices.IndexFunc(globs.Patterns, func(glob string) bool { return strings.HasPrefix(glob, "!") })
+			p.report(p.config.Flows[i].Span, "the globs that start with `!` take out every flow, so none is left to run")
 		}
 		for _, glob := range p.config.Flows {
 			pattern := strings.TrimPrefix(glob.Value, "!")

@@ -53,8 +53,14 @@ func GlobsOf(config *flow.Config) (globs Globs, fault error) {
 
 // Selects takes a path from the config's folder, with slashes.
 func (g Globs) Selects(path string) bool {
-	matches := func(glob *regexp.Regexp) bool { return glob.MatchString(path) }
-	return slices.ContainsFunc(g.including, matches) && !slices.ContainsFunc(g.excluding, matches)
+	return g.Includes(path) && !matchesAny(g.excluding, path)
+}
+
+// Includes is Selects before any glob has taken files out.
+func (g Globs) Includes(path string) bool { return matchesAny(g.including, path) }
+
+func matchesAny(globs []*regexp.Regexp, path string) bool {
+	return slices.ContainsFunc(globs, func(glob *regexp.Regexp) bool { return glob.MatchString(path) })
 }
 
 // ConfigAbove returns the config nearest to a file, or nil.
