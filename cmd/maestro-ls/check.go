@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -70,7 +68,7 @@ func check(command *cobra.Command, flags checkFlags, paths []string) error {
 		paths = []string{"."}
 	}
 	ws := workspace.New(mode)
-	files, err := gather(ws, paths)
+	files, err := ws.Gather(paths)
 	if err != nil {
 		return err
 	}
@@ -104,52 +102,6 @@ func check(command *cobra.Command, flags checkFlags, paths []string) error {
 		return exit(exitErrors)
 	}
 	return nil
-}
-
-// gather returns the files that paths name or hold, with all that those reach and their settings.
-func gather(ws *workspace.Workspace, paths []string) ([]string, error) {
-	var files, named []string
-	for _, name := range paths {
-		path, err := filepath.Abs(name)
-		if err != nil {
-			return nil, err
-		}
-		switch info, err := os.Stat(path); {
-		case err != nil:
-			return nil, fmt.Errorf("%s: %w", source.DisplayPath(path), errors.Unwrap(err))
-		case info.IsDir():
-			files = append(files, ws.Scan(path)...)
-		default:
-			named = append(named, path)
-		}
-	}
-	var flows []*flow.Flow
-	for _, path := range named {
-		if ws.NamedKind(path) == workspace.FlowFile {
-			if f, err := ws.Flow(path); err == nil {
-				flows = append(flows, f)
-			}
-		}
-	}
-	files = slices.Concat(files, named, ws.Files(flows...))
-
-	// Callers define a subflow's variables, so read those that were not asked about too.
-	scanned := map[string]bool{}
-	for _, path := range files {
-		if settings := ws.SettingsIn(filepath.Dir(path)).File; settings != nil && !scanned[settings.Path] {
-			scanned[settings.Path], files = true, append(files, settings.Path)
-			ws.Scan(filepath.Dir(settings.Path))
-		}
-	}
-	suites := ws.Suites()
-	for _, path := range named {
-		if folder := suites.Around(path); folder != "" && !scanned[folder] && ws.SettingsIn(filepath.Dir(path)).File == nil {
-			scanned[folder] = true
-			ws.Scan(folder)
-		}
-	}
-	slices.Sort(files)
-	return slices.Compact(files), nil
 }
 
 func wantsColour(out io.Writer) bool {

@@ -70,7 +70,7 @@ func rootCommand() *cobra.Command {
 	}
 	root.SetVersionTemplate("maestro-run {{.Version}}\n")
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return flags.Explain(err) })
-	root.AddCommand(testCommand(), reportCommand(), devicesCommand(), hierarchyCommand(), doctorCommand(), setupCommand(), initCommand(), dapCommand(), sessionCommand(), recallCommand())
+	root.AddCommand(testCommand(), reportCommand(), devicesCommand(), hierarchyCommand(), doctorCommand(), setupCommand(), initCommand(), dapCommand(), mcpCommand(), sessionCommand(), recallCommand())
 	return root
 }
 

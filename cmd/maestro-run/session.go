@@ -9,7 +9,7 @@ import (
 	"maestro-tools/engine/host"
 )
 
-// sessionCommand is hidden: only maestro-ls starts it.
+// sessionCommand is hidden: only a session.Hub starts it.
 func sessionCommand() *cobra.Command {
 	var idle time.Duration
 	command := &cobra.Command{

@@ -58,6 +58,9 @@ func (in Inspector) Screen(ctx context.Context, request session.ScreenRequest) (
 			}
 		}
 	}
+	if request.Outline && screen.Root != nil {
+		reply.Outline = in.outline(screen)
+	}
 	if request.Screenshot {
 		for n := range screen.Root.All() {
 			if isOpenOption(n) {

@@ -76,6 +76,16 @@ func Find(ctx context.Context, folder string) (found []*Client) {
 	return found
 }
 
+// releasePhones takes back the phones that a project's other runners keep warm, since a phone serves one runner.
+func releasePhones(ctx context.Context, folder string) {
+	for _, other := range Find(ctx, folder) {
+		if status := other.Status(); status.State == Warm && status.Device != nil && status.Device.Platform != "web" {
+			_ = other.Release(ctx) // if it keeps the phone, opening that says so
+		}
+		other.Close()
+	}
+}
+
 // Status is what the runner last said.
 func (c *Client) Status() Status { return *c.status.Load() }
 

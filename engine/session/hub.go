@@ -94,6 +94,7 @@ func (h *Hub) clientFor(ctx context.Context, launch Launch) (*Client, error) {
 		return h.warm.Client, nil
 	}
 	h.endWarm()
+	releasePhones(ctx, launch.Dir)
 	warm, err := start(ctx, launch, h)
 	if err != nil {
 		h.update(nil, func() {})

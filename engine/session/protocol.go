@@ -53,6 +53,8 @@ type Status struct {
 // ScreenRequest asks what is on the screen. Each part costs only if it is asked for.
 type ScreenRequest struct {
 	Elements, Screenshot bool
+	// Outline asks for each element with a selector of its own.
+	Outline bool
 	// Selector is the YAML of a selector to match, such as `Save` or a mapping
 	// of several lines. Pad its first line to the column where it was written.
 	Selector string
@@ -73,6 +75,7 @@ type Screen struct {
 	Viewport event.Bounds
 	// Elements are those in sight that have a text or an id.
 	Elements []Element
+	Outline  []Outlined
 	// Options are those of a drop-down that is open. The browser draws its list outside the page, so no picture shows it.
 	Options []Element
 	PNG     []byte
@@ -89,6 +92,15 @@ type Element struct {
 	Bounds         event.Bounds
 	// TextValue and IDValue are YAML scalars, quoted and escaped, that match Text and ID.
 	TextValue, IDValue string
+}
+
+// Outlined is an element in sight that a flow can name.
+type Outlined struct {
+	Element
+	// Selector is one line of YAML that matches this element alone.
+	Selector string
+	// States are among "checked", "selected", "focused" and "disabled".
+	States []string
 }
 
 // PickRequest asks for a step that acts on the element at a point of the viewport.

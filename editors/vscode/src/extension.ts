@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import type { TextDocumentPositionParams } from "vscode-languageclient/node";
 import { peekCallers, peekUses } from "./callers";
 import { Marks } from "./marks";
+import { registerMcpServer } from "./mcp";
 import { openArtifact } from "./open";
 import type { RunArguments, StepArguments } from "./protocol";
 import { Runs } from "./runs";
@@ -39,6 +40,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   for (const [name, handler] of Object.entries(commands)) {
     context.subscriptions.push(vscode.commands.registerCommand(`maestro.${name}`, handler));
   }
+  registerMcpServer(context);
   await language.restart();
   // A keychain can be slow, or locked, and must not hold up the server.
   void language.passwords.load().then(() => language.sendSettings());
