@@ -110,6 +110,18 @@ serve = "."
 	<-runners[0].Done()
 }
 
+func TestMCPInspectsAScreenThatHasComeToRest(t *testing.T) {
+	a := newProject(t, `
+-- maestro-run.toml --
+serve = "."
+-- index.html --
+<button onclick="bar.style.width = '2000px'">Open</button><p id="done"></p>
+<div id="bar" style="height: 500px; width: 0; background: red; transition: width 1s linear" ontransitionend="done.textContent = 'Opened'"></div>
+`).agent()
+	a.ask("run", onChromium("url: ${MAESTRO_SERVE_URL}\n---\n- launchApp\n- tapOn: Open"))
+	contains(t, a.ask("inspect_screen", object{"device_id": "chromium"}), "Opened")
+}
+
 func TestMCPChecksAndRefusesWithNoDevice(t *testing.T) {
 	a := newProject(t, "-- empty.txt --\n").agent()
 	contains(t, a.ask("cheat_sheet", object{}), "## tapOn", "## Selector")

@@ -71,12 +71,10 @@ func (s *server) carryOut(ctx context.Context, a runArguments, trace session.Tra
 	for _, path := range a.Files {
 		request.Targets = append(request.Targets, session.Target{Path: path})
 	}
+	s.settled = ""
 	result, err := s.hub.Run(ctx, s.launch, request, told.observe)
 	if err != nil {
 		return nil, err
-	}
-	if told.began {
-		s.held = a.DeviceID
 	}
 	told.passed, told.output = result.Exit == 0, result.Output
 	return told, nil
@@ -88,7 +86,7 @@ type account struct {
 	lines         []string
 	output        string
 	began, passed bool
-	// ends has the step that failed last in each flow, at each position.
+	// ends has the failed steps of the flow under way.
 	ends map[event.Position]event.Event
 }
 

@@ -47,25 +47,27 @@ func (s *server) listDevices(ctx context.Context, _ struct{}) (sdk.Content, erro
 	return text(secrets.Mask(lines)), nil
 }
 
-// screen opens the device if it has to, with a step that does nothing.
+// screen first waits for the screen to rest, since a run ends with its last tap and a menu may
+// still be fading in. That step also opens the device.
 func (s *server) screen(ctx context.Context, a deviceArguments, request session.ScreenRequest) (session.Screen, error) {
 	release, err := s.take(ctx, a.DeviceID)
 	if err != nil {
 		return session.Screen{}, err
 	}
 	defer release()
-	if s.held == a.DeviceID {
+	if s.settled == a.DeviceID {
 		screen, err := s.hub.Screen(ctx, request)
 		if !errors.Is(err, session.ErrNoScreen) {
 			return screen, err
 		}
 	}
-	account, err := s.carryOut(ctx, runArguments{deviceArguments: a, YAML: "- assertTrue: true"}, session.TraceOff)
+	account, err := s.carryOut(ctx, runArguments{deviceArguments: a, YAML: "- waitForAnimationToEnd: {timeout: 2000}"}, session.TraceOff)
 	if err != nil {
 		return session.Screen{}, err
 	} else if !account.passed {
 		return session.Screen{}, errors.New(account.String())
 	}
+	s.settled = a.DeviceID
 	return s.hub.Screen(ctx, request)
 }
 

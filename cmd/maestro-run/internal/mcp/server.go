@@ -28,9 +28,9 @@ type server struct {
 	Options
 	hub    *session.Hub
 	launch session.Launch
-	// turn is held by the call that uses the device, and guards held.
-	turn chan struct{}
-	held string // the `device_id` of the last run that opened a device
+	// turn is held by the call that uses the device, and guards settled.
+	turn    chan struct{}
+	settled string // the `device_id` whose screen has come to rest since the last run
 }
 
 // idle is how long a device stays open with no call.
@@ -84,7 +84,10 @@ func add[Arguments any](tools *sdk.Server, tool *sdk.Tool, answer func(context.C
 
 func text(s string) sdk.Content { return &sdk.TextContent{Text: strings.TrimSpace(s)} }
 
-func cheatSheet(context.Context, struct{}) (sdk.Content, error) { return text(reference.Page()), nil }
+func cheatSheet(context.Context, struct{}) (sdk.Content, error) {
+	_, page, _ := strings.Cut(reference.Page(), "-->") // the comment is for contributors
+	return text(page), nil
+}
 
 // take waits for the device, so that no call sees the screen of another's run.
 func (s *server) take(ctx context.Context, id string) (release func(), err error) {
