@@ -35,9 +35,10 @@ lint-go:
 ESLINT = editors/vscode/node_modules/.bin/eslint --config editors/vscode/eslint.plain.mjs
 WEB_HOOKS = runtime/web/inpage/hooks.js
 lint-js: editors/vscode/node_modules/.package-lock.json
-	$(ESLINT) engine examples/shop/scripts conformance/bench/run/*.mjs conformance/bench/run/twins $(WEB_HOOKS)
+	$(ESLINT) --ignore-pattern engine/trace/viewer engine examples/shop/scripts conformance/bench/run/*.mjs conformance/bench/run/twins $(WEB_HOOKS)
 	cat $(filter-out $(WEB_HOOKS),$(wildcard runtime/web/inpage/*.js)) | $(ESLINT) --stdin --stdin-filename runtime/web/inpage/all.js
 	cat examples/shop/app/*.js | $(ESLINT) --stdin --stdin-filename examples/shop/app/all.js
+	cat engine/trace/viewer/*.js | $(ESLINT) --stdin --stdin-filename engine/trace/viewer/all.js
 
 generate: conformance-docs ## Write the pages that come from the code
 	go test ./engine/script/faker -run Listed -update

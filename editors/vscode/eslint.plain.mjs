@@ -6,7 +6,7 @@ const script = (files, known) => ({ files, languageOptions: { sourceType: "scrip
 
 export default [
   js.configs.recommended,
-  script(["engine/report/**", "examples/shop/app/**"], globals.browser),
+  script(["engine/report/**", "engine/trace/**", "examples/shop/app/**"], globals.browser),
   // These run inside a function, so their names are local, as a module's are.
   { files: ["runtime/web/**"], languageOptions: { globals: { ...globals.browser, DocumentTimeline: "readonly", scheduler: "readonly" } } },
   script(["engine/script/**"], {}),
