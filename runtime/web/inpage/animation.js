@@ -58,10 +58,17 @@ function loops(effect) {
 const propertiesOf = (effect) => effect.getKeyframes().flatMap(Object.keys).filter((name) => !NOT_PROPERTIES.has(name));
 const onlyPaints = (effect) => propertiesOf(effect).every((name) => PAINT.test(name));
 
+// endsVisible is true of a change of opacity alone, as when a button is pressed, unless it is a fade-out.
+function endsVisible(effect) {
+  const frames = effect.getKeyframes(), { direction } = effect.getTiming();
+  return propertiesOf(effect).every((name) => name === 'opacity') && direction === 'normal' && frames.at(-1)?.offset === 1 && frames.at(-1).opacity > 0.05;
+}
+
 // isDecoration is true of a change of colour, and of a part that takes no tap for itself: a ripple,
 // the knob of a switch, the line under a field. It may have text only if it is a field's label on its way up.
 function isDecoration(effect) {
   const { target, pseudoElement } = effect, style = getComputedStyle(target, pseudoElement);
+  if (endsVisible(effect)) return true;
   if (style.position === 'fixed' || pseudoElement?.startsWith('::view-transition')) return false; // a backdrop
   if (onlyPaints(effect)) return true;
   if (!pseudoElement && /\S/.test(target.textContent)) {
