@@ -19,6 +19,7 @@ func TestIdleWaitsForWhatATapStarts(t *testing.T) {
 		const frames = (n) => n ? requestAnimationFrame(() => frames(n - 1)) : done()
 		b.onclick = { timers() { setTimeout(() => setTimeout(done, 100), 100) },
 			interval() { let n = 0; const id = setInterval(() => { if (++n == 3) { clearInterval(id); done() } }, 50) },
+			progress() { let n = 0; const id = setInterval(() => { b.title = ++n; if (n == 6) { clearInterval(id); done() } }, 50) },
 			frames() { frames(8) },
 			animation() { b.animate({ opacity: 0.5 }, 150).onfinish = done },
 			shadow() { host.attachShadow({ mode: "open" }).appendChild(document.createElement("p")).animate({ opacity: 0.5 }, 150).onfinish = done },
@@ -31,7 +32,7 @@ func TestIdleWaitsForWhatATapStarts(t *testing.T) {
 			database() { indexedDB.open("db").onsuccess = done },
 		}[location.search.slice(1)]</script>`
 	f := visit(t, site{"/": page, "/frame": `<script>onmessage = () => setTimeout(() => parent.postMessage("", "*"), 150)</script>`})
-	for _, work := range []string{"timers", "interval", "frames", "animation", "shadow", "frame", "sleeps", "slices", "task", "crypto", "database"} {
+	for _, work := range []string{"timers", "interval", "progress", "frames", "animation", "shadow", "frame", "sleeps", "slices", "task", "crypto", "database"} {
 		f.launch("/?" + work).tap("Go")
 		if f.settle(); !f.shows("Done") {
 			t.Errorf("idle before the %s had ended", work)
@@ -120,7 +121,7 @@ func TestAnInputNeedNotWaitForDecoration(t *testing.T) {
 	for effect, want := range map[string]device.Activity{
 		"ripple,scale,2": device.Decorating, "line,opacity,0": device.Decorating, "text,color,red": device.Decorating, "floating,scale,2": device.Decorating,
 		"floating,opacity,0": device.Busy,
-		"label,opacity,0":    device.Busy, "text,translate,9px": device.Busy, "backdrop,backgroundColor,red": device.Busy, "box,height,9px": device.Busy,
+		"label,opacity,0.5":  device.Decorating, "label,opacity,0": device.Busy, "text,translate,9px": device.Busy, "backdrop,backgroundColor,red": device.Busy, "box,height,9px": device.Busy,
 	} {
 		f.must(f.OpenLink(f.ctx, device.Link{URL: f.url + "/#" + effect}))
 		f.must(f.Tap(f.ctx, device.Tap{At: at}))

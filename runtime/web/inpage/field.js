@@ -53,7 +53,11 @@ function isCodeBox() {
 }
 
 // awaitNextBox gives the page time to do that, as it has between a person's keys.
-const awaitNextBox = () => (isCodeBox() ? afterTwoFrames().then(isCodeBox) : false);
+function awaitNextBox() {
+  if (!isCodeBox()) return false;
+  const { value, maxLength } = focusedElement();
+  return value.length >= Math.max(maxLength, 1) ? afterTwoFrames().then(isCodeBox) : true;
+}
 
 let caretDue = false;
 

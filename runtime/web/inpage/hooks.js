@@ -21,6 +21,7 @@ const { then } = Promise.prototype;
 const later = queueMicrotask.bind(window);
 
 let inputs = 0;
+let scheduled = 0; // counts the work that has been started, whatever its cause
 let running = null; // the cause of the callback that is running, if it is known
 let posted = null; // the cause of the last message to a port, which is how React schedules
 const senders = new WeakMap(); // XMLHttpRequest → its cause
@@ -52,6 +53,7 @@ function resume(cause) {
 
 // schedule notes a callback, and returns the cause to run it under.
 function schedule(list, id, delay, repeats) {
+  scheduled++;
   const cause = currentCause(), again = cause.delay === delay;
   const next = { input: cause.input, delay, rounds: again ? cause.rounds + 1 : 1, since: again ? cause.since : now() };
   if (!isBackground(cause) && !(delay > LONGEST_TIMER)) {
@@ -92,19 +94,47 @@ function probeLoads(event) {
   if (loads.size > 0 && now() < inputAt + LONGEST_LOAD) event.preventDefault();
 }
 
-for (const [name, repeats] of [['setTimeout', false], ['setInterval', true]]) {
-  wrap(window, name, (original, [handler, delay, ...rest]) => {
-    if (typeof handler !== 'function') return original(handler, delay, ...rest);
-    const id = original(function (...list) {
-      if (!repeats) timers.delete(id);
-      resume(cause);
-      return apply(handler, this, list);
-    }, delay, ...rest);
-    const cause = schedule(timers, id, +delay || 0, repeats);
-    listen();
-    return id;
-  });
+wrap(window, 'setTimeout', (original, [handler, delay, ...rest]) => {
+  if (typeof handler !== 'function') return original(handler, delay, ...rest);
+  const id = original(function (...list) {
+    timers.delete(id);
+    resume(cause);
+    return apply(handler, this, list);
+  }, delay, ...rest);
+  const cause = schedule(timers, id, +delay || 0, false);
+  listen();
+  return id;
+});
+
+const observer = new MutationObserver(() => {});
+
+// hasEffect runs a tick, and tells whether it changed the document or scheduled more work.
+function hasEffect(tick) {
+  const before = scheduled;
+  observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+  try {
+    tick();
+    return scheduled !== before || observer.takeRecords().length > 0;
+  } finally {
+    observer.disconnect();
+  }
 }
+
+// An interval whose ticks do nothing only keeps watch, as a dialog's focus trap does.
+wrap(window, 'setInterval', (original, [handler, delay, ...rest]) => {
+  if (typeof handler !== 'function') return original(handler, delay, ...rest);
+  let idleTicks = 0;
+  const id = original(function (...list) {
+    const tick = () => apply(handler, this, list);
+    resume(cause);
+    if (!(timers.get(id) > now())) return tick();
+    idleTicks = hasEffect(tick) ? 0 : idleTicks + 1;
+    if (idleTicks >= LOOP_ROUNDS) timers.delete(id);
+  }, delay, ...rest);
+  const cause = schedule(timers, id, +delay || 0, true);
+  listen();
+  return id;
+});
 
 for (const name of ['clearTimeout', 'clearInterval']) {
   wrap(window, name, (original, list) => (timers.delete(+list[0]), original(...list)));
@@ -189,6 +219,7 @@ wrap(XMLHttpRequest.prototype, 'send', (original, list, self) => {
 });
 
 function expect(work, until) {
+  scheduled++;
   if (!isBackground(currentCause())) others.set(work, until);
 }
 
