@@ -465,6 +465,20 @@ scene("a folder's verdicts in the Explorer are those of the command line", async
   await photograph("explorer");
 });
 
+scene("a run takes the editor's text and saves no file", async () => {
+  const saved = `${header}name: Left unsaved\n---\n- launchApp\n`;
+  write({ "flows/unsaved.yaml": saved });
+  await vs.command("File: Toggle Auto Save");
+  await vs.open("flows/unsaved.yaml");
+  await vs.goTo("- launchApp");
+  await vs.page.keyboard.insertText("\n- assertVisible: Sign in");
+  await vs.lens("Run flow").click();
+  await expectLines(() => vs.marked("passed"), ["- launchApp", "- assertVisible: Sign in"]);
+  assert.equal(fs.readFileSync(path.join(shop, "flows/unsaved.yaml"), "utf8"), saved);
+  await vs.save();
+  await vs.command("File: Toggle Auto Save");
+});
+
 scene("a suite that was written for Maestro is adopted with one click, and a rule's link opens its entry", async () => {
   const project = path.join(home, "adopted");
   fs.mkdirSync(path.join(project, ".maestro/flows"), { recursive: true });
