@@ -61,7 +61,7 @@ const onlyPaints = (effect) => propertiesOf(effect).every((name) => PAINT.test(n
 // endsVisible is true of a change of opacity alone, as when a button is pressed, unless it is a fade-out.
 function endsVisible(effect) {
   const frames = effect.getKeyframes(), { direction } = effect.getTiming();
-  return propertiesOf(effect).every((name) => name === 'opacity') && direction === 'normal' && frames.at(-1)?.offset === 1 && frames.at(-1).opacity > 0.05;
+  return propertiesOf(effect).every((name) => name === 'opacity') && direction === 'normal' && frames.at(-1)?.computedOffset === 1 && frames.at(-1).opacity > 0.05;
 }
 
 // isDecoration is true of a change of colour, and of a part that takes no tap for itself: a ripple,
