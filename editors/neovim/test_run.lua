@@ -17,7 +17,7 @@ write(root .. '/greet.yaml', { 'url: ${MAESTRO_SERVE_URL}', '---', '- launchApp'
 write(root .. '/parts/check.yaml', {
   'url: ${MAESTRO_SERVE_URL}',
   '---',
-  '- extendedWaitUntil: {visible: Welcome bakc, timeout: 100}',
+  '- scrollUntilVisible: {element: Welcome bakc, timeout: 100}',
 })
 
 local messages = {}
