@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"maestro-tools/engine/event"
-	"maestro-tools/engine/screen"
 	"maestro-tools/runtime/device"
 	"maestro-tools/runtime/devicetest/fake"
 )
@@ -76,7 +75,7 @@ func (d resting) AwaitIdle(ctx context.Context, limit time.Duration, _ device.Ac
 }
 
 func (d resting) AwaitChange(ctx context.Context, limit time.Duration) error {
-	return screen.Sleep(ctx, limit)
+	return device.Sleep(ctx, limit)
 }
 
 // The element moves whenever a step starts, so only a capture from that step knows where it is.

@@ -6,7 +6,6 @@ import (
 
 	"maestro-tools/analysis/flow"
 	"maestro-tools/engine/event"
-	"maestro-tools/engine/screen"
 	"maestro-tools/runtime/device"
 )
 
@@ -43,7 +42,7 @@ func (r *run) stopRecording(*flow.NoArgs) error {
 		return device.NoEffect("nothing is being recorded")
 	}
 	// A phone's recorder leaves a broken file if it is stopped at once.
-	if err := screen.Sleep(r.ctx, shortestRecording-time.Since(r.recording.began)); err != nil {
+	if err := device.Sleep(r.ctx, shortestRecording-time.Since(r.recording.began)); err != nil {
 		return err
 	}
 	return r.finishRecording(r.ctx)

@@ -8,6 +8,7 @@ import (
 
 	"maestro-tools/analysis/flow"
 	"maestro-tools/engine/screen"
+	"maestro-tools/runtime/device"
 )
 
 func (r *run) setLocation(a *flow.SetLocationArgs) error {
@@ -57,7 +58,7 @@ func (r *run) travelLeg(from, to flow.Place, speed float64) error {
 	began, seconds := time.Now(), min(metres(from, to)/speed, math.MaxInt32)
 	for step := 1; step <= travelSteps; step++ {
 		share := float64(step) / travelSteps
-		if err := screen.Sleep(r.ctx, time.Duration(share*seconds*float64(time.Second))-time.Since(began)); err != nil {
+		if err := device.Sleep(r.ctx, time.Duration(share*seconds*float64(time.Second))-time.Since(began)); err != nil {
 			return err
 		}
 		if step == travelSteps {

@@ -256,16 +256,16 @@ func (d idler) AwaitIdle(ctx context.Context, limit time.Duration, _ device.Acti
 
 func idleAfter(ctx context.Context, wait, limit time.Duration) (device.Activity, error) {
 	if wait > limit {
-		return device.Busy, screen.Sleep(ctx, limit)
+		return device.Busy, device.Sleep(ctx, limit)
 	}
-	return device.Idle, screen.Sleep(ctx, wait)
+	return device.Idle, device.Sleep(ctx, wait)
 }
 
 func (d idler) AwaitChange(ctx context.Context, limit time.Duration) error {
 	if wait := d.untilRest(); wait > 0 {
 		limit = min(wait, limit)
 	}
-	return screen.Sleep(ctx, limit)
+	return device.Sleep(ctx, limit)
 }
 
 func busyFor(busy time.Duration) setUp {

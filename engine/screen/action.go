@@ -102,7 +102,7 @@ func (t Tap) send(ctx context.Context, dev device.Device) error {
 	}
 	var next time.Time
 	for range 1 + t.Repeats {
-		if err := Sleep(ctx, time.Until(next)); err != nil {
+		if err := device.Sleep(ctx, time.Until(next)); err != nil {
 			return err
 		}
 		next = time.Now().Add(t.Gap)

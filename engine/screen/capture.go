@@ -108,7 +108,7 @@ func (s *Screen) answer(ctx context.Context, button *device.Node) error {
 	} else if err != errElementMissed {
 		return err
 	}
-	return Sleep(ctx, PollInterval)
+	return device.Sleep(ctx, PollInterval)
 }
 
 // Same compares two captures' signatures: the topology, the attributes that

@@ -166,11 +166,11 @@ func (s *Screen) poll(ctx context.Context, awaited string, want device.Want, las
 // awaitChange lasts limit, or until the driver says that the screen may have changed.
 func (s *Screen) awaitChange(ctx context.Context, limit time.Duration) error {
 	if s.idler == nil {
-		return Sleep(ctx, limit)
+		return device.Sleep(ctx, limit)
 	}
 	earliest := time.Now().Add(min(limit, shortestPoll))
 	if err := s.idler.AwaitChange(ctx, limit); err != nil {
 		return s.noteLoss(err)
 	}
-	return Sleep(ctx, time.Until(earliest))
+	return device.Sleep(ctx, time.Until(earliest))
 }

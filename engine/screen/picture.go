@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"maestro-tools/engine/picture"
+	"maestro-tools/runtime/device"
 )
 
 // StillThreshold is the difference, in percent, up to which two screenshots are alike.
@@ -74,7 +75,7 @@ func (s *Screen) AwaitStill(ctx context.Context, timeout time.Duration) (bool, e
 		if !time.Now().Before(deadline) {
 			return still, nil
 		}
-		if err := Sleep(ctx, min(pause, time.Until(deadline))); err != nil {
+		if err := device.Sleep(ctx, min(pause, time.Until(deadline))); err != nil {
 			return false, err
 		}
 	}
@@ -85,7 +86,7 @@ func (s *Screen) stillPair(ctx context.Context, gap time.Duration) (bool, error)
 	if err != nil {
 		return false, err
 	}
-	if err := Sleep(ctx, gap); err != nil {
+	if err := device.Sleep(ctx, gap); err != nil {
 		return false, err
 	}
 	second, err := s.Screenshot(ctx)

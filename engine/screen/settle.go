@@ -132,7 +132,7 @@ func (s *Screen) settleByCaptures(ctx context.Context, want device.Want) error {
 		if s.pending != b { // an alert was answered, and the app starts anew
 			b, deadline = s.pending, time.Now().Add(s.pending.budget.limit)
 		}
-		if err := Sleep(ctx, min(b.untilNextLook(), time.Until(deadline))); err != nil {
+		if err := device.Sleep(ctx, min(b.untilNextLook(), time.Until(deadline))); err != nil {
 			return err
 		}
 		last := b.last

@@ -134,7 +134,7 @@ func (s *Screen) TapOnceUncovered(ctx context.Context, q *selector.Query, tap Ta
 			tap.At = found.Point()
 			return s.Do(ctx, tap, budget)
 		}
-		if err := Sleep(ctx, uncoverInterval); err != nil {
+		if err := device.Sleep(ctx, uncoverInterval); err != nil {
 			return err
 		}
 	}

@@ -79,7 +79,7 @@ func (r *remote) activate(ctx context.Context, app string) error {
 
 // awaitRemoval waits out the timer on a removed task, as Appium cannot list tasks.
 func (r *remote) awaitRemoval(ctx context.Context) error {
-	return sleep(ctx, time.Until(r.removal.over))
+	return device.Sleep(ctx, time.Until(r.removal.over))
 }
 
 // startActivity takes values that are quoted: Appium joins them into a shell

@@ -3,6 +3,8 @@ package android
 import (
 	"context"
 	"time"
+
+	"maestro-tools/runtime/device"
 )
 
 const (
@@ -40,18 +42,9 @@ func poll(ctx context.Context, limit time.Duration, try func() (done bool, err e
 		if done, err := try(); done || err != nil || time.Now().After(deadline) {
 			return done, err
 		}
-		if err := sleep(ctx, pollInterval); err != nil {
+		if err := device.Sleep(ctx, pollInterval); err != nil {
 			return false, err
 		}
-	}
-}
-
-func sleep(ctx context.Context, length time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(length):
-		return nil
 	}
 }
 
@@ -61,7 +54,7 @@ func repeat(do func(context.Context)) (stop func()) {
 	done, interval := make(chan struct{}), limits.repeat
 	go func() {
 		defer close(done)
-		for sleep(ctx, interval) == nil {
+		for device.Sleep(ctx, interval) == nil {
 			do(ctx)
 		}
 	}()

@@ -61,7 +61,7 @@ func (d *iphone) awaitFront(ctx context.Context, app string) error {
 			return err
 		}
 		seenAlive = state.alive()
-		if err := sleep(ctx, retryInterval); err != nil {
+		if err := device.Sleep(ctx, retryInterval); err != nil {
 			return err
 		}
 	}

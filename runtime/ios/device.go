@@ -54,12 +54,3 @@ func isLost(err error) bool {
 	_, lost := errors.AsType[*device.LostError](err)
 	return lost
 }
-
-func sleep(ctx context.Context, duration time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(duration):
-		return nil
-	}
-}

@@ -28,7 +28,7 @@ func (d *iphone) Type(ctx context.Context, text string) error {
 	if err := d.agent.keys(ctx, first); err != nil || rest == "" {
 		return err
 	}
-	if err := sleep(ctx, firstKeyRest); err != nil {
+	if err := device.Sleep(ctx, firstKeyRest); err != nil {
 		return err
 	}
 	return d.agent.keys(ctx, rest)

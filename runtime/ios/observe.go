@@ -63,7 +63,7 @@ func (d *iphone) patientSource(ctx context.Context) (string, error) {
 		if time.Now().After(deadline) {
 			return "", webdriver.Refusal(err, "read the screen after trying for "+snapshotPatience.String(), nil)
 		}
-		if err := sleep(ctx, retryInterval); err != nil {
+		if err := device.Sleep(ctx, retryInterval); err != nil {
 			return "", err
 		}
 	}

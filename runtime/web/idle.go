@@ -122,19 +122,10 @@ func (b *browser) AwaitChange(ctx context.Context, limit time.Duration) error {
 		if err := b.await(ctx, func() bool { return b.changed }); err != nil {
 			return err
 		}
-		return sleep(ctx, captureGap-time.Since(b.captured))
+		return device.Sleep(ctx, captureGap-time.Since(b.captured))
 	})
 	if errors.Is(err, errLimit) {
 		return nil
 	}
 	return err
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
 }

@@ -44,7 +44,7 @@ func (b *browser) Tap(ctx context.Context, tap device.Tap) error {
 	}
 	var next time.Time
 	for earlier := range 1 + tap.Repeats {
-		if err := sleep(ctx, time.Until(next)); err != nil {
+		if err := device.Sleep(ctx, time.Until(next)); err != nil {
 			return err
 		}
 		next = time.Now().Add(tap.Gap)
@@ -70,7 +70,7 @@ func (b *browser) click(ctx context.Context, tap device.Tap, clicks int64) error
 				return err
 			}
 			sent = nil
-			sleep(ctx, tap.Hold) // if cancelled, still let go
+			device.Sleep(ctx, tap.Hold) // if cancelled, still let go
 		}
 		release := mouse(t, tap.At, input.DispatchMouseEventParams{Type: "mouseReleased", Button: "left", ClickCount: clicks})
 		return devtools.All(ctx, append(sent, release)...)
@@ -142,12 +142,12 @@ func (b *browser) drag(ctx context.Context, pan device.Pan) error {
 	began, steps := time.Now(), max(2, int((pan.Duration-dragRest)/dragStep))
 	var err error
 	for i := 1; i <= steps && err == nil; i++ {
-		if err = sleep(ctx, dragStep*time.Duration(i)-time.Since(began)); err == nil {
+		if err = device.Sleep(ctx, dragStep*time.Duration(i)-time.Since(began)); err == nil {
 			err = touch(ctx, "touchMove", pan.Origin.Add(pan.Delta.Mul(i).Div(steps)))
 		}
 	}
 	if err == nil {
-		err = sleep(ctx, dragRest)
+		err = device.Sleep(ctx, dragRest)
 	}
 	lifted := touch(context.WithoutCancel(ctx), "touchEnd")
 	switch {
