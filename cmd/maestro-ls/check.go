@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"maestro-tools/analysis/drift"
 	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/lint"
 	"maestro-tools/analysis/source"
@@ -72,7 +73,7 @@ func check(command *cobra.Command, flags checkFlags, paths []string) error {
 	if err != nil {
 		return err
 	}
-	stale, err := findStale(command.Context(), ws, files, flags.since)
+	stale, err := drift.FindStale(command.Context(), ws, files, flags.since)
 	if err != nil && flags.since != "" {
 		return fmt.Errorf("--since: %w", err)
 	} else if err != nil {

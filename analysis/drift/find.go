@@ -1,4 +1,4 @@
-package main
+package drift
 
 import (
 	"context"
@@ -7,14 +7,13 @@ import (
 	"slices"
 
 	"maestro-tools/analysis/app"
-	"maestro-tools/analysis/drift"
 	"maestro-tools/analysis/git"
 	"maestro-tools/analysis/source"
 	"maestro-tools/analysis/workspace"
 )
 
-// findStale reads the source and history of the apps that some files test. After an error it returns what it could still know.
-func findStale(ctx context.Context, ws *workspace.Workspace, files []string, since string) (drift.Stale, error) {
+// FindStale reads the source and history of the apps that some files test. After an error it returns what it could still know.
+func FindStale(ctx context.Context, ws *workspace.Workspace, files []string, since string) (Stale, error) {
 	flows := slices.DeleteFunc(slices.Clone(files), func(path string) bool {
 		return ws.NamedKind(path) != workspace.FlowFile || ws.Settings(path).Rules["stale-selector"] == "off"
 	})
@@ -23,8 +22,8 @@ func findStale(ctx context.Context, ws *workspace.Workspace, files []string, sin
 			return nil, fmt.Errorf("%s is not in a git repository", source.DisplayPath(path))
 		}
 	}
-	stale := drift.Stale{}
-	suites, err := drift.NewTracer(ws, app.NewApps(ws)).Trace(ctx, flows)
+	stale := Stale{}
+	suites, err := NewTracer(ws, app.NewApps(ws)).Trace(ctx, flows)
 	for _, suite := range suites {
 		err = errors.Join(err, suite.FindStale(ctx, since, stale))
 	}
