@@ -92,7 +92,7 @@ func optional[A any](flag codec[Literal[bool]]) field[A] {
 func stepField[A, T any](name string, value codec[T], doc string, set func(*Step, T)) field[A] {
 	return field[A]{
 		Field:  &Field{Name: name, Doc: doc, Shape: value.shape},
-		decode: func(d *decoder, _ *A, key, n *syntax.Node) { set(d.step, decode(d, value, key, n)) },
+		decode: func(d *decoder, _ any, key, n *syntax.Node) { set(d.step, decode(d, value, key, n)) },
 	}
 }
 

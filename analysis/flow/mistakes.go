@@ -13,7 +13,7 @@ import (
 
 // unknown reports a key that is no field; previous is the last one that was. It is true if the
 // error it gave may explain a missing key too.
-func (o *object[A]) unknown(d *decoder, n *syntax.Node, pair, previous syntax.Pair) bool {
+func (o *objectReader) unknown(d *decoder, n *syntax.Node, pair, previous syntax.Pair) bool {
 	if o.slipped(d, n, pair, previous) {
 		if !o.shape.Open {
 			d.slipped = d.step
@@ -82,7 +82,7 @@ func (s *Shape) holderOf(key string) *Field {
 }
 
 // slipped reports a key that is indented one level too little or too much.
-func (o *object[A]) slipped(d *decoder, n *syntax.Node, pair, previous syntax.Pair) bool {
+func (o *objectReader) slipped(d *decoder, n *syntax.Node, pair, previous syntax.Pair) bool {
 	key, block := source.Short(pair.Key.Value), n.Style == syntax.Plain && startsLine(pair.Key.Span)
 	if previous.Key != nil && previous.Value.Kind == syntax.Null {
 		if f := o.shape.Field(previous.Key.Value); f != nil && (f.Shape.Field(key) != nil || f.Shape.Kind == Map) {
@@ -115,7 +115,7 @@ func startsLine(s source.Span) bool {
 
 func column(s source.Span) int { return s.File.Position(s.Start, source.Bytes).Column }
 
-func (o *object[A]) place(d *decoder) string {
+func (o *objectReader) place(d *decoder) string {
 	if d.subject == "" {
 		return "the " + o.shape.Name
 	}
@@ -123,7 +123,7 @@ func (o *object[A]) place(d *decoder) string {
 }
 
 // notAMap reports a value that is neither a map nor the object's shorthand.
-func (o *object[A]) notAMap(d *decoder, n *syntax.Node) {
+func (o *objectReader) notAMap(d *decoder, n *syntax.Node) {
 	keys := slices.DeleteFunc(o.shape.fieldNames(), func(name string) bool { return name == "label" || name == "optional" })
 	first := ""
 	if len(n.Items) > 0 && len(n.Items[0].Pairs) > 0 {

@@ -114,7 +114,7 @@ func shrink(data []byte) ([]byte, error) {
 		return data, nil
 	}
 	small := image.NewRGBA(image.Rectangle{Max: size.Mul(maxPixels).Div(max(size.X, size.Y))})
-	draw.BiLinear.Scale(small, small.Rect, picture, picture.Bounds(), draw.Src, nil)
+	draw.ApproxBiLinear.Scale(small, small.Rect, picture, picture.Bounds(), draw.Src, nil)
 	var out bytes.Buffer
 	err = png.Encode(&out, small)
 	return out.Bytes(), err
