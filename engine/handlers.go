@@ -3,7 +3,7 @@ package engine
 import (
 	"maestro-tools/analysis/flow"
 	"maestro-tools/engine/screen"
-	"maestro-tools/engine/script"
+	"maestro-tools/engine/script/faker"
 )
 
 type handler struct {
@@ -53,13 +53,13 @@ func init() {
 	on(flow.ScrollUntilVisible, interacts, (*run).scrollUntilVisible)
 
 	on(flow.InputText, interacts|types, (*run).inputText)
-	on(flow.InputRandomText, interacts, randomOfLength(script.RandomText))
-	on(flow.InputRandomNumber, interacts, randomOfLength(script.RandomNumber))
-	on(flow.InputRandomEmail, interacts, random(script.RandomEmail))
-	on(flow.InputRandomPersonName, interacts, random(script.RandomPersonName))
-	on(flow.InputRandomCityName, interacts, random(script.RandomCity))
-	on(flow.InputRandomCountryName, interacts, random(script.RandomCountry))
-	on(flow.InputRandomColorName, interacts, random(script.RandomColor))
+	on(flow.InputRandomText, interacts, randomOfLength(faker.Letters))
+	on(flow.InputRandomNumber, interacts, randomOfLength(faker.Number))
+	on(flow.InputRandomEmail, interacts, random(faker.Email))
+	on(flow.InputRandomPersonName, interacts, random(faker.FullName))
+	on(flow.InputRandomCityName, interacts, random(faker.City))
+	on(flow.InputRandomCountryName, interacts, random(faker.Country))
+	on(flow.InputRandomColorName, interacts, random(faker.Color))
 	on(flow.EraseText, interacts, (*run).eraseText)
 	on(flow.CopyTextFrom, passive, (*run).copyTextFrom)
 	on(flow.SetClipboard, passive, (*run).setClipboard)

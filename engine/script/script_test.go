@@ -236,7 +236,4 @@ func TestFakeValues(t *testing.T) {
 		{`faker.expression("#{number.numberBetween '1' '10'} #{Name.first_name}")`, `\d \pL.*`},
 		{"faker.internet().password(9, 9, true)", `[a-zA-Z\d]{9}`},
 	}...)
-	if got := RandomNumber(30) + " " + RandomNumber(1) + " " + RandomText(0); !regexp.MustCompile(`^[1-9]\d{29} [1-9] [a-z]{8}$`).MatchString(got) {
-		t.Error(got)
-	}
 }

@@ -8,8 +8,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-
-	fake "github.com/brianvoe/gofakeit/v7"
 )
 
 // accountForms holds each country's account number as in the IBAN registry:
@@ -50,7 +48,12 @@ func iban(country string) string {
 
 // creditCard has dashes between its groups, as Datafaker's has.
 func creditCard() string {
-	n := fake.CreditCardNumber(&fake.CreditCardOptions{Types: []string{"visa", "mastercard"}})
+	n, sum := numerify(oneOf("4#", "51", "52", "53", "54", "55"))+digits(13), 0 // Visa or Mastercard
+	for i, c := range n {
+		weighed := int(c-'0') * (2 - i%2)
+		sum += weighed/10 + weighed%10
+	}
+	n += strconv.Itoa((10 - sum%10) % 10)
 	return n[:4] + "-" + n[4:8] + "-" + n[8:12] + "-" + n[12:]
 }
 

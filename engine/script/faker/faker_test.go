@@ -2,6 +2,7 @@ package faker
 
 import (
 	"flag"
+	"maps"
 	"math/big"
 	"os"
 	"reflect"
@@ -101,6 +102,48 @@ func TestWhatIsNotHonouredIsAnError(t *testing.T) {
 	} {
 		if _, err := Call(test.provider, test.method, test.arguments); err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%s.%s%v: %v, want %s", test.provider, test.method, test.arguments, err, test.want)
+		}
+	}
+}
+
+func TestValuesHaveTheirForm(t *testing.T) {
+	for name, form := range map[string]string{
+		"internet.uuid":        `[\da-f]{8}-[\da-f]{4}-4[\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}`,
+		"internet.macAddress":  `([\da-f]{2}:){5}[\da-f]{2}`,
+		"internet.ipV6Address": `([\da-f]{4}:){7}[\da-f]{4}`,
+		"internet.url":         `https://www\.[a-z\d]+\.[a-z]+/[a-z]+`,
+		"color.hex":            `#[\dA-F]{6}`,
+		"address.fullAddress":  `[1-9]\d{2,4} .+ .+, .+, [A-Z]{2} \d{5}`,
+		"address.latitude":     `-?[1-8]?\d\.\d{8}`,
+		"finance.creditCard":   `(4\d|5[1-5])\d\d(-\d{4}){3}`,
+	} {
+		provider, method, _ := strings.Cut(name, ".")
+		whole := regexp.MustCompile("^" + form + "$")
+		for range 200 {
+			if value, err := Call(provider, method, nil); err != nil || !whole.MatchString(javaText(value)) {
+				t.Fatalf("%s = %v, %v", name, value, err)
+			}
+		}
+	}
+	typed := Number(30) + " " + Number(1) + " " + Letters(8) + " " + Email()
+	if !regexp.MustCompile(`^[1-9]\d{29} [1-9] [a-z]{8} [a-z.]+@[a-z]+\.com$`).MatchString(typed) {
+		t.Error(typed)
+	}
+}
+
+func TestRegexifyGivesEachTextThatFits(t *testing.T) {
+	for pattern, want := range map[string][]string{
+		`^(ab|c)d?$`:        {"ab", "abd", "c", "cd"},
+		`[x-y]{1,2}\.`:      {"x.", "xx.", "xy.", "y.", "yx.", "yy."},
+		`[^ -|]`:            {"}", "~"},
+		`[ä-å]|(?:7{2}){2}`: {"7777", "ä", "å"},
+	} {
+		seen := map[string]bool{}
+		for range 500 {
+			seen[regexify(pattern)] = true
+		}
+		if got := slices.Sorted(maps.Keys(seen)); !slices.Equal(got, want) {
+			t.Errorf("%s gives %q, want %q", pattern, got, want)
 		}
 	}
 }

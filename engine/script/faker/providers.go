@@ -3,10 +3,11 @@ package faker
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"strings"
 	"sync"
 
-	fake "github.com/brianvoe/gofakeit/v7"
+	"github.com/brianvoe/gofakeit/v7/data"
 )
 
 // providers is set in init because `expression` reads the table that holds it.
@@ -16,7 +17,9 @@ func init() { providers = sync.OnceValue(newProviders) }
 
 func newProviders() map[string]methods {
 	numbered := func(template string) func() string { return func() string { return numerify(template) } }
-	degrees := func(draw func() float64) func() string { return func() string { return fmt.Sprintf("%.8f", draw()) } }
+	degrees := func(most float64) func() string {
+		return func() string { return fmt.Sprintf("%.8f", fraction(-most, most)) }
+	}
 	// The area codes are real ones, so that a form's check of the number passes.
 	phone := func(layout string) func() string {
 		return func() string {
@@ -31,52 +34,61 @@ func newProviders() map[string]methods {
 			"bothify":   overloads{func(t string) string { return bothify(t, false) }, bothify},
 		},
 		"address": {
-			"buildingNumber": fake.StreetNumber, "streetAddressNumber": fake.StreetNumber, "city": fake.City, "cityName": fake.City,
-			"country": fake.Country, "countryCode": fake.CountryAbr, "postcode": fake.Zip, "zipCode": fake.Zip, "zipCodePlus4": numbered("#####-####"),
-			"state": fake.State, "stateAbbr": fake.StateAbr, "streetName": fake.StreetName, "secondaryAddress": numbered("Apt. ###"),
-			"latitude": degrees(fake.Latitude), "longitude": degrees(fake.Longitude), "timeZone": fake.TimeZoneRegion,
-			"fullAddress":   func() string { return fake.Address().Address },
-			"streetAddress": overloads{fake.Street, func(flat bool) string { return fake.Street() + when(flat, numerify(" Apt. ###")) }},
+			"buildingNumber": buildingNumber, "streetAddressNumber": buildingNumber, "city": City, "cityName": City,
+			"country": Country, "countryCode": from(data.Address["country_abr"]), "postcode": numbered("#####"), "zipCode": numbered("#####"), "zipCodePlus4": numbered("#####-####"),
+			"state": from(data.Address["state"]), "stateAbbr": from(data.Address["state_abr"]), "streetName": streetName, "secondaryAddress": numbered("Apt. ###"),
+			"latitude": degrees(90), "longitude": degrees(180), "timeZone": from(data.TimeZone["region"]),
+			"fullAddress":   fullAddress,
+			"streetAddress": overloads{streetAddress, func(flat bool) string { return streetAddress() + when(flat, numerify(" Apt. ###")) }},
 		},
-		"animal":   {"name": fake.Animal},
-		"app":      {"name": fake.AppName, "version": fake.AppVersion, "author": fake.AppAuthor},
-		"book":     {"title": fake.BookTitle, "author": fake.BookAuthor, "genre": fake.BookGenre},
-		"bool":     {"bool": fake.Bool},
+		"animal":   {"name": from(data.Animal["animal"])},
+		"app":      {"name": joined("", data.Company["blurb"], data.Company["blurb"]), "version": numbered("#.#.#"), "author": FullName},
+		"book":     {"title": from(data.Books["title"]), "author": from(data.Books["author"]), "genre": from(data.Books["genre"])},
+		"bool":     {"bool": func() bool { return oneOf(false, true) }},
 		"business": {"creditCardNumber": creditCard, "securityCode": numbered("###")},
-		"color": {"name": fake.SafeColor, "hex": overloads{fake.HexColor, func(hash bool) string {
-			return when(hash, "#") + fake.HexColor()[1:]
+		"color": {"name": Color, "hex": overloads{hexColor, func(hash bool) string {
+			return when(hash, "#") + hexColor()[1:]
 		}}},
 		"commerce": {
-			"productName": fake.ProductName, "department": fake.ProductCategory, "material": fake.ProductMaterial,
+			"productName": joined(" ", data.Product["adjective"], data.Product["material"], data.Product["name"]),
+			"department":  from(data.Product["category"]), "material": from(data.Product["material"]),
 			"price": overloads{func() string { return price(0, 100) }, price},
 		},
-		"company":     {"name": fake.Company, "buzzword": fake.BuzzWord, "catchPhrase": fake.Slogan, "suffix": fake.CompanySuffix, "url": func() string { return "www." + fake.DomainName() }},
-		"country":     {"name": fake.Country, "countryCode2": func() string { return strings.ToLower(fake.CountryAbr()) }, "currencyCode": fake.CurrencyShort},
+		"company": {
+			"name": from(data.Company["name"]), "buzzword": from(data.Company["buzzwords"]), "suffix": from(data.Company["suffix"]),
+			"catchPhrase": joined(" ", data.Company["buzzwords"], data.Product["adjective"], data.Product["name"]),
+			"url":         func() string { return "www." + domainName() },
+		},
+		"country": {
+			"name": Country, "currencyCode": from(data.Currency["short"]),
+			"countryCode2": func() string { return strings.ToLower(oneOf(data.Address["country_abr"]...)) },
+		},
 		"credentials": {"username": username, "password": passwords},
 		"date":        dates(),
 		"finance": {
 			"creditCard": creditCard, "usRoutingNumber": routingNumber, "iban": overloads{anyIBAN, iban},
 			"bic": func() string { return regexify(`[A-Z]{6}[0-9A-Z]{2}([0-9A-Z]{3})?`) },
 		},
-		"food":     {"dish": fake.Dinner, "fruit": fake.Fruit, "vegetable": fake.Vegetable},
+		"food":     {"dish": func() string { return capitalised(oneOf(data.Food["dinner"]...)) }, "fruit": from(data.Food["fruit"]), "vegetable": from(data.Food["vegetable"])},
 		"idNumber": {"valid": socialSecurity, "ssnValid": socialSecurity, "invalid": numbered("000-##-####")},
 		"internet": {
-			"emailAddress": emails("gmail.com", "yahoo.com", "hotmail.com"), "safeEmailAddress": emails("example.com"),
-			"domainName": fake.DomainName, "domainSuffix": fake.DomainSuffix, "url": fake.URL, "uuid": fake.UUID, "uuidv4": fake.UUID,
-			"username": username, "password": passwords, "macAddress": fake.MacAddress, "ipV4Address": fake.IPv4Address, "ipV6Address": fake.IPv6Address,
+			"emailAddress": emails(mailProviders...), "safeEmailAddress": emails("example.com"),
+			"domainName": domainName, "domainSuffix": from(data.Internet["domain_suffix"]), "url": func() string { return "https://www." + domainName() + "/" + loremWord() },
+			"uuid": uuid, "uuidv4": uuid,
+			"username": username, "password": passwords, "macAddress": macAddress, "ipV4Address": ipV4Address, "ipV6Address": ipV6Address,
 		},
-		"job":   {"title": fake.JobTitle, "position": fake.JobTitle, "seniority": fake.JobDescriptor},
+		"job":   {"title": from(data.Job["title"]), "position": from(data.Job["title"]), "seniority": from(data.Job["descriptor"])},
 		"lorem": lorem(),
 		"name": {
-			"firstName": fake.FirstName, "lastName": fake.LastName, "fullName": fake.Name, "name": fake.Name,
-			"nameWithMiddle": func() string { return fake.FirstName() + " " + fake.MiddleName() + " " + fake.LastName() },
-			"prefix":         fake.NamePrefix, "suffix": fake.NameSuffix, "title": fake.JobTitle, "username": username,
+			"firstName": from(data.Person["first"]), "lastName": from(data.Person["last"]), "fullName": FullName, "name": FullName,
+			"nameWithMiddle": joined(" ", data.Person["first"], data.Person["middle"], data.Person["last"]),
+			"prefix":         from(data.Person["prefix"]), "suffix": from(data.Person["suffix"]), "title": from(data.Job["title"]), "username": username,
 		},
 		"number": {
 			"digit": numbered("#"), "digits": digits,
 			"randomDigit": func() int { return between(0, 10) }, "randomDigitNotZero": func() int { return between(1, 10) },
 			"positive": func() int { return between(1, math.MaxInt32) }, "negative": func() int { return between(math.MinInt32, 0) },
-			"numberBetween": overloads{between, fake.Float64Range}, "randomDouble": randomDouble,
+			"numberBetween": overloads{between, fraction}, "randomDouble": randomDouble,
 			"randomNumber": overloads{func() int { return randomNumber(15) }, randomNumber, func(n int, _ bool) int { return randomNumber(n) }},
 		},
 		"options": {"option": oneOf[any]},
@@ -104,8 +116,13 @@ func oneOf[T any](options ...T) T {
 
 // between leaves out the upper end, as Datafaker does.
 func between(a, b int) int {
-	return fake.IntRange(min(a, b), max(min(a, b), max(a, b)-1))
+	if a == b {
+		return a
+	}
+	return min(a, b) + int(rand.UintN(uint(max(a, b)-min(a, b))))
 }
+
+func fraction(a, b float64) float64 { return a + rand.Float64()*(b-a) }
 
 func randomNumber(digits int) int {
 	require(digits >= 1 && digits <= 15, "a number has 1 to 15 digits; `digits` gives more, as text")
@@ -115,7 +132,7 @@ func randomNumber(digits int) int {
 
 func randomDouble(places, least, most int) float64 {
 	scale := math.Pow10(min(count(places), 15))
-	return math.Round(fake.Float64Range(float64(least), float64(most))*scale) / scale
+	return math.Round(fraction(float64(least), float64(most))*scale) / scale
 }
 
-func price(least, most float64) string { return fmt.Sprintf("%.2f", fake.Float64Range(least, most)) }
+func price(least, most float64) string { return fmt.Sprintf("%.2f", fraction(least, most)) }

@@ -1,13 +1,12 @@
 package faker
 
 import (
+	"math/rand/v2"
 	"regexp"
-	"regexp/syntax"
 	"slices"
 	"strings"
 	"sync"
 
-	fake "github.com/brianvoe/gofakeit/v7"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -40,16 +39,6 @@ func letterify(template string, upper bool) string {
 
 func bothify(template string, upper bool) string { return letterify(numerify(template), upper) }
 
-// regexify checks what gofakeit gives, which is a message where it cannot follow the pattern.
-func regexify(pattern string) string {
-	_, err := syntax.Parse(pattern, syntax.Perl)
-	require(err == nil, "the pattern %q is not supported here: %v", pattern, err)
-	whole, err := regexp.Compile(`^(?:` + pattern + `)$`)
-	text := fake.Regex(pattern)
-	require(err == nil && whole.MatchString(text), "the pattern %q is not supported here", pattern)
-	return text
-}
-
 // text holds at least one character of each kind that is asked for.
 func text(shortest, longest int, hasUpper, hasSpecial, hasDigit bool) string {
 	kinds := slices.DeleteFunc([]string{when(hasUpper, uppercase), when(hasSpecial, special), when(hasDigit, decimal)}, func(kind string) bool { return kind == "" })
@@ -63,7 +52,7 @@ func text(shortest, longest int, hasUpper, hasSpecial, hasDigit bool) string {
 			chars[i] = fill("?", '?', kinds[i])
 		}
 	}
-	fake.ShuffleStrings(chars)
+	rand.Shuffle(len(chars), func(i, j int) { chars[i], chars[j] = chars[j], chars[i] })
 	return strings.Join(chars, "")
 }
 
@@ -108,19 +97,18 @@ func lorem() methods {
 		return list
 	}
 	words := func(n int) (list []any) {
-		for _, word := range several(n, fake.LoremIpsumWord) {
+		for _, word := range several(n, loremWord) {
 			list = append(list, word)
 		}
 		return list
 	}
 	sentence := func(n, extra int) string {
-		text := strings.Join(several(count(n)+between(0, count(extra)), fake.LoremIpsumWord), " ") + "."
-		return strings.ToUpper(text[:1]) + text[1:]
+		return capitalised(strings.Join(several(count(n)+between(0, count(extra)), loremWord), " ") + ".")
 	}
 	anySentence := func() string { return sentence(3, 6) }
 	paragraph := func(n int) string { return strings.Join(several(count(n)+between(0, 3), anySentence), " ") }
 	return methods{
-		"word": fake.LoremIpsumWord, "characters": characters,
+		"word": loremWord, "characters": characters,
 		"words":       overloads{func() []any { return words(3) }, words},
 		"sentence":    overloads{anySentence, func(n int) string { return sentence(n, 6) }, sentence},
 		"paragraph":   overloads{func() string { return paragraph(3) }, paragraph},
@@ -128,7 +116,7 @@ func lorem() methods {
 	}
 }
 
-func username() string { return localPart(fake.FirstName() + " " + fake.LastName()) }
+func username() string { return localPart(FullName()) }
 
 var (
 	titles = sync.OnceValue(func() *regexp.Regexp {
@@ -146,7 +134,10 @@ func localPart(name string) string {
 	return notInMail().ReplaceAllString(strings.ToLower(norm.NFD.String(strings.Join(words, "."))), "")
 }
 
+var mailProviders = []string{"gmail.com", "yahoo.com", "hotmail.com"}
+
+func address(name string, domains []string) string { return localPart(name) + "@" + oneOf(domains...) }
+
 func emails(domains ...string) overloads {
-	address := func(name string) string { return localPart(name) + "@" + oneOf(domains...) }
-	return overloads{func() string { return address(username()) }, address}
+	return overloads{func() string { return address(username(), domains) }, func(name string) string { return address(name, domains) }}
 }

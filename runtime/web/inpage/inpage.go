@@ -13,6 +13,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/cdp"
@@ -38,24 +39,26 @@ const (
 	BackgroundMark = "maestroBackground"
 )
 
-func bundle(names ...string) string {
-	var source strings.Builder
-	for _, name := range names {
-		text, err := scripts.ReadFile(name)
-		if err != nil {
-			panic(err)
+func bundle(names ...string) func() string {
+	return sync.OnceValue(func() string {
+		parts := []string{"(() => {'use strict';\n"}
+		for _, name := range names {
+			text, err := scripts.ReadFile(name)
+			if err != nil {
+				panic(err)
+			}
+			parts = append(parts, string(text))
 		}
-		source.Write(text)
-	}
-	return "(() => {'use strict';\n" + source.String() + "})()"
+		return strings.Join(append(parts, "})()"), "")
+	})
 }
 
 // Install puts the scripts into every document that a session will show. After
 // a capture, each calls a binding at its first change.
 func Install(s *devtools.Session) {
 	devtools.Send(s, runtime.AddBinding, runtime.AddBindingParams{Name: "reportChange", ExecutionContextName: WorldName})
-	devtools.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: hooksSource, RunImmediately: new(true)})
-	devtools.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: worldSource, WorldName: WorldName, RunImmediately: new(true)})
+	devtools.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: hooksSource(), RunImmediately: new(true)})
+	devtools.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: worldSource(), WorldName: WorldName, RunImmediately: new(true)})
 }
 
 // ReadOnce captures the page of a session that has nothing installed, and leaves the page's own world alone.
@@ -70,7 +73,7 @@ func ReadOnce(ctx context.Context, s *devtools.Session, css []string) (*device.S
 			return World{}, err
 		}
 		w := World{Session: s, number: created.ExecutionContextID}
-		_, err = Answer[bool](ctx, w.evaluate("(globalThis.maestro || "+worldSource+", true)", true))
+		_, err = Answer[bool](ctx, w.evaluate("(globalThis.maestro || "+worldSource()+", true)", true))
 		return w, err
 	}
 	main, err := enter(ctx, tree.FrameTree.Frame.ID)
