@@ -35,7 +35,7 @@ func (r *run) shoot(cropOn *flow.Selector) ([]byte, error) {
 		if err := r.screen.Settle(r.ctx); err != nil {
 			return nil, err
 		}
-		return r.screen.Screenshot(r.ctx)
+		return r.screen.Steady(func() ([]byte, error) { return r.screen.Screenshot(r.ctx) })
 	}
 	element, err := r.element(cropOn)
 	if err != nil {
@@ -44,6 +44,10 @@ func (r *run) shoot(cropOn *flow.Selector) ([]byte, error) {
 	if element.Node.Shown.Empty() {
 		return nil, screen.Failf("the `cropOn` element has no area on the screen")
 	}
+	return r.screen.Steady(func() ([]byte, error) { return r.shootElement(element) })
+}
+
+func (r *run) shootElement(element screen.Found) ([]byte, error) {
 	png, err := r.screen.Screenshot(r.ctx)
 	if err != nil {
 		return nil, err

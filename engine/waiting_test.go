@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -73,7 +74,7 @@ func lively(rows ...string) *fake.Device {
 	dev := fake.New()
 	dev.Show = func() []*device.Node {
 		actions := slices.DeleteFunc(slices.Clone(dev.Calls), func(c fake.Call) bool { return !c.Mutates() })
-		return fake.Rows(append(slices.Clone(rows), fmt.Sprint("after ", len(actions)))...)
+		return fake.Rows(append(slices.Clone(rows), strings.Repeat("x", 1+len(actions)))...)
 	}
 	return dev
 }
@@ -189,7 +190,7 @@ func TestWaitForAnimationToEnd(t *testing.T) {
 	t.Run("compares two screenshots, and discharges the boundary with no capture", func(t *testing.T) {
 		dev := fake.New()
 		dev.Shade = func() uint8 { return uint8(min(len(dev.Calls), 3)) }
-		play(t, dev, "- back\n- waitForAnimationToEnd\n- back").passes().calls("back", "screenshot", "screenshot", "screenshot", "screenshot", "back").takes(4 * fake.ScreenshotTime)
+		play(t, dev, "- back\n- waitForAnimationToEnd\n- back").passes().only("back capture", "back", "back").takes(appDelay + 2*fake.ScreenshotTime)
 		play(t, fake.New(), "- waitForAnimationToEnd").passes().calls("screenshot", "screenshot")
 	})
 	t.Run("gives the app its time to begin", func(t *testing.T) {
@@ -332,7 +333,7 @@ func TestAirplaneModeLeavesABoundary(t *testing.T) {
 func TestMetricsKeepStartUpAndFailureOnlyWorkApart(t *testing.T) {
 	tr := play(t, lively("A"), "- tapOn: A\n- tapOn: A\n- takeScreenshot: a\n- assertTrue: ''", with(func(o *Options) { o.Startup = 3 * time.Second }))
 	want := event.Metrics{
-		HierarchyCaptures: 5, HierarchyBytes: 5000, Screenshots: 1, Settles: 2, P50Ms: 400, P95Ms: 450,
+		HierarchyCaptures: 5, HierarchyBytes: 5000, Screenshots: 2, Settles: 2, P50Ms: 400, P95Ms: 500,
 		StartupMs: 3000, FailureCaptures: 1, FailureScreenshots: 1, FailureMs: 50,
 	}
 	if got := *tr.end().Metrics; got != want {

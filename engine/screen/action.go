@@ -71,7 +71,7 @@ func (s *Screen) send(ctx context.Context, action Action, budget Budget, before 
 	if effectOf(action) == none || is[*device.NoEffectError](err) || err == errElementMissed {
 		return s.warnOf(err)
 	}
-	s.pending = nil
+	s.pending, s.loading = nil, s.loading.after(action, budget, before)
 	if now := time.Now(); budget.limit > 0 {
 		s.pending = &boundary{budget: budget, began: now, byAction: true, before: before, last: before, since: now}
 		if effectOf(action) != mayShow {

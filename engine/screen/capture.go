@@ -82,7 +82,7 @@ func (s *Screen) capture(ctx context.Context, want device.Want) (*Capture, error
 		s.newest = &Capture{Screen: shown, want: want, generation: s.generation, step: s.step, began: began, ended: time.Now()}
 		s.Witness.Saw(shown, last == nil || last.Viewport != shown.Viewport || !last.Same(s.newest))
 		if shown.Answer == nil || s.answers == maxAnswers {
-			s.follow(s.newest)
+			s.follow(last, s.newest)
 			return s.newest, nil
 		}
 		if err := s.answer(ctx, shown.Answer); err != nil {
@@ -121,8 +121,17 @@ func sameNode(a, b *device.Node, focus bool) bool {
 	if a == nil || b == nil {
 		return a == b
 	}
+	return a.Bounds == b.Bounds && sameTexts(a, b, equal) && sameState(a, b, focus) &&
+		slices.EqualFunc(a.Children, b.Children, func(x, y *device.Node) bool { return sameNode(x, y, focus) })
+}
+
+func sameTexts(a, b *device.Node, same func(x, y string) bool) bool {
+	return same(a.Text, b.Text) && same(a.Label, b.Label) && same(a.Hint, b.Hint) && same(a.Error, b.Error) && slices.EqualFunc(a.IDs, b.IDs, same)
+}
+
+func equal(a, b string) bool { return a == b }
+
+func sameState(a, b *device.Node, focus bool) bool {
 	same := func(x, y device.Flag) bool { return (x == device.True) == (y == device.True) }
-	return a.Bounds == b.Bounds && a.Text == b.Text && a.Label == b.Label && a.Hint == b.Hint && a.Error == b.Error && a.Hidden == b.Hidden &&
-		same(a.Enabled, b.Enabled) && same(a.Selected, b.Selected) && (!focus || same(a.Focused, b.Focused)) && same(a.Checked, b.Checked) &&
-		slices.Equal(a.IDs, b.IDs) && slices.EqualFunc(a.Children, b.Children, func(x, y *device.Node) bool { return sameNode(x, y, focus) })
+	return a.Hidden == b.Hidden && same(a.Enabled, b.Enabled) && same(a.Selected, b.Selected) && (!focus || same(a.Focused, b.Focused)) && same(a.Checked, b.Checked)
 }

@@ -52,15 +52,24 @@ func (s *Screen) AwaitVisible(ctx context.Context, q *selector.Query, timeout ti
 		case found.Node == nil:
 			missedIn = s.generation
 			err = s.awaitMatch(ctx, q, found.In, timeout)
-		case s.pending == nil || s.isNew(q, missedIn == s.generation):
+		case s.restsFor(s.restForMatch()) || s.isNew(q, missedIn == s.generation):
 			return nil
 		default:
-			err = s.settle(ctx, s.want(q), device.Idle)
+			err = s.settle(ctx, s.want(q), s.restForMatch())
 		}
 		if err != nil {
 			return err
 		}
 	}
+}
+
+// restForMatch is the rest at which a match counts that is not known to be new.
+// What a phone shows beside the spinner of a launch is that launch's own.
+func (s *Screen) restForMatch() device.Activity {
+	if s.idler == nil && s.loading != nil && s.loading.launch {
+		return device.Decorating
+	}
+	return device.Idle
 }
 
 // isNew reports whether the screen lacked a match before the pending
@@ -84,7 +93,12 @@ func (s *Screen) AwaitGone(ctx context.Context, q *selector.Query, timeout time.
 			err = s.awaitNextLook(ctx, q, found.In, timeout)
 		case s.pending != nil:
 			err = s.settle(ctx, s.want(q), device.Idle)
+		case s.platform == device.IOS && !s.thorough:
+			s.thorough = true // it may be in another process's window
 		default:
+			if s.loading.shownIn(found.In) {
+				s.Warn(fmt.Sprintf("`%s` may be yet to come: the app still shows a spinner", q))
+			}
 			if found.In.Incomplete != "" {
 				s.Warn(fmt.Sprintf("`%s` may be on the screen after all: %s", q, found.In.Incomplete))
 			}

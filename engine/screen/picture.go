@@ -19,6 +19,20 @@ func (s *Screen) Screenshot(ctx context.Context) ([]byte, error) {
 	return png, s.noteLoss(err)
 }
 
+// Steady calls shoot until it gives the same picture twice, or the settle budget
+// is spent. A phone needs that, since a fade changes no hierarchy.
+func (s *Screen) Steady(shoot func() ([]byte, error)) ([]byte, error) {
+	deadline := time.Now().Add(SettleBudget)
+	png, err := shoot()
+	for s.idler == nil && err == nil && time.Now().Before(deadline) {
+		last := png
+		if png, err = shoot(); alike(last, png) {
+			break
+		}
+	}
+	return png, err
+}
+
 // alike is false unless both screenshots can be read.
 func alike(a, b []byte) bool {
 	if len(a) > 0 && bytes.Equal(a, b) {
@@ -65,8 +79,7 @@ func (s *Screen) AwaitStill(ctx context.Context, timeout time.Duration) (bool, e
 		case err != nil: // a screenshot that failed is taken for motion
 			pause = PollInterval
 		case !still:
-			dueBy = time.Time{}
-		case began.Before(dueBy): // the app may not have begun yet
+		case began.Before(dueBy): // what moved so far may have been a ripple or a cursor, and no answer
 			pause = time.Until(dueBy)
 		default:
 			s.pending = nil

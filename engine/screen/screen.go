@@ -36,7 +36,9 @@
 //     need not wait for decoration, though an assertion does. (settle.go)
 //
 //  4. Elsewhere rest is two equal captures a poll apart, and a screen that has not
-//     changed yet is not at rest: the app gets 750 ms to begin. (settle.go)
+//     changed yet is not at rest: the app gets 750 ms to begin. A clock that
+//     ticks is no such change, and a spinner that the input brought up stands for
+//     a request, though only a verdict waits for it. (settle.go, answer.go, spinner.go)
 //
 //  5. A lookup that waits sees a change at its very start. That leaves a boundary
 //     too, though no action did. (lookup.go)
@@ -102,6 +104,8 @@ type Screen struct {
 	pending    *boundary // nil while the screen is at rest
 	clock      time.Time // what lookup timeouts count from
 	lost       bool
+	restless   restless
+	loading    *loading
 
 	step     int  // counts the steps that have ended
 	answers  int  // the alerts that this step has answered
@@ -111,7 +115,7 @@ type Screen struct {
 
 // New takes over a device for one flow.
 func New(dev device.Device, options Options) *Screen {
-	s := &Screen{Options: options, dev: dev, platform: dev.Info().Platform, clock: time.Now()}
+	s := &Screen{Options: options, dev: dev, platform: dev.Info().Platform, clock: time.Now(), restless: restless{}}
 	s.idler, _ = dev.(device.Idler)
 	s.aimer, _ = dev.(device.Aimer)
 	if s.Witness == nil {

@@ -44,7 +44,8 @@ type boundary struct {
 	last  *Capture
 	since time.Time
 
-	// decorating says that the driver has seen all but decoration end.
+	// decorating says that nothing is left that an action must wait for: only
+	// decoration or, on a phone, a spinner.
 	decorating bool
 }
 
@@ -87,7 +88,7 @@ func (s *Screen) settle(ctx context.Context, want device.Want, enough device.Act
 	if s.idler != nil {
 		return s.settleByDriver(ctx, enough)
 	}
-	return s.settleByCaptures(ctx, want)
+	return s.settleByCaptures(ctx, want, enough)
 }
 
 func (s *Screen) restsFor(enough device.Activity) bool {
@@ -125,10 +126,10 @@ func (s *Screen) settleByDriver(ctx context.Context, enough device.Activity) err
 }
 
 // settleByCaptures leaves its last capture to the next read.
-func (s *Screen) settleByCaptures(ctx context.Context, want device.Want) error {
+func (s *Screen) settleByCaptures(ctx context.Context, want device.Want, enough device.Activity) error {
 	b := s.pending
 	deadline := time.Now().Add(b.budget.limit)
-	for s.pending != nil {
+	for !s.restsFor(enough) {
 		if s.pending != b { // an alert was answered, and the app starts anew
 			b, deadline = s.pending, time.Now().Add(s.pending.budget.limit)
 		}
@@ -141,7 +142,10 @@ func (s *Screen) settleByCaptures(ctx context.Context, want device.Want) error {
 			return err
 		}
 		seen.primed = true
-		if s.pending == b && !time.Now().Before(deadline) {
+		if enough == device.Idle && !b.budget.firm && s.loading.holdsUp(seen) {
+			deadline = time.Now().Add(b.budget.limit)
+		}
+		if s.pending == b && !s.restsFor(enough) && !time.Now().Before(deadline) {
 			s.Metrics.SettleTimeouts++
 			s.pending = nil
 			if last != nil && !b.budget.firm {
@@ -165,19 +169,35 @@ func (b *boundary) untilNextLook() time.Duration {
 
 // follow ends the pending boundary if a capture shows the screen at rest. Every
 // capture counts, so a lookup that has waited has settled as well.
-func (s *Screen) follow(seen *Capture) {
-	b := s.pending
-	if b == nil || s.idler != nil {
+func (s *Screen) follow(previous, seen *Capture) {
+	if s.idler != nil {
 		return
 	}
+	b, spinning := s.pending, s.loading.holdsUp(seen)
+	if (b == nil || !b.byAction) && previous != nil && previous.generation == seen.generation {
+		s.restless.note(previous, seen)
+	}
 	switch {
+	case b == nil && spinning: // it came late, or no capture was taken since the input
+		s.pending = &boundary{budget: Usual, began: seen.ended, before: s.loading.before, last: seen, since: seen.ended, decorating: true}
+		return
+	case b == nil:
+		return
 	case b.last == nil:
 		b.since = seen.ended
 	case !seen.Same(b.last):
-		b.since, b.dueBy = seen.ended, time.Time{}
+		b.since, b.decorating = seen.ended, false
+		if s.restless.answered(b.last, seen) {
+			b.dueBy = time.Time{}
+		}
 	case seen.began.Sub(b.since) >= PollInterval && !seen.began.Before(b.dueBy):
-		s.Metrics.Settles++
-		s.pending = nil
+		if !b.decorating {
+			s.Metrics.Settles++
+		}
+		b.decorating = true
+		if !spinning {
+			s.pending = nil
+		}
 	}
 	b.last = seen
 }

@@ -45,6 +45,30 @@ func TestTheAppWinsTiesWithTheKeyboardAndTheBars(t *testing.T) {
 	wantWinner("Back", "back")
 }
 
+func TestTheBarsAreTheSystemsAndTheKeyboardIsNot(t *testing.T) {
+	r := newLab(t).open(t, androidsim.Options{}).launched()
+	r.tap("username")
+	var system []bool
+	for _, window := range r.screen().Root.Children {
+		system = append(system, window.System)
+	}
+	// The app, the navigation bar, the status bar and the keyboard.
+	if !slices.Equal(system, []bool{false, true, true, false}) {
+		t.Errorf("got %v", system)
+	}
+}
+
+func TestOnlyAProgressBarWithoutANumberIsASpinner(t *testing.T) {
+	r := newLab(t).open(t, androidsim.Options{}).launched()
+	bar := func(id, text string) *androidsim.View {
+		return &androidsim.View{Class: "android.widget.ProgressBar", ID: app.ID + ":id/" + id, Text: text, Bounds: image.Rect(0, 100, 100, 200)}
+	}
+	r.phone.Show(bar("wheel", ""), bar("storage", "25.0"))
+	if wheel, storage := r.node("wheel").Spinner, r.node("storage").Spinner; !wheel || storage {
+		t.Errorf("the wheel: %v, the storage bar: %v", wheel, storage)
+	}
+}
+
 func aCaptureBetweenWindowsIsTakenAgain(t *testing.T, open opener) {
 	r := open(t, androidsim.Options{}).launched()
 	r.phone.App.FailCaptures(1)

@@ -20,8 +20,9 @@ const (
 	snapshotDepth = 200
 	maxDepth      = 512
 
-	toastClass   = "android.widget.Toast"
-	webViewClass = "android.webkit.WebView"
+	toastClass    = "android.widget.Toast"
+	progressClass = "android.widget.ProgressBar"
+	webViewClass  = "android.webkit.WebView"
 )
 
 var noField = regexp.MustCompile(`(Layout|ViewGroup|RecyclerView|ListView|ScrollView|ViewPager|Button|ImageView|Switch|CheckBox)$`)
@@ -191,6 +192,8 @@ func (e element) node() (*device.Node, error) {
 	} else if noField.MatchString(node.Type) {
 		node.Editable = device.False
 	}
+	// A bar that knows its progress has that number for its text.
+	node.Spinner = node.Type == progressClass && node.Text == ""
 	if id := e.get("resource-id"); id != "" {
 		node.IDs = []string{id}
 	}

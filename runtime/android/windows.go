@@ -28,11 +28,14 @@ type window struct {
 // isDecor reports whether a window lies over whatever app is in front: a system bar, the keyboard or a toast.
 func (w window) isDecor() bool {
 	size := w.root.Bounds.Size()
-	if w.root.Type == toastClass || w.owner == systemUI && max(size.X, size.Y) >= barRatio*min(size.X, size.Y) {
-		return true
-	}
+	isBar := w.owner == systemUI && max(size.X, size.Y) >= barRatio*min(size.X, size.Y)
+	return isBar || w.root.Type == toastClass || w.holds(keyboardID) || w.holds(taskbarID)
+}
+
+// holds reports whether an id in a window ends in a certain way.
+func (w window) holds(idEnd string) bool {
 	for node := range w.root.All() {
-		if slices.ContainsFunc(node.IDs, func(id string) bool { return id == keyboardID || strings.HasSuffix(id, taskbarID) }) {
+		if slices.ContainsFunc(node.IDs, func(id string) bool { return strings.HasSuffix(id, idEnd) }) {
 			return true
 		}
 	}
@@ -45,7 +48,10 @@ func (w window) isDecor() bool {
 func (s *source) arrange() {
 	var apps, decor []*device.Node
 	for _, w := range s.windows {
-		if w.isDecor() {
+		isDecor := w.isDecor()
+		// The keyboard comes and goes at the app's word.
+		w.root.System = w.owner == systemUI || isDecor && !w.holds(keyboardID)
+		if isDecor {
 			decor = append(decor, w.root)
 		} else {
 			apps = append(apps, w.root)

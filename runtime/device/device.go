@@ -45,7 +45,7 @@ type Want struct {
 	// WebViews asks Android to read each WebView's page through DevTools.
 	WebViews bool
 	// Thorough asks for the windows of other processes too, such as iOS's status
-	// bar. The engine sets it for the last look of a lookup that is about to fail.
+	// bar. The engine sets it for the last look before it calls an element absent.
 	Thorough bool
 }
 

@@ -50,6 +50,12 @@ type Node struct {
 	// Transparent says that it is hidden because it is fully transparent.
 	Transparent bool
 
+	// System marks the root of what a phone itself draws over the app, and
+	// changes when it likes: a system bar, a notification or a toast.
+	System bool
+	// Spinner marks a phone's progress indicator that runs with no end in sight.
+	Spinner bool
+
 	Clickable, Enabled, Focused, Checked, Selected Flag
 	// Editable says whether the element takes typed text.
 	Editable Flag

@@ -90,7 +90,9 @@ func newNode(kind string, a attributes) *device.Node {
 		Enabled:    device.FlagOf(a.text("enabled") == "true"),
 		Password:   kind == "SecureTextField",
 		Scrollable: slices.Contains(scrollers, kind),
+		System:     kind == "StatusBar",
 	}
+	n.Spinner = kind == "ActivityIndicator" && n.Text != "0" // one that is halted may stay in sight
 	// The name is the identifier, or the label for want of one. Apps often
 	// make the two equal, so an equal name cannot be left out.
 	if name := a.text("name"); name != "" {

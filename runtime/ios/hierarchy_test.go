@@ -28,6 +28,12 @@ func TestParseAttributes(t *testing.T) {
 			Type: "Button", Role: device.Control, Text: "1", Enabled: no, Selected: no, Checked: no},
 		`<XCUIElementTypeButton value="1" enabled="true"/>`: {
 			Type: "Button", Role: device.Control, Enabled: yes, Selected: yes, Checked: no},
+		`<XCUIElementTypeActivityIndicator value="1" enabled="true"/>`: {
+			Type: "ActivityIndicator", Text: "1", Spinner: true, Enabled: yes, Selected: no, Checked: no},
+		`<XCUIElementTypeActivityIndicator value="0" enabled="true"/>`: {
+			Type: "ActivityIndicator", Text: "0", Enabled: yes, Selected: no, Checked: no},
+		`<XCUIElementTypeStatusBar enabled="true"/>`: {
+			Type: "StatusBar", System: true, Enabled: yes, Selected: no, Checked: no},
 		`<XCUIElementTypeSwitch value="1" enabled="true"/>`: {
 			Type: "Switch", Role: device.Control, Text: "1", Enabled: yes, Selected: no, Checked: yes},
 		`<XCUIElementTypeSecureTextField value="PIN" placeholderValue="PIN" enabled="true"/>`: {
