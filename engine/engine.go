@@ -41,6 +41,8 @@ type Options struct {
 	Timeouts Timeouts
 	// Secrets may be shared by many flows. Nil starts an empty set.
 	Secrets *secret.Set
+	// Typing is what the flow, or a later one, may type.
+	Typing Typing
 	// ArtifactDir is created when something is written to it.
 	ArtifactDir string
 	Trace       session.Trace

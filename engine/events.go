@@ -16,7 +16,7 @@ import (
 func (r *run) emit(e event.Event) {
 	r.trace.Observe(e)
 	if r.Observer != nil {
-		e.FlowID = r.FlowID
+		e.FlowID, e.Untyped = r.FlowID, r.vars.untyped.list()
 		r.Observer(e)
 	}
 }

@@ -39,6 +39,8 @@ func (r *run) typeText(text string) error {
 	// Where the platform may not tell what has the focus, the last tap does.
 	if field != nil && field.Password || r.passwordField && (field == nil || r.platform == device.IOS) {
 		r.Secrets.Add(text)
+	} else if err == nil {
+		r.vars.untyped.typedOpenly(text)
 	}
 	if err != nil {
 		return err

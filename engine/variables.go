@@ -20,6 +20,7 @@ type Variables struct {
 	mode     flow.Mode
 	platform device.Platform
 	secrets  *secret.Set
+	untyped  untyped
 	scopes   []Scope
 	*memory
 }
@@ -45,6 +46,7 @@ type Scope struct {
 
 func newVariables(platform device.Platform, options *Options) *Variables {
 	v := &Variables{mode: options.Mode, platform: platform, secrets: options.Secrets, memory: &memory{}}
+	v.untyped = untyped{options.Typing, options.Secrets, map[string]string{}}
 	if options.Carry != nil {
 		v.memory = options.Carry.memory
 	} else {
@@ -72,6 +74,7 @@ func (v *Variables) push(scope Scope) {
 	}
 	for name, value := range scope.Defined {
 		v.secrets.AddNamed(name, value)
+		v.untyped.set(name, value)
 	}
 	v.scopes = append(v.scopes, scope)
 }
@@ -166,13 +169,15 @@ func (v *Variables) findSecrets() {
 	for leaf := range v.scripts.Output().Leaves() {
 		if leaf.Type != "boolean" {
 			v.secrets.AddNamed(leaf.Path, leaf.Text)
+			v.untyped.set(leaf.Path, leaf.Text)
 		}
 	}
 }
 
-func (m *memory) copy(text string) {
-	m.copied = &text
-	m.scripts.SetCopiedText(text)
+func (v *Variables) copy(text string) {
+	v.copied = &text
+	v.scripts.SetCopiedText(text)
+	v.untyped.set(copiedText, text)
 }
 
 func (m *memory) log(level event.Level, message string) {

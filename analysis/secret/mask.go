@@ -68,6 +68,11 @@ func (s *Set) known(text string, withStarts bool) (found []stretch) {
 			found = append(found, inPlace(text, plain, v.names)...)
 			continue
 		}
+		for _, encoded := range v.encodings {
+			for start := range occurrences(text, encoded) {
+				found = append(found, withSharedEnds(text, stretch{start, start + len(encoded)}))
+			}
+		}
 		for _, spelling := range v.spellings {
 			for start := range occurrences(text, spelling) {
 				found = append(found, stretch{start, start + len(spelling)})

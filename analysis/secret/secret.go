@@ -33,12 +33,18 @@ type Set struct {
 	outputs map[string]*value
 	// paths holds the paths of files, which masking leaves whole.
 	paths map[string]bool
+	// public holds values that were typed into ordinary fields. One may still become a secret.
+	public map[string]bool
+	// version counts the changes that may mask more.
+	version int
 }
 
 // value is what is known of one secret.
 type value struct {
 	// spellings are the forms that it takes in text. A short value has none.
 	spellings []string
+	// encodings are its forms within Base64.
+	encodings []string
 	// names are the last parts of the names that it was seen under.
 	names []string
 	// given is false if only scripts have made it.
@@ -51,7 +57,7 @@ func (v *value) isSought() bool { return !v.isOwnName && (v.given || !v.isID) }
 
 // NewSet knows the built-in names only.
 func NewSet() *Set {
-	return &Set{values: map[string]*value{}, ids: map[string]bool{}, outputs: map[string]*value{}, paths: map[string]bool{}}
+	return &Set{values: map[string]*value{}, ids: map[string]bool{}, outputs: map[string]*value{}, paths: map[string]bool{}, public: map[string]bool{}}
 }
 
 // Declare makes the values of more names secrets.
@@ -61,6 +67,7 @@ func (s *Set) Declare(names ...string) {
 	for _, name := range names {
 		if !slices.Contains(s.declared, dotted(name)) {
 			s.declared = append(s.declared, dotted(name))
+			s.version++
 		}
 	}
 }
@@ -86,8 +93,11 @@ func parts(path string) []string {
 	return strings.FieldsFunc(path, func(r rune) bool { return strings.ContainsRune(`.[]"'`, r) })
 }
 
+// Path spells a path with dots alone: `output.list[0]` is output.list.0.
+func Path(path string) string { return strings.Join(parts(path), ".") }
+
 // dotted puts a dot on both sides of each part of a path.
-func dotted(path string) string { return "." + strings.Join(parts(path), ".") + "." }
+func dotted(path string) string { return "." + Path(path) + "." }
 
 func lastPart(path string) string {
 	all := parts(path)
@@ -102,6 +112,27 @@ const typed = "inputText"
 
 // Add makes a value a secret, such as one that is typed into a password field.
 func (s *Set) Add(text string) { s.add(typed, text, true) }
+
+// AddPublic notes a value that was typed into an ordinary field.
+func (s *Set) AddPublic(text string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.public[text] = true
+}
+
+// IsJudged is true of a value that is known to be a secret, or to be public.
+func (s *Set) IsJudged(text string) bool {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.values[text] != nil || s.public[text]
+}
+
+// Version changes whenever a text that was masked before may need masking again.
+func (s *Set) Version() int {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.version
+}
 
 // AddNamed adds the value of a variable, or of a path under `output`, if its name makes it a secret.
 func (s *Set) AddNamed(name, text string) {
@@ -128,11 +159,12 @@ func (s *Set) add(path, text string, given bool) {
 	defer s.mu.Unlock()
 	v, name := s.values[text], lastPart(path)
 	if v == nil {
-		v = &value{spellings: spellings(text)}
+		v = &value{spellings: spellings(text), encodings: encodings(text)}
 		s.values[text] = v
 	}
 	if !slices.Contains(v.names, name) {
 		v.names = append(v.names, name)
+		s.version++
 	}
 	v.given = v.given || given
 	v.isOwnName = v.isOwnName || strings.EqualFold(words(text), words(name))

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"html"
 	"math/rand/v2"
@@ -185,4 +186,17 @@ func TestALogNamesSecretsOutsideAddressesToo(t *testing.T) {
 	expect(t, s.Mask, map[string]string{"var token=reply.body": "var token=reply.body"})
 	s.AddLogged("got token=abc123 password=undefined")
 	expect(t, s.Mask, map[string]string{"abc123 is undefined": "*** is undefined"})
+}
+
+func TestBase64IsMaskedAtAnyOffset(t *testing.T) {
+	s := NewSet()
+	s.Add("hunter2?>")
+	s.Add("1234")
+	s.Add("abc")
+	encode := func(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
+	expect(t, s.Mask, map[string]string{
+		"Basic " + encode("al:hunter2?>"): "Basic YWw***", "Basic " + encode("ann:hunter2?>"): "Basic YW5uO***", encode("anna:hunter2?>") + ".": "YW5uYT***.",
+		base64.RawURLEncoding.EncodeToString([]byte("hunter2?>")): "***", url.QueryEscape(encode("hunter2?>")): "***", encode("1234"): "***",
+		encode("hunter3?>"): encode("hunter3?>"), encode("abc"): encode("abc"),
+	})
 }

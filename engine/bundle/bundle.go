@@ -13,7 +13,10 @@ import (
 	"maestro-tools/analysis/secret"
 	"maestro-tools/engine/event"
 	"maestro-tools/engine/mask"
+	"maestro-tools/engine/trace"
 )
+
+const commandsName = "commands.json"
 
 // Library finds the flows that events name.
 type Library interface {
@@ -24,9 +27,11 @@ type Library interface {
 type Bundle struct {
 	Folder string
 
-	library Library
-	secrets *secret.Set
-	events  []event.Event
+	library   Library
+	secrets   *secret.Set
+	version   int // of the secrets, before any file was written
+	events    []event.Event
+	artifacts []event.Artifact
 }
 
 // Open claims a folder under parent. A shard counts from 1, and 0 is none.
@@ -35,21 +40,44 @@ func Open(parent string, f *flow.Flow, shard int, library Library, secrets *secr
 	if shard > 0 {
 		suffix = fmt.Sprint("-shard-", shard)
 	}
-	return &Bundle{Folder: Claim(parent, f.Name(), suffix), library: library, secrets: secrets}
+	return &Bundle{Folder: Claim(parent, f.Name(), suffix), library: library, secrets: secrets, version: secrets.Version()}
 }
 
 // Observe takes the flow's events before they are masked. It writes the files at
 // the flow's end, when all of its secrets are known.
 func (b *Bundle) Observe(e event.Event) error {
 	e.Time = time.Now()
-	b.events = append(b.events, e)
+	e.Untyped = nil
+	b.events, b.artifacts = append(b.events, e), append(b.artifacts, e.Artifacts...)
 	if e.Kind != event.FlowEnd {
 		return nil
 	}
 	for i, e := range b.events {
 		b.events[i] = mask.Event(b.secrets, e)
 	}
-	return errors.Join(b.writeLog(), b.writeCommands())
+	err := errors.Join(b.writeLog(), b.writeCommands())
+	b.events = nil
+	return err
+}
+
+// MaskAgain is for the end of the run, since a later step or flow may have shown a value to be a secret.
+func (b *Bundle) MaskAgain() error {
+	if b.secrets.Version() == b.version {
+		return nil
+	}
+	inJSON := func(text string) string { return mask.JSON(b.secrets, text) }
+	err := errors.Join(MaskLog(filepath.Join(b.Folder, "logs"), b.secrets), mask.File(filepath.Join(b.Folder, commandsName), inJSON))
+	for _, artifact := range b.artifacts {
+		switch artifact.Kind {
+		case event.Hierarchy, event.Screens:
+			err = errors.Join(err, mask.File(artifact.Path, inJSON))
+		case event.DeviceLog:
+			err = errors.Join(err, mask.File(artifact.Path, b.secrets.MaskLog))
+		case event.Trace:
+			err = errors.Join(err, mask.File(artifact.Path, func(page string) string { return trace.WithData(page, inJSON) }))
+		}
+	}
+	return err
 }
 
 func (b *Bundle) writeLog() error {
@@ -70,5 +98,5 @@ func (b *Bundle) writeCommands() error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(b.Folder, "commands.json"), content, 0o644)
+	return os.WriteFile(filepath.Join(b.Folder, commandsName), content, 0o644)
 }

@@ -6,20 +6,29 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
+	"sync"
 
+	"maestro-tools/analysis/secret"
 	"maestro-tools/engine/event"
+	"maestro-tools/engine/mask"
 )
 
 // statuses holds Maestro's words.
 var statuses = map[event.Status]string{event.Passed: "COMPLETED", event.Failed: "FAILED", event.Warned: "WARNED", event.Skipped: "SKIPPED"}
+
+// LogName is that of the log in a run's folder, and in a flow's `logs`.
+const LogName = "maestro.log"
+
+const flowStart = "Running flow "
 
 // OpenLog opens a folder's maestro.log. It adds to the log of an earlier run.
 func OpenLog(folder string) (*os.File, error) {
 	if err := os.MkdirAll(folder, 0o755); err != nil {
 		return nil, err
 	}
-	return os.OpenFile(filepath.Join(folder, "maestro.log"), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
+	return os.OpenFile(filepath.Join(folder, LogName), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
 }
 
 // Logger writes a line for each event, at once, so that a run that is killed leaves a log.
@@ -36,7 +45,7 @@ func Logger(w io.Writer) event.Observer {
 		case event.RunStart:
 			subject = "maestro-run " + e.Version
 		case event.FlowStart:
-			subject = fmt.Sprintf("Running flow %s (%s)", e.Name, e.File)
+			subject = fmt.Sprintf(flowStart+"%s (%s)", e.Name, e.File)
 		case event.StepStart, event.StepEnd:
 			subject = e.Title + " " + cmp.Or(statuses[e.Status], "RUNNING")
 		case event.FlowEnd:
@@ -52,4 +61,22 @@ func Logger(w io.Writer) event.Observer {
 		}
 		fmt.Fprintf(w, "%s [%5s] %s\n", e.Time.Local().Format("15:04:05.000"), level, strings.ReplaceAll(subject+e.Message, "\n", "\n\t"))
 	}
+}
+
+// logEntry matches an entry's stamp, and then its text, which may go on in indented lines.
+var logEntry = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^([\d:.]+ \[[ A-Z]+\] (?:\[flow \d+\] )?)(.*(?:\n\t.*)*)`)
+})
+
+// MaskLog masks a folder's maestro.log again.
+func MaskLog(folder string, secrets *secret.Set) error {
+	return mask.File(filepath.Join(folder, LogName), func(log string) string {
+		return logEntry().ReplaceAllStringFunc(log, func(entry string) string {
+			parts := logEntry().FindStringSubmatch(entry)
+			if strings.HasPrefix(parts[2], flowStart) {
+				return entry
+			}
+			return parts[1] + secrets.Mask(parts[2])
+		})
+	})
 }

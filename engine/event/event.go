@@ -88,6 +88,9 @@ type Event struct {
 
 	// log
 	Level Level `json:"level,omitzero"`
+
+	// Untyped holds the values that a step may yet type, perhaps into a password field. It is never written.
+	Untyped []string `json:"-"`
 }
 
 // IsName is true for a property that names a flow in JUnit. Like the flow's name, it is never masked.

@@ -162,7 +162,11 @@ func (r *Run) Mask(hide func(string) string) {
 }
 
 func (o *Outcome) mask(hide func(string) string, inner []*Step) {
-	o.Message = hide(o.Message)
+	o.Message, o.NearMisses = hide(o.Message), slices.Clone(o.NearMisses)
+	for i := range o.NearMisses {
+		miss := &o.NearMisses[i]
+		miss.Text, miss.ID, miss.Reason, miss.Value = hide(miss.Text), hide(miss.ID), hide(miss.Reason), hide(miss.Value)
+	}
 	for i, l := range o.Logs {
 		o.Logs[i].Message = hide(l.Message)
 	}

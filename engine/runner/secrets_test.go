@@ -1,9 +1,18 @@
 package runner
 
 import (
+	"context"
+	"encoding/json"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
+	"testing/synctest"
 
+	"maestro-tools/engine/event"
 	"maestro-tools/engine/session"
+	"maestro-tools/runtime/device"
 	"maestro-tools/runtime/devicetest/fake"
 )
 
@@ -44,4 +53,103 @@ FLOW
 	console := play(t, onFakeDevice(t, fake.New()), request, 1)
 	holds(t, console, 1, "/admin login/takeScreenshot/admin/home.png")
 	holds(t, read(t, "report.xml"), 1, `id="id-${PASSWORD}"`, `classname="admin.Suite"`, "no picture `admin/missing.png`")
+}
+
+// signIn shows some rows, and a password field that a tap gives the focus. Before that, an ordinary field has it.
+func signIn(rows ...string) *fake.Device {
+	dev := fake.New()
+	dev.Show = func() []*device.Node {
+		nodes, tapped := fake.Rows(append([]string{"Pin", "Name"}, rows...)...), len(dev.Named("tap")) > 0
+		nodes[0].Password, nodes[0].Hint, nodes[0].Focused, nodes[1].Focused = true, "Pin", device.FlagOf(tapped), device.FlagOf(!tapped)
+		return nodes
+	}
+	return dev
+}
+
+func TestEveryFileIsMaskedAgainForAPasswordThatALaterFlowTypes(t *testing.T) {
+	inFolder(t, `
+-- a.yaml --
+name: passed
+FLOW
+- runScript: show.js
+- assertVisible: Your code passed
+-- b.yaml --
+FLOW
+- tapOn: Pin
+- inputText: passed
+- inputText: canary
+- back
+-- show.js --
+console.log("canary")
+`)
+	request := requestFor(".")
+	request.Timeout, request.Events, request.OutputDir, request.KeepScreens = new(0), "out/events.jsonl", "out", true
+	request.Report = session.Report{Format: "html", Output: "out/report.html"}
+	dev, status := signIn("Your code canary"), 0
+	synctest.Test(t, func(t *testing.T) {
+		ctx, interrupt := context.WithCancel(t.Context())
+		defer interrupt()
+		status = onFakeDevice(t, dev).Test(ctx, request, Caller{Out: &strings.Builder{}, Stepper: stepper(func() {
+			if len(dev.Named("type")) == 2 {
+				interrupt()
+			}
+		})})
+	})
+	masked := ""
+	_ = filepath.WalkDir("out", func(path string, _ fs.DirEntry, _ error) error {
+		content, _ := os.ReadFile(path)
+		if strings.Contains(string(content), "canary") || filepath.Ext(path) == ".json" && !json.Valid(content) {
+			t.Errorf("%s shows the password, or is broken", path)
+		} else if strings.Contains(string(content), "***") {
+			masked += filepath.Base(path) + " "
+		}
+		return nil
+	})
+	if status != session.ExitInterrupted || !strings.Contains(masked, "trace.html") || !strings.Contains(masked, "assertCondition.json") {
+		t.Errorf("status %d, and these are masked: %s", status, masked)
+	}
+	// A password that equals a flow's name or a word of ours changes neither.
+	holds(t, read(t, "out/events.jsonl"), 1, `"name":"passed"`)
+	holds(t, read(t, "out/events.jsonl"), 0, `"status":"***"`)
+}
+
+func TestAStreamShowsNoValueBeforeItIsKnownWhatFieldTakesIt(t *testing.T) {
+	inFolder(t, `
+-- a.yaml --
+FLOW
+- runScript: other.js
+- assertVisible: {text: "${GIVEN}", optional: true}
+-- b.yaml --
+FLOW
+- runScript: make.js
+- inputText: ${output.user.name}@example.com
+- copyTextFrom: Code .*
+- tapOn: Pin
+- pasteText
+- inputText: ${output.user["pin"]}
+- runFlow: {file: parts/type.yaml, env: {PW: "${GIVEN}"}}
+- runFlow: {file: parts/type.yaml, env: {PW: canary-written}}
+-- parts/type.yaml --
+FLOW
+- inputText: ${PW}
+-- other.js --
+console.log("given " + GIVEN)
+-- make.js --
+output.user = {name: "annie", pin: "canary-made"}
+console.log("made " + output.user.name)
+console.log("with " + output.user.pin + ", " + GIVEN + " and canary-written")
+`)
+	request := requestFor(".")
+	request.OptionalTimeout, request.Events, request.Env = new(0), "-", map[string]string{"GIVEN": "canary-given"}
+	var events, console, observed strings.Builder
+	observe := func(e event.Event) { _ = json.NewEncoder(&observed).Encode(e) }
+	synctest.Test(t, func(t *testing.T) {
+		if status := onFakeDevice(t, signIn("Code canary-shown")).Test(t.Context(), request, Caller{Out: &events, Err: &console, Observer: observe}); status != 0 {
+			t.Fatal(status, &console)
+		}
+	})
+	for _, stream := range []string{events.String(), console.String(), observed.String()} {
+		holds(t, stream, 0, "canary-given", "canary-made", "canary-shown")
+		holds(t, stream, 1, "given ***", "made annie", "with ***, *** and ***")
+	}
 }

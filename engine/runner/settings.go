@@ -37,9 +37,28 @@ func (t *test) prepare(ctx context.Context) ([]*suite.Lane, error) {
 			return nil, err
 		}
 	}
+	t.foreseeTyping()
 	// A part of a flow, and a continuous run, go on with what the browser has stored.
 	fresh := t.due == nil && !slices.ContainsFunc(t.plan.Entries, func(e suite.Entry) bool { return e.Line > 0 })
 	return t.runner.lanesFor(ctx, t.plan, fresh)
+}
+
+// foreseeTyping tells each flow what it types. A value from outside is shared, so it counts if any flow types it.
+func (t *test) foreseeTyping() {
+	given := map[string]bool{}
+	for i, entry := range t.plan.Entries {
+		typing := engine.TypingOf(t.Workspace.Reach(entry.Flow))
+		for name, value := range entry.Options.Env {
+			if typing.Names[name] {
+				given[value] = true
+			}
+		}
+		t.plan.Entries[i].Options.Typing = typing
+	}
+	for i := range t.plan.Entries {
+		typing := &t.plan.Entries[i].Options.Typing
+		typing.Values = slices.AppendSeq(typing.Values, maps.Keys(given))
+	}
 }
 
 // applyDefaults fills in what the flags leave open from a flow's settings and profile.

@@ -12,6 +12,7 @@ import (
 
 	"maestro-tools/engine/bundle"
 	"maestro-tools/engine/event"
+	"maestro-tools/engine/mask"
 	"maestro-tools/engine/report"
 )
 
@@ -26,22 +27,36 @@ type sinks struct {
 	log       io.Closer
 	logFault  error
 	others    []io.Closer
+	// maskAgain rewrites the files that were written as the run went, if it has learnt of more secrets since.
+	maskAgain func() error
 }
 
 func (t *test) openSinks(showSteps bool) (*sinks, error) {
 	s := &sinks{console: t.Out, began: time.Now(), lockstep: t.Stepper != nil}
 	observers := []event.Observer{s.collector.Observe}
+	stream := func(next event.Observer) event.Observer {
+		if s.lockstep {
+			return next // a debugger shows each step's lines when it stops
+		}
+		return mask.Stream(t.runner.Secrets, next)
+	}
+	logFile := ""
 	switch t.Events {
 	case "":
 	case "-":
-		s.console, observers = t.Err, append(observers, s.logTo(t.Out))
+		s.console, observers = t.Err, append(observers, stream(s.logTo(t.Out)))
 	default:
 		_ = os.MkdirAll(filepath.Dir(t.Events), 0o755) // Create says if this mattered
 		file, err := os.Create(t.Events)
 		if err != nil {
 			return nil, fmt.Errorf("the event log cannot be written: %w", err)
 		}
-		s.log, observers = file, append(observers, s.logTo(file))
+		s.log = file
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			logFile, observers = t.Events, append(observers, s.logTo(file))
+		} else {
+			observers = append(observers, stream(s.logTo(file)))
+		}
 	}
 	for _, folder := range t.folders {
 		// A log that cannot be written changes no verdict, and the first flow's folder says why.
@@ -50,13 +65,28 @@ func (t *test) openSinks(showSteps bool) (*sinks, error) {
 		}
 	}
 	if t.Observer != nil {
-		observers = append(observers, t.Observer)
+		observers = append(observers, stream(t.Observer))
 	}
 	if showSteps {
-		observers = append(observers, report.NewConsole(s.console, report.OptionsFor(s.console, t.Report.NoColour)).Observe)
+		observers = append(observers, stream(report.NewConsole(s.console, report.OptionsFor(s.console, t.Report.NoColour)).Observe))
 	}
-	s.emitter = t.runner.Emitter(observers...)
+	s.emitter, s.maskAgain = t.runner.Emitter(observers...), t.masksAgain(logFile)
 	return s, nil
+}
+
+func (t *test) masksAgain(eventLog string) func() error {
+	secrets := t.runner.Secrets
+	version := secrets.Version()
+	return func() error {
+		if secrets.Version() == version {
+			return nil
+		}
+		err := mask.File(eventLog, func(log string) string { return mask.JSON(secrets, log) })
+		for _, folder := range t.folders {
+			err = errors.Join(err, bundle.MaskLog(folder, secrets))
+		}
+		return err
+	}
 }
 
 // logTo writes each line at once, so that a run that is killed leaves a log.
@@ -96,6 +126,9 @@ func (s *sinks) end(passed, interrupted bool) *report.Run {
 	}
 	if s.log != nil {
 		_ = s.log.Close() // a log that lacks its runEnd reads as that of a run that was killed
+	}
+	if err := s.maskAgain(); err != nil {
+		fmt.Fprintf(s.console, "warning: a log may still show a secret: %v\n", err)
 	}
 	return s.collector.Run()
 }

@@ -60,6 +60,7 @@ type suite struct {
 	failed    bool
 	halted    bool
 	variables *engine.Variables
+	bundles   []*bundle.Bundle
 }
 
 // Run runs a plan, and reports each of its flows exactly once, apart from retries. The lanes stay open.
@@ -81,6 +82,11 @@ func Run(ctx context.Context, plan *Plan, options Options) Result {
 		lanes.Go(func() { s.work(lane, index) })
 	}
 	lanes.Wait()
+	for _, artifacts := range s.bundles {
+		if err := artifacts.MaskAgain(); err != nil {
+			s.Observer(event.Event{Kind: event.Log, Level: event.Warning, Message: fmt.Sprintf("an artifact may still show a secret: %v", err)})
+		}
+	}
 	return Result{!s.failed && ctx.Err() == nil, s.variables}
 }
 
@@ -183,7 +189,7 @@ func (s *suite) attempt(j *job, lane *Lane, index int) *job {
 
 	result := engine.Run(s.ctx, lane.device, j.Flow, options)
 	s.mu.Lock()
-	s.variables = result.Variables
+	s.variables, s.bundles = result.Variables, append(s.bundles, artifacts)
 	s.mu.Unlock()
 	if result.Lost {
 		_ = lane.Close() // the flow has failed with the cause

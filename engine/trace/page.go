@@ -54,10 +54,22 @@ func (d document) page() []byte {
 	return []byte(Shell().Head + string(data) + Shell().Tail)
 }
 
+const dataStart, dataEnd = `<script type="application/json" id="trace">`, "</script>"
+
+// WithData returns a trace's page with its JSON edited.
+func WithData(page string, edit func(string) string) string {
+	head, rest, _ := strings.Cut(page, dataStart)
+	data, tail, isTrace := strings.Cut(rest, dataEnd)
+	if !isTrace {
+		return page
+	}
+	return head + dataStart + edit(data) + dataEnd + tail
+}
+
 // Data takes the JSON out of a trace's page, fit to stand in another. It is nil if the page is no trace.
 func Data(page []byte) []byte {
-	_, data, _ := bytes.Cut(page, []byte(`<script type="application/json" id="trace">`))
-	data, _, _ = bytes.Cut(data, []byte("</script>"))
+	_, data, _ := bytes.Cut(page, []byte(dataStart))
+	data, _, _ = bytes.Cut(data, []byte(dataEnd))
 	if !json.Valid(data) {
 		return nil
 	}
