@@ -16,6 +16,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"maestro-tools/cmd/maestro-run/internal/flags"
+	"maestro-tools/engine/report"
+	"maestro-tools/engine/runner"
 	"maestro-tools/engine/session"
 )
 
@@ -45,21 +47,36 @@ func main() {
 	// A reader that goes away, such as `head`, must not keep a device from being released.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
-	root := rootCommand()
+	arguments, files, err := flags.Expand(os.Args[1:])
+	root := rootCommand(files)
 	command := root
-	arguments, err := flags.Expand(os.Args[1:])
+	arguments = commandFirst(root, arguments)
 	if err == nil {
-		root.SetArgs(commandFirst(root, arguments))
+		root.SetArgs(arguments)
 		command, err = root.ExecuteContextC(ctx)
 	}
 	if status, ok := errors.AsType[exit](err); ok || err == nil {
 		os.Exit(int(status))
 	}
+	abandon(root, arguments)
 	fmt.Fprintf(os.Stderr, "maestro-run: %v\nRun `%s --help` for usage.\n", err, command.CommandPath())
 	os.Exit(session.ExitUsage)
 }
 
-func rootCommand() *cobra.Command {
+// abandon leaves nothing green where a command line that is wrong would have written.
+func abandon(root *cobra.Command, arguments []string) {
+	command, rest, _ := root.Find(arguments)
+	switch given := flags.Salvage(rest); {
+	case given.List:
+	case command.Name() == "report":
+		report.Output(given.Report).Withdraw()
+	case command.Name() == "test" || command == root:
+		runner.Abandon(given.Request)
+	}
+}
+
+// rootCommand takes the files that the arguments were read from, which no output may overwrite.
+func rootCommand(argumentFiles []string) *cobra.Command {
 	root := &cobra.Command{
 		Use:           "maestro-run",
 		Short:         "Run Maestro flows on Android, iOS and the web",
@@ -70,13 +87,13 @@ func rootCommand() *cobra.Command {
 	}
 	root.SetVersionTemplate("maestro-run {{.Version}}\n")
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return flags.Explain(err) })
-	root.AddCommand(testCommand(), reportCommand(), devicesCommand(), hierarchyCommand(), doctorCommand(), setupCommand(), initCommand(), dapCommand(), mcpCommand(), sessionCommand(), recallCommand())
+	root.AddCommand(testCommand(argumentFiles), reportCommand(argumentFiles), devicesCommand(), hierarchyCommand(), doctorCommand(), setupCommand(), initCommand(), dapCommand(), mcpCommand(), sessionCommand(), recallCommand())
 	return root
 }
 
 // commandFirst moves the command ahead of the flags that Maestro takes before it.
 func commandFirst(root *cobra.Command, args []string) []string {
-	known := testCommand().Flags()
+	known := testCommand(nil).Flags()
 	for i := 0; i < len(args); i++ {
 		if slices.ContainsFunc(root.Commands(), func(c *cobra.Command) bool { return c.Name() == args[i] }) {
 			return slices.Concat(args[i:i+1], args[:i], args[i+1:])

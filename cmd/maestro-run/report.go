@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -12,7 +13,7 @@ import (
 	"maestro-tools/engine/session"
 )
 
-func reportCommand() *cobra.Command {
+func reportCommand(argumentFiles []string) *cobra.Command {
 	var output report.Output
 	command := &cobra.Command{
 		Use:   "report [flags] EVENTS...",
@@ -26,7 +27,7 @@ a shard is missing.`,
 			if err := output.Validate(); err != nil {
 				return err
 			}
-			if report.IsAmong(output.Path(), logs) {
+			if report.IsAmong(output.Path(), slices.Concat(logs, argumentFiles)) {
 				return report.WouldOverwrite("output", output.Path())
 			}
 			// From here on nothing needs cleaning up, and no earlier green report stands.

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -11,7 +10,7 @@ import (
 	"maestro-tools/engine/runner"
 )
 
-func testCommand() *cobra.Command {
+func testCommand(argumentFiles []string) *cobra.Command {
 	var given flags.Test
 	command := &cobra.Command{
 		Use:   "test [flags] PATH...",
@@ -25,11 +24,8 @@ The exit status is 0 if all flows passed, 1 for an error or a failed flow, 2 for
 wrong usage and 130 after Ctrl-C.`,
 		Example: "  maestro-run test .maestro\n  maestro-run test --format junit --shard-split 4 -e USER=ann flows",
 		RunE: func(command *cobra.Command, paths []string) error {
-			given.MadeFrom = flags.Files(os.Args)
+			given.MadeFrom = argumentFiles
 			if err := given.Finish(command.Flags(), paths); err != nil {
-				if !given.List {
-					runner.Abandon(given.Request)
-				}
 				return err
 			}
 			ctx := command.Context()

@@ -31,19 +31,31 @@ func IsAmong(path string, paths []string) bool {
 	})
 }
 
-var (
-	logStart = regexp.MustCompile(`\A\{"v":\d+,"event":`)
-	// reportStart matches a JUnit report, and an HTML report of ours or of Maestro's.
-	reportStart = regexp.MustCompile(`(?s)\A(<\?xml[^>]*>\s*<testsuites|.*(default-src 'none'; img-src data:; style-src|<title>Maestro Test Report))`)
+const (
+	logStart = `\A\{"v":\d+,"event":`
+	// These match a report of ours or of Maestro's, and no other tool's.
+	junitStart = `\A<\?xml[^>]*>\s*<testsuites>\s*<testsuite name="[^"]*" (device="|tests="\d+" failures="\d+" (skipped|time)=)`
+	htmlStart  = `default-src 'none'; img-src data:; style-src|<title>Maestro Test Report`
 )
 
+// formatOf gives the format of the earlier report that a file holds, or "".
+func formatOf(path string) string {
+	switch {
+	case startsWith(path, junitStart):
+		return "junit"
+	case startsWith(path, htmlStart):
+		return "html"
+	}
+	return ""
+}
+
 // IsReport is true if a file holds the report of an earlier run.
-func IsReport(path string) bool { return startsWith(path, reportStart) }
+func IsReport(path string) bool { return formatOf(path) != "" }
 
 // IsLog is true if a file holds an event log.
 func IsLog(path string) bool { return startsWith(path, logStart) }
 
-func startsWith(path string, pattern *regexp.Regexp) bool {
+func startsWith(path, pattern string) bool {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return false
 	}
@@ -52,6 +64,6 @@ func startsWith(path string, pattern *regexp.Regexp) bool {
 		return false
 	}
 	defer file.Close()
-	start, _ := io.ReadAll(io.LimitReader(file, 512))
-	return pattern.Match(start)
+	start, _ := io.ReadAll(io.LimitReader(file, 1024))
+	return regexp.MustCompile(pattern).Match(start)
 }

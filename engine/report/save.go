@@ -86,6 +86,18 @@ func (o Output) SaveUnfinished() {
 	_ = o.Save(io.Discard, &Run{Start: now, End: now, Interrupted: true}) // Save will say the same
 }
 
+// Withdraw puts a failed report in the place of an earlier one, and touches no other file.
+// The format may be wrong or missing, so each file keeps its own.
+func (o Output) Withdraw() {
+	paths := []string{cmp.Or(o.Output, o.Path())}
+	if _, _, err := o.format(); err != nil && o.Output == "" {
+		paths = []string{Output{Format: "junit"}.Path(), Output{Format: "html"}.Path()}
+	}
+	for _, path := range paths {
+		Output{Format: formatOf(path), Output: path, SuiteName: o.SuiteName}.SaveUnfinished()
+	}
+}
+
 func writeWhole(path string, content []byte) error {
 	info, err := os.Lstat(path)
 	if err == nil && !info.Mode().IsRegular() {

@@ -16,14 +16,15 @@ func Abandon(request session.Request) {
 	t := &test{Request: request}
 	t.markTargets()
 	t.withdrawOutputs()
+	report.Output(t.Report).Withdraw()
 }
 
 // withdrawOutputs comes before planning, so that a run that is killed at any point
 // leaves no green report or log of an earlier one. It is not yet known which files
 // the run reads, so it touches only those that are such outputs.
 func (t *test) withdrawOutputs() {
-	if output := report.Output(t.Report); report.IsReport(output.Path()) {
-		output.SaveUnfinished()
+	if output := report.Output(t.Report); output.Path() != "" {
+		output.Withdraw()
 	}
 	if t.Events != "-" && report.IsLog(t.Events) {
 		_ = os.Truncate(t.Events, 0) // creating the log says if this mattered

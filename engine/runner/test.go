@@ -51,6 +51,8 @@ func (t *test) run(ctx context.Context) (passed bool, err error) {
 	} else {
 		// The reports say why nothing ran, so that those of an earlier run are not taken for this one's.
 		t.refuse(err, out.emit)
+		// An `@FILE` that is missing may have held the `--format`.
+		report.Output(t.Report).Withdraw()
 	}
 	run := out.end(passed, ctx.Err() != nil)
 	run.Mask(t.runner.Secrets.Mask)

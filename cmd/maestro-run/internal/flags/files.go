@@ -1,6 +1,7 @@
 package flags
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -51,45 +52,42 @@ func unquote(text string) string {
 	return text[1 : len(text)-1]
 }
 
-// Expand replaces each `@FILE` by the words in that file. As in Maestro, `@@` stands
-// for `@`, and a word that names no file stays, as the tag `@smoke` must.
-func Expand(arguments []string) ([]string, error) { return expand(arguments, nil) }
-
-// Files lists the paths that Expand looks for among the arguments themselves.
-func Files(arguments []string) (paths []string) {
-	for _, word := range arguments {
-		if path, marked := strings.CutPrefix(word, "@"); marked {
-			paths = append(paths, path)
-		}
-	}
-	return paths
+// Expand replaces each `@FILE` by the words in that file, and lists those files. As in Maestro,
+// `@@` stands for `@`, and a word that names no file stays, as the tag `@smoke` must.
+// With an error it still gives the words that it could read.
+func Expand(arguments []string) (words, files []string, err error) {
+	var x expansion
+	x.add(arguments, nil)
+	return x.words, x.files, x.err
 }
 
-func expand(arguments, open []string) (words []string, err error) {
+type expansion struct {
+	words, files []string
+	err          error // the first
+}
+
+func (x *expansion) add(arguments, open []string) {
 	for _, word := range arguments {
 		path, marked := strings.CutPrefix(word, "@")
 		if marked && strings.HasPrefix(path, "@") {
-			words = append(words, path)
+			x.words = append(x.words, path)
 			continue
 		}
 		if info, err := os.Stat(path); !marked || err != nil || info.IsDir() {
-			words = append(words, word)
+			x.words = append(x.words, word)
 			continue
 		}
 		absolute, _ := filepath.Abs(path)
 		if slices.Contains(open, absolute) {
-			return nil, fmt.Errorf("`%s` includes itself", word)
+			x.err = cmp.Or(x.err, fmt.Errorf("`%s` includes itself", word))
+		}
+		if x.err != nil && slices.Contains(x.files, path) {
+			continue
 		}
 		inner, err := readArguments(path)
-		if err == nil {
-			inner, err = expand(inner, append(open, absolute))
-		}
-		if err != nil {
-			return nil, err
-		}
-		words = append(words, inner...)
+		x.files, x.err = append(x.files, path), cmp.Or(x.err, err)
+		x.add(inner, append(open, absolute))
 	}
-	return words, nil
 }
 
 // readArguments leaves a backslash outside quotes alone, for the paths of Windows.
@@ -98,7 +96,7 @@ func readArguments(path string) (words []string, err error) {
 	for _, span := range argument().FindAllStringIndex(text, -1) {
 		word := text[span[0]:span[1]]
 		if word == `"` || word == "'" {
-			return nil, fmt.Errorf("%s: a quote is never closed", at(path, text, span[0]))
+			err = cmp.Or(err, fmt.Errorf("%s: a quote is never closed", at(path, text, span[0])))
 		} else if word[0] != '#' {
 			words = append(words, quotedPart().ReplaceAllStringFunc(word, unquote))
 		}

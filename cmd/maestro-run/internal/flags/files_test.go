@@ -26,7 +26,7 @@ func TestArgumentFiles(t *testing.T) {
 		"@smoke": `["@smoke"]`, "@@inner": `["@inner"]`, "inner": `["inner"]`,
 		"@loop": "`@loop` includes itself", "@open": "open:2: a quote is never closed", "@wide": "not UTF-8",
 	} {
-		if got, err := Expand([]string{given}); !strings.Contains(fmt.Sprintf("%q %v", got, err), want) {
+		if got, _, err := Expand([]string{given}); !strings.Contains(fmt.Sprintf("%q %v", got, err), want) {
 			t.Errorf("%s gives %q, %v; want %s", given, got, err, want)
 		}
 	}

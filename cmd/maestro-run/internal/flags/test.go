@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -97,6 +98,27 @@ func Parse(flags []string, paths ...string) (*Test, error) {
 		return nil, Explain(err)
 	}
 	return f, f.Finish(set, append(set.Args(), paths...))
+}
+
+// Salvage reads what it can of flags that are wrong, to learn which outputs they name.
+func Salvage(flags []string) *Test {
+	f, set := &Test{}, pflag.NewFlagSet("test", pflag.ContinueOnError)
+	set.SetOutput(io.Discard)
+	set.ParseErrorsAllowlist.UnknownFlags = true
+	f.Register(set)
+	// Parsing stops at a malformed flag, and at one that asks for help.
+	flags = slices.DeleteFunc(slices.Clone(flags), func(word string) bool {
+		return strings.HasPrefix(word, "---") || strings.HasPrefix(word, "--=") || word == "-h" || word == "--help"
+	})
+	_ = set.ParseAll(flags, func(flag *pflag.Flag, value string) error {
+		_ = flag.Value.Set(value)
+		return nil
+	})
+	for _, path := range set.Args() {
+		f.Targets = append(f.Targets, target(path))
+	}
+	_ = f.finishDevices()
+	return f
 }
 
 // Explain leaves Go's own words out of an error of parsing.
