@@ -112,3 +112,20 @@ func TestCodeStaysText(t *testing.T) {
 		}
 	}
 }
+
+func TestCheatSheetIsShortAndHasEveryKey(t *testing.T) {
+	sheet := CheatSheet()
+	if len(sheet) > 12_000 {
+		t.Errorf("it has %d bytes", len(sheet))
+	}
+	for _, command := range flow.Catalogue() {
+		if command.AI || command.ParseOnly {
+			continue
+		}
+		for _, word := range append(fieldNames(command.Shape), command.Example) {
+			if !strings.Contains(sheet, word) {
+				t.Errorf("%s lacks %q", command.Name, word)
+			}
+		}
+	}
+}
