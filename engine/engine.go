@@ -64,6 +64,8 @@ type Options struct {
 	Start *flow.Step
 	// Only, if set, is the one step to run, at any depth, with no hooks.
 	Only *flow.Step
+	// Settle waits after the last step for the screen to rest, since another run will go on from it.
+	Settle bool
 	// OpenFirst launches the flow's app before any step, for a part of a flow on a blank browser.
 	OpenFirst bool
 	// Carry lends its `output` and copied text to this run.
@@ -129,8 +131,20 @@ func Run(ctx context.Context, dev device.Device, f *flow.Flow, options Options) 
 	} else if r.Only == nil {
 		err = r.complete(f, err)
 	}
+	if r.Settle && ctx.Err() == nil {
+		err = cmp.Or(err, r.settleAfter(f))
+	}
 	r.endRecording()
 	return r.endFlow(f, err, time.Since(began))
+}
+
+// settleAfter lays what it finds, such as a crash, to the last step.
+func (r *run) settleAfter(f *flow.Flow) error {
+	err := r.screen.Settle(r.ctx)
+	if err == nil || len(f.Steps) == 0 {
+		return err
+	}
+	return &stepError{error: err, at: Position(f.Steps[len(f.Steps)-1].Span)}
 }
 
 func (r *run) rootFlow(f *flow.Flow) error {

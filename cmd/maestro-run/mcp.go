@@ -14,6 +14,7 @@ func mcpCommand() *cobra.Command {
 	command := &cobra.Command{Use: "mcp", Short: "Serve a coding agent over the Model Context Protocol, on standard input and output", Args: cobra.NoArgs}
 	finish := flags.Devices(command.Flags(), &options.Devices)
 	folder := command.Flags().String("working-dir", ".", "the project's `FOLDER`, which paths start from")
+	command.Flags().StringVar(&options.Profile, "profile", "", "take defaults from this `NAME` under [profiles] in maestro-run.toml")
 	command.RunE = func(*cobra.Command, []string) error {
 		if err := finish(); err != nil {
 			return err

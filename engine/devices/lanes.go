@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"maestro-tools/analysis/flow"
+	"maestro-tools/engine/session"
 	"maestro-tools/engine/suite"
 	"maestro-tools/runtime/device"
 )
@@ -40,6 +41,7 @@ func (p *Providers) Lanes(ctx context.Context, web bool) (lanes []*suite.Lane, e
 }
 
 func (p *Providers) openPhone(ctx context.Context, phone device.Info) (device.Device, error) {
+	session.TakeBack(ctx, phone.ID)
 	dev, err := p.of[phone.Platform].Open(ctx, phone.ID)
 	if err != nil || p.App == "" {
 		return dev, err

@@ -27,6 +27,8 @@ type Inspector struct {
 	Scrolling *Scrolling
 }
 
+const blankPage = "about:blank"
+
 // Screen implements session.Inspector.
 func (in Inspector) Screen(ctx context.Context, request session.ScreenRequest) (reply session.Screen, err error) {
 	var query *selector.Query
@@ -48,6 +50,9 @@ func (in Inspector) Screen(ctx context.Context, request session.ScreenRequest) (
 		return reply, err
 	}
 	reply.Viewport = hierarchy.Bounds(screen.Viewport)
+	if page, able := in.Device.(device.Journal); able {
+		reply.Blank = cmp.Or(page.Address(), blankPage) == blankPage
+	}
 	if query != nil {
 		in.match(&reply, screen, query)
 	}
@@ -59,7 +64,7 @@ func (in Inspector) Screen(ctx context.Context, request session.ScreenRequest) (
 		}
 	}
 	if request.Outline && screen.Root != nil {
-		reply.Outline = in.outline(screen)
+		reply.Outline, reply.Covered = in.outline(ctx, screen)
 	}
 	if request.Screenshot {
 		for n := range screen.Root.All() {

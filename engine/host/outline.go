@@ -1,6 +1,7 @@
 package host
 
 import (
+	"context"
 	"slices"
 
 	"maestro-tools/engine/hierarchy"
@@ -10,11 +11,15 @@ import (
 )
 
 // outline lists the fields, and what has a text or an id, each with the selector that the recorder would write.
-func (in Inspector) outline(screen *device.Screen) (all []session.Outlined) {
+func (in Inspector) outline(ctx context.Context, screen *device.Screen) (all []session.Outlined, covered int) {
 	screen = in.nameable(screen)
 	picker := selector.NewPicker(screen)
 	for n := range screen.Root.All() {
 		if !hierarchy.InSight(n) || hierarchy.Name(n) == "" && len(n.IDs) == 0 && n.Editable != device.True {
+			continue
+		}
+		if in.isCovered(ctx, n, device.Centre(n.Shown), false) {
+			covered++
 			continue
 		}
 		query := picker.For(n)
@@ -33,5 +38,5 @@ func (in Inspector) outline(screen *device.Screen) (all []session.Outlined) {
 		slices.Sort(e.States)
 		all = append(all, e)
 	}
-	return all
+	return all, covered
 }

@@ -29,10 +29,10 @@ type Warm struct {
 }
 
 // NewWarm holds no device yet.
-func NewWarm(r *runner.Runner, idle time.Duration) *Warm {
+func NewWarm(r *runner.Runner, idle time.Duration, agent bool) *Warm {
 	r.Warm = true
 	w := &Warm{idle: idle, runner: r}
-	w.Server = session.NewServer(w, session.Status{State: session.Cold})
+	w.Server = session.NewServer(w, session.Status{State: session.Cold, Agent: agent})
 	w.timer = time.AfterFunc(idle, func() {
 		if w.Server.Status().State == session.Warm {
 			w.Release()
@@ -90,5 +90,7 @@ func (w *Warm) publish() {
 		return
 	}
 	w.timer.Reset(w.idle)
-	w.Server.SetState(session.Warm, engine.DeviceOf(dev.Info()))
+	w.Server.Update(func(status *session.Status) {
+		status.State, status.Device, status.Held = session.Warm, engine.DeviceOf(dev.Info()), w.runner.Held()
+	})
 }

@@ -151,6 +151,16 @@ func (r *Runner) Device() device.Device {
 	return nil
 }
 
+// Held has the ids of the devices that are open. Ask between runs only.
+func (r *Runner) Held() (ids []string) {
+	for _, lane := range r.lanes {
+		if dev := lane.Device(); dev != nil {
+			ids = append(ids, dev.Info().ID)
+		}
+	}
+	return ids
+}
+
 // Release closes the devices and the servers. The next run opens them again.
 func (r *Runner) Release() (err error) {
 	closed := make(chan error)

@@ -87,7 +87,7 @@ func (t *test) configure(entry *suite.Entry) (err error) {
 	*options = engine.Options{
 		Library: t.Workspace, Mode: settings.Expressions, Secrets: t.runner.Secrets,
 		Env: map[string]string{}, Given: slices.Collect(maps.Keys(t.Env)), Stepper: t.Stepper,
-		Trace: t.Trace, KeepScreens: t.KeepScreens, UpdateScreenshots: t.UpdateScreenshots,
+		Settle: t.Settle, Trace: t.Trace, KeepScreens: t.KeepScreens, UpdateScreenshots: t.UpdateScreenshots,
 		Timeouts: engine.Timeouts{
 			Lookup:   timeout(t.Timeout, engine.DefaultTimeout),
 			Optional: timeout(t.OptionalTimeout, engine.DefaultOptionalTimeout),

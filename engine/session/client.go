@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -76,10 +78,11 @@ func Find(ctx context.Context, folder string) (found []*Client) {
 	return found
 }
 
-// releasePhones takes back the phones that a project's other runners keep warm, since a phone serves one runner.
-func releasePhones(ctx context.Context, folder string) {
+// TakeBack frees a phone that another runner in this project keeps idle, since a phone serves one runner.
+func TakeBack(ctx context.Context, phone string) {
+	folder, _ := os.Getwd()
 	for _, other := range Find(ctx, folder) {
-		if status := other.Status(); status.State == Warm && status.Device != nil && status.Device.Platform != "web" {
+		if status := other.Status(); status.State == Warm && slices.Contains(status.Held, phone) {
 			_ = other.Release(ctx) // if it keeps the phone, opening that says so
 		}
 		other.Close()
@@ -110,7 +113,7 @@ func (c *Client) Input(ctx context.Context, input Input) (Field, error) {
 	return call[Field](ctx, c.peer, inputMethod, input)
 }
 
-// Release makes a warm runner stop any run and close its device.
+// Release makes a warm runner close its device, unless it has begun a run.
 func (c *Client) Release(ctx context.Context) error {
 	_, err := call[none](ctx, c.peer, releaseMethod, none{})
 	return err

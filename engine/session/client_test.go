@@ -1,11 +1,8 @@
 package session
 
 import (
-	"context"
 	"os"
 	"testing"
-
-	"maestro-tools/engine/event"
 )
 
 // keeper is a runner that only holds its device.
@@ -16,7 +13,7 @@ type keeper struct {
 
 func (k keeper) Release() { close(k.released) }
 
-func TestAHubTakesBackOnlyIdlePhonesBeforeItStartsARunner(t *testing.T) {
+func TestOnlyAnIdlePhoneIsTakenBack(t *testing.T) {
 	cache, err := os.MkdirTemp("", "s") // a socket's path must be short
 	if err != nil {
 		t.Fatal(err)
@@ -24,19 +21,16 @@ func TestAHubTakesBackOnlyIdlePhonesBeforeItStartsARunner(t *testing.T) {
 	defer os.RemoveAll(cache)
 	t.Setenv("MAESTRO_RUN_CACHE", cache)
 	for _, c := range []struct {
-		state    State
-		platform string
-		want     bool
-	}{{Warm, "android", true}, {Warm, "web", false}, {Paused, "ios", false}} {
+		state State
+		held  string
+		want  bool
+	}{{Warm, "pixel", true}, {Warm, "iphone", false}, {Paused, "pixel", false}, {Running, "pixel", false}} {
 		other := keeper{released: make(chan struct{})}
-		server := NewServer(other, Status{State: c.state, Device: &event.Device{Platform: c.platform}})
+		server := NewServer(other, Status{State: c.state, Held: []string{"chromium", c.held}})
 		if err := server.Listen(); err != nil {
 			t.Fatal(err)
 		}
-		hub := NewHub(Owner{Changed: func(Status, error) {}})
-		if _, err := hub.Run(context.Background(), Launch{Program: "./absent", Dir: server.Status().Dir}, Request{}, nil); err == nil {
-			t.Fatal("a program that does not exist ran")
-		}
+		TakeBack(t.Context(), "pixel")
 		server.Close()
 		released := false
 		select {
@@ -45,7 +39,7 @@ func TestAHubTakesBackOnlyIdlePhonesBeforeItStartsARunner(t *testing.T) {
 		default:
 		}
 		if released != c.want {
-			t.Errorf("%s %s: released is %t", c.state, c.platform, released)
+			t.Errorf("%s %s: released is %t", c.state, c.held, released)
 		}
 	}
 }

@@ -73,7 +73,8 @@ func (h *Hub) Run(ctx context.Context, launch Launch, request Request, observe e
 	}
 	h.update(nil, func() { h.running = true })
 	result, err := client.Run(ctx, request, observe)
-	if err != nil || ctx.Err() != nil || launch.Idle == 0 || client.Status().State != Warm {
+	letGo := ctx.Err() != nil || launch.Idle == 0 || client.Status().State != Warm
+	if err != nil || letGo && !launch.Agent {
 		h.endWarm()
 	}
 	h.update(nil, func() { h.running = false })
@@ -94,7 +95,6 @@ func (h *Hub) clientFor(ctx context.Context, launch Launch) (*Client, error) {
 		return h.warm.Client, nil
 	}
 	h.endWarm()
-	releasePhones(ctx, launch.Dir)
 	warm, err := start(ctx, launch, h)
 	if err != nil {
 		h.update(nil, func() {})
@@ -129,7 +129,7 @@ func (h *Hub) retire() {
 	case h.warm == nil:
 	case h.warm.peer.ctx.Err() != nil:
 		h.update(h.endWarm(), func() {})
-	case h.warm.Status().State == Cold:
+	case h.warm.Status().State == Cold && !h.warm.launch.Agent:
 		h.endWarm()
 		h.update(nil, func() {})
 	}

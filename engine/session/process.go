@@ -15,6 +15,9 @@ type Launch struct {
 	Program, Dir string
 	// Idle is how long it keeps a device that is not used. With zero it keeps none between runs.
 	Idle time.Duration
+	// Agent keeps the runner when it lets go of its device: a phone may still show a
+	// secret that only the runner knows. Nor does a debugger close its browser.
+	Agent bool
 }
 
 // process is a warm runner that this process started. It ends when its standard
@@ -28,7 +31,8 @@ type process struct {
 
 // start opens no device: the first run does.
 func start(ctx context.Context, launch Launch, l listener) (*process, error) {
-	p := &process{launch: launch, command: exec.Command(launch.Program, "session", "--idle", max(launch.Idle, time.Second).String())}
+	command := exec.Command(launch.Program, "session", "--idle", max(launch.Idle, time.Second).String(), fmt.Sprint("--agent=", launch.Agent))
+	p := &process{launch: launch, command: command}
 	p.command.Dir, p.command.Stderr, p.command.WaitDelay = launch.Dir, &p.stderr, time.Second
 	stdin, err := p.command.StdinPipe()
 	if err != nil {

@@ -40,8 +40,12 @@ const (
 type Status struct {
 	State  State
 	Device *event.Device
-	PID    int
-	Dir    string // its working directory
+	// Held has the ids of all the devices that a warm runner keeps open.
+	Held []string
+	// Agent is as in Launch.
+	Agent bool
+	PID   int
+	Dir   string // its working directory
 	// Debugger is true of one that is stepping through a run of its own. RunID is
 	// then the editor's name for that run, if it gave one.
 	Debugger bool
@@ -75,7 +79,11 @@ type Screen struct {
 	Viewport event.Bounds
 	// Elements are those in sight that have a text or an id.
 	Elements []Element
-	Outline  []Outlined
+	// Outline leaves out the elements that a dialog or the like covers, and Covered counts them.
+	Outline []Outlined
+	Covered int
+	// Blank says that a browser has no page open.
+	Blank bool
 	// Options are those of a drop-down that is open. The browser draws its list outside the page, so no picture shows it.
 	Options []Element
 	PNG     []byte

@@ -9,6 +9,9 @@ type Request struct {
 	// Step runs only the step at the target's line, with no hooks, on the screen as
 	// it is and with the `output` of the run before.
 	Step bool
+	// Settle ends each flow only once the screen is at rest, so that the next run
+	// cannot take the screen from before the last tap for its result.
+	Settle bool
 	// Buffers holds, by absolute path, an editor's text of files, saved or not.
 	Buffers map[string]string
 	// Callers are flows that include a target, which takes their settings if it has none.

@@ -99,7 +99,9 @@ func (s *Server) admit(stream io.ReadWriteCloser) *peer {
 			return nil, nil
 		}),
 		releaseMethod: method(func(none) (any, error) {
-			s.Stop()
+			if s.Status().State == Running {
+				return nil, ErrBusy
+			}
 			s.holder.Release()
 			return none{}, nil
 		}),

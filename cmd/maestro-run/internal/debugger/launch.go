@@ -175,10 +175,10 @@ func (d *debugger) hangUp() {
 	}
 }
 
-// releaseWarmDevices frees what this project's editors keep, since a phone serves one runner.
+// releaseWarmDevices frees what this project's editors keep, since the debugger takes their place.
 func (d *debugger) releaseWarmDevices() {
 	for _, other := range session.Find(d.ctx, d.server.Status().Dir) {
-		if other.Status().State == session.Warm {
+		if status := other.Status(); status.State == session.Warm && !status.Agent {
 			_ = other.Release(d.ctx) // if it keeps the device, opening that says so
 		}
 		other.Close()

@@ -5,13 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/source"
+	"maestro-tools/analysis/workspace"
 	"maestro-tools/engine/event"
 	"maestro-tools/engine/session"
+	"maestro-tools/engine/suite"
 )
 
 type runArguments struct {
@@ -21,114 +23,145 @@ type runArguments struct {
 	Dir         string            `json:"dir,omitempty" jsonschema:"a folder of flows"`
 	IncludeTags []string          `json:"include_tags,omitempty" jsonschema:"with dir, run only the flows that have one of these tags"`
 	ExcludeTags []string          `json:"exclude_tags,omitempty" jsonschema:"with dir, leave out the flows that have one of these tags"`
-	Env         map[string]string `json:"env,omitempty" jsonschema:"variables for the flows"`
+	Env         map[string]scalar `json:"env,omitempty" jsonschema:"variables for the flows"`
 }
 
 func (s *server) run(ctx context.Context, a runArguments) (sdk.Content, error) {
-	release, err := s.take(ctx, a.DeviceID)
-	if err != nil {
-		return nil, err
-	}
-	defer release()
-	account, err := s.carryOut(ctx, a, session.TraceOnFailure)
-	if err != nil {
-		return nil, err
-	} else if account.passed {
-		return text(account.String()), nil
-	}
-	if account.began && ctx.Err() == nil {
-		// The failure is worth telling even if the device has gone with it.
-		if screen, err := s.hub.Screen(ctx, session.ScreenRequest{Outline: true}); err == nil {
-			return nil, fmt.Errorf("%s\n\nOn the screen now:\n%s", account, outline(screen))
-		}
-	}
-	return nil, errors.New(account.String())
-}
-
-// carryOut runs what the arguments ask for. The caller has the turn.
-func (s *server) carryOut(ctx context.Context, a runArguments, trace session.Trace) (_ *account, err error) {
 	given := slices.DeleteFunc([]bool{a.YAML != "", len(a.Files) > 0, a.Dir != ""}, func(set bool) bool { return !set })
 	if len(given) != 1 {
 		return nil, errors.New("give one of `yaml`, `files` and `dir`")
 	} else if a.Dir == "" && len(a.IncludeTags)+len(a.ExcludeTags) > 0 {
 		return nil, errors.New("`include_tags` and `exclude_tags` go with `dir`")
 	}
-	request := session.Request{Env: a.Env, Devices: s.Devices, Trace: trace}
-	request.Devices.IDs, request.IncludeTags, request.ExcludeTags = a.DeviceID, a.IncludeTags, a.ExcludeTags
-	told := &account{}
-	switch {
-	case a.YAML != "":
-		told.inline, err = s.inline(a.YAML, a.DeviceID == browser)
-		if err != nil {
+	release, err := s.take(ctx, a.DeviceID)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	request := session.Request{Env: map[string]string{}}
+	for name, value := range a.Env {
+		request.Env[name] = string(value)
+	}
+	run := s.runFiles
+	if a.YAML != "" {
+		run = s.runInline
+	}
+	account, err := run(ctx, a, request)
+	if err != nil {
+		return nil, err
+	} else if account.passed {
+		return text(account.String()), nil
+	}
+	if account.endsFailed && ctx.Err() == nil {
+		// The failure is worth telling even if the device has gone with it.
+		if screen, err := s.look(ctx, session.ScreenRequest{Outline: true}); err == nil {
+			return nil, fmt.Errorf("%s\n\nOn the screen now:\n%s", account, outline(screen))
+		}
+	}
+	return nil, errors.New(account.String())
+}
+
+func (s *server) runInline(ctx context.Context, a runArguments, request session.Request) (*account, error) {
+	f, hasHeader, err := parseInline(a.YAML)
+	if err != nil {
+		return nil, err
+	}
+	before := *s.before.Load()
+	if before.device != s.device.ID {
+		before = sequel{folder: before.folder}
+	}
+	next, header := sequelOf(f, request.Env), ""
+	if !hasHeader {
+		next = before.with(request.Env, f)
+		header = next.header(s.isWeb())
+	}
+	if f.Diagnostics.FirstError() == nil { // else the runner has more to say
+		if err := s.admit(ctx, f, next.app); err != nil {
 			return nil, err
 		}
-		// A run from a line keeps the screen, and the `output` of the run before.
-		request.Targets = []session.Target{{Path: told.inline.path, Line: 1}}
-		request.Buffers = map[string]string{told.inline.path: told.inline.text}
-	case a.Dir != "":
-		request.Targets = []session.Target{{Path: a.Dir}}
+	}
+	in := s.standIn(a.YAML, before.folder, header)
+	request.Env = next.given
+	account, err := s.carryOut(ctx, in.request(request), in)
+	if err == nil && account.last != "" {
+		next.device, next.folder = s.device.ID, before.folder
+		s.before.Store(&next)
+	}
+	return account, err
+}
+
+// admit refuses steps that would act on nothing. Some would pass, such as `assertNotVisible`.
+func (s *server) admit(ctx context.Context, f *flow.Flow, app string) error {
+	if step := needsApp(f); step != nil && app == "" {
+		return fmt.Errorf("%s: `%s` needs an app, and no run has named one yet; start `yaml` with `appId: ...` or `url: ...`, and a line of `---`", step.Span, step.Command.Name)
+	}
+	if step := needsPage(f); step != nil && s.isWeb() {
+		screen, err := s.look(ctx, session.ScreenRequest{})
+		if errors.Is(err, session.ErrNoScreen) || screen.Blank {
+			return fmt.Errorf("%s: no page is open for `%s`; run `launchApp` first", step.Span, step.Command.Name)
+		} else if err != nil {
+			return fmt.Errorf("%s: the page cannot be read, and `launchApp` would open it again: %w", step.Span, err)
+		}
+	}
+	return s.suits(f)
+}
+
+// suits refuses a flow that the runner would give a browser in place of the phone that was named.
+func (s *server) suits(f *flow.Flow) error {
+	if !s.isWeb() && f.Header.URL.IsSet() && !f.Header.AppID.IsSet() {
+		return fmt.Errorf("%s is a web flow, whose `device_id` is `%s`", source.DisplayPath(f.File.Path), browser)
+	}
+	return nil
+}
+
+func (s *server) runFiles(ctx context.Context, a runArguments, request session.Request) (*account, error) {
+	request.IncludeTags, request.ExcludeTags = a.IncludeTags, a.ExcludeTags
+	if a.Dir != "" {
+		a.Files = []string{a.Dir}
 	}
 	for _, path := range a.Files {
 		request.Targets = append(request.Targets, session.Target{Path: path})
 	}
-	s.settled = ""
-	result, err := s.hub.Run(ctx, s.launch, request, told.observe)
+	ws := workspace.New("")
+	var flows []*flow.Flow
+	if plan, err := suite.Discover(ws, request.Selection); err == nil { // else the runner says why
+		for _, entry := range plan.Entries {
+			if err := s.suits(entry.Flow); err != nil {
+				return nil, err
+			}
+			flows = append(flows, entry.Flow)
+		}
+	}
+	account, err := s.carryOut(ctx, request, inline{})
 	if err != nil {
 		return nil, err
 	}
+	if i := slices.IndexFunc(flows, func(f *flow.Flow) bool { return source.DisplayPath(f.File.Path) == account.last }); i >= 0 {
+		next := sequelOf(flows[i], request.Env)
+		next.device, next.folder = s.device.ID, s.folderFor(ws, flows[i])
+		s.before.Store(&next)
+	}
+	return account, nil
+}
+
+// carryOut runs a request on the call's device. The caller has the turn.
+func (s *server) carryOut(ctx context.Context, request session.Request, in inline) (*account, error) {
+	request.Devices, request.Profile, request.Settle = s.Devices, s.Profile, true
+	request.Devices.IDs, request.Devices.Platform = s.device.ID, string(s.device.Platform)
+	told, steps := &account{inline: in}, 0
+	result, err := s.hub.Run(ctx, s.launch, request, func(e event.Event) {
+		told.observe(e)
+		if e.Kind == event.StepStart {
+			steps++
+			reportProgress(ctx, steps, e.Title)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	if told.last != "" {
+		s.opened = s.device.ID
+	}
 	told.passed, told.output = result.Exit == 0, result.Output
 	return told, nil
-}
-
-// account is a run in few words: each flow's verdict, and what went wrong.
-type account struct {
-	inline        inline
-	lines         []string
-	output        string
-	began, passed bool
-	// ends has the failed steps of the flow under way.
-	ends map[event.Position]event.Event
-}
-
-func (a *account) observe(e event.Event) {
-	switch e.Kind {
-	case event.FlowStart:
-		a.ends = map[event.Position]event.Event{}
-		a.say("flow %s", e.File)
-	case event.StepStart:
-		a.began = true
-	case event.Log:
-		a.say("  %s: %s", e.Level, e.Message)
-	case event.StepEnd:
-		if e.Status == event.Failed {
-			a.ends[e.Position] = e
-		} else if e.Status == event.Warned {
-			a.say("  warning at %s:%d: %s", e.File, e.Line, e.Message)
-		}
-	case event.FlowEnd:
-		step := a.ends[e.Position]
-		if e.Status == event.Failed {
-			a.say("  failed at %s:%d: %s\n%s%s", e.File, e.Line, step.Title, e.Message, event.ListNearMisses(step.NearMisses, strconv.Quote))
-		} else {
-			a.say("  %s %s", e.Status, e.Message)
-		}
-		for _, caller := range step.Stack {
-			a.say("  called from %s:%d", caller.File, caller.Line)
-		}
-		for _, artifact := range slices.Concat(step.Artifacts, e.Artifacts) {
-			a.say("  %s: %s", artifact.Kind, artifact.Path)
-		}
-	}
-}
-
-func (a *account) say(format string, values ...any) {
-	a.lines = append(a.lines, strings.TrimRight(fmt.Sprintf(format, values...), " "))
-}
-
-func (a *account) String() string {
-	lines := append(slices.Clip(a.lines), a.output)
-	if !a.began && a.output != "" {
-		lines = []string{a.output} // the events of a refused run only repeat it
-	}
-	return a.inline.renumber(strings.TrimSpace(strings.Join(lines, "\n")))
 }

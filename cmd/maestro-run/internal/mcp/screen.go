@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,61 +12,40 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"golang.org/x/image/draw"
 
-	"maestro-tools/analysis/secret"
 	"maestro-tools/analysis/source"
-	"maestro-tools/engine/devices"
 	"maestro-tools/engine/session"
 )
 
-const (
-	browser = "chromium"
-	// The most that an answer holds, which a model has to read.
-	maxElements, maxPixels = 400, 2000
-)
+// The most that an answer holds, which a model has to read.
+const maxElements, maxPixels = 400, 2000
 
-type deviceArguments struct {
-	DeviceID string `json:"device_id" jsonschema:"an id from list_devices; the browser's is chromium"`
-}
-
-func (s *server) listDevices(ctx context.Context, _ struct{}) (sdk.Content, error) {
-	secrets := secret.NewSet()
-	providers, err := devices.New(s.Drivers, s.Devices, 0, secrets)
-	if err != nil {
-		return nil, err
-	}
-	defer providers.Close()
-	list, fault := providers.List(ctx, devices.Platforms...)
-	lines := "device_id | platform | name | state\n"
-	for _, d := range list {
-		lines += fmt.Sprintf("%s | %s | %s | %s\n", d.ID, d.Platform, d.Name, cmp.Or(d.Problem, "ready"))
-	}
-	if fault != nil {
-		lines += "warning: " + fault.Error()
-	}
-	return text(secrets.Mask(lines)), nil
-}
-
-// screen first waits for the screen to rest, since a run ends with its last tap and a menu may
-// still be fading in. That step also opens the device.
+// screen opens the device if it must. A run leaves the screen at rest, so there is nothing to wait for.
 func (s *server) screen(ctx context.Context, a deviceArguments, request session.ScreenRequest) (session.Screen, error) {
 	release, err := s.take(ctx, a.DeviceID)
 	if err != nil {
 		return session.Screen{}, err
 	}
 	defer release()
-	if s.settled == a.DeviceID {
-		screen, err := s.hub.Screen(ctx, request)
-		if !errors.Is(err, session.ErrNoScreen) {
-			return screen, err
-		}
+	screen, err := s.look(ctx, request)
+	if err == nil || ctx.Err() != nil {
+		return screen, err
 	}
-	account, err := s.carryOut(ctx, runArguments{deviceArguments: a, YAML: "- waitForAnimationToEnd: {timeout: 2000}"}, session.TraceOff)
+	// Only a run opens a device, or replaces one that has gone.
+	opening := s.standIn("- waitForAnimationToEnd: {timeout: 2000}", s.before.Load().folder, headerFor(s.isWeb(), ""))
+	account, err := s.carryOut(ctx, opening.request(session.Request{Trace: session.TraceOff}), opening)
 	if err != nil {
 		return session.Screen{}, err
 	} else if !account.passed {
 		return session.Screen{}, errors.New(account.String())
 	}
-	s.settled = a.DeviceID
+	return s.look(ctx, request)
+}
+
+// look never gives the screen of another device than the call's. The caller has the turn.
+func (s *server) look(ctx context.Context, request session.ScreenRequest) (session.Screen, error) {
+	if s.opened != s.device.ID {
+		return session.Screen{}, session.ErrNoScreen
+	}
 	return s.hub.Screen(ctx, request)
 }
 
@@ -77,8 +55,10 @@ func (s *server) inspectScreen(ctx context.Context, a deviceArguments) (sdk.Cont
 }
 
 func outline(screen session.Screen) string {
-	if len(screen.Outline) == 0 {
-		return "Nothing in sight has a text or an id. To start an app, run `launchApp` under a header."
+	if len(screen.Outline) == 0 && screen.Blank {
+		return "No page is open. To open one, run `- launchApp: URL`."
+	} else if len(screen.Outline)+screen.Covered == 0 {
+		return "Nothing in sight has a text or an id."
 	}
 	var out strings.Builder
 	fmt.Fprintf(&out, "Viewport %dx%d. Each line: selector  # type, text if the selector lacks it, states, x,y,width,height\n", screen.Viewport.Width, screen.Viewport.Height)
@@ -90,7 +70,10 @@ func outline(screen session.Screen) string {
 		fmt.Fprintf(&out, "%s  # %s %d,%d,%d,%d\n", e.Selector, strings.Join(append(facts, e.States...), " "), e.Bounds.X, e.Bounds.Y, e.Bounds.Width, e.Bounds.Height)
 	}
 	if more := len(screen.Outline) - maxElements; more > 0 {
-		fmt.Fprintf(&out, "... and %d more", more)
+		fmt.Fprintf(&out, "... and %d more\n", more)
+	}
+	if screen.Covered > 0 {
+		fmt.Fprintf(&out, "%d more are covered, as by a dialog. They cannot be tapped now, but count as visible.", screen.Covered)
 	}
 	return out.String()
 }

@@ -4,9 +4,8 @@ package mcp
 
 import (
 	"context"
-	"fmt"
 	"os"
-	"strings"
+	"sync/atomic"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -14,6 +13,7 @@ import (
 	"maestro-tools/analysis/reference"
 	"maestro-tools/engine/devices"
 	"maestro-tools/engine/session"
+	"maestro-tools/runtime/device"
 )
 
 // Options are those of the command line.
@@ -22,15 +22,20 @@ type Options struct {
 	Drivers devices.Drivers
 	// Devices is the choice that each call narrows with its `device_id`.
 	Devices session.Devices
+	Profile string
 }
 
 type server struct {
 	Options
 	hub    *session.Hub
 	launch session.Launch
-	// turn is held by the call that uses the device, and guards settled.
-	turn    chan struct{}
-	settled string // the `device_id` whose screen has come to rest since the last run
+	// turn is held by the call that uses the device, and guards the fields below.
+	turn chan struct{}
+	// device is the one that the last call named, and opened the one that the last run had.
+	device device.Info
+	opened string
+	// before may be read without the turn.
+	before atomic.Pointer[sequel]
 }
 
 // idle is how long a device stays open with no call.
@@ -51,9 +56,10 @@ func Serve(ctx context.Context, options Options) error {
 		return err
 	}
 	s := &server{
-		Options: options, launch: session.Launch{Program: program, Dir: dir, Idle: idle}, turn: make(chan struct{}, 1),
+		Options: options, launch: session.Launch{Program: program, Dir: dir, Idle: idle, Agent: true}, turn: make(chan struct{}, 1),
 		hub: session.NewHub(session.Owner{Changed: func(session.Status, error) {}}),
 	}
+	s.before.Store(&sequel{})
 	defer s.hub.Close()
 	defer context.AfterFunc(ctx, s.hub.Close)()
 
@@ -67,37 +73,10 @@ func Serve(ctx context.Context, options Options) error {
 	add(tools, reading("check", "Find the mistakes in flows, with their fixes. It needs no device. Give `files` or `yaml`."), s.check)
 	add(tools, reading("cheat_sheet", "Every command and selector key of a flow, with examples."), cheatSheet)
 	add(tools, &sdk.Tool{Name: "run", Description: "Check and run steps or flows. Give one of `yaml`, `files` and `dir`. " +
-		"`yaml` acts on the screen as it is. A failure gives its line, the near misses, the screen and the trace."}, s.run)
+		"`yaml` acts on the screen as it is; with no header it has the app and variables of the run before. A failure gives its line, the near misses, the screen and the trace."}, s.run)
 	return tools.Run(ctx, &sdk.StdioTransport{})
 }
 
-// add leaves it to the SDK to validate the arguments, and to make a tool error of any error.
-func add[Arguments any](tools *sdk.Server, tool *sdk.Tool, answer func(context.Context, Arguments) (sdk.Content, error)) {
-	sdk.AddTool(tools, tool, func(ctx context.Context, _ *sdk.CallToolRequest, arguments Arguments) (*sdk.CallToolResult, any, error) {
-		content, err := answer(ctx, arguments)
-		if err != nil {
-			return nil, nil, err
-		}
-		return &sdk.CallToolResult{Content: []sdk.Content{content}}, nil, nil
-	})
-}
-
-func text(s string) sdk.Content { return &sdk.TextContent{Text: strings.TrimSpace(s)} }
-
 func cheatSheet(context.Context, struct{}) (sdk.Content, error) {
-	_, page, _ := strings.Cut(reference.Page(), "-->") // the comment is for contributors
-	return text(page), nil
-}
-
-// take waits for the device, so that no call sees the screen of another's run.
-func (s *server) take(ctx context.Context, id string) (release func(), err error) {
-	if strings.TrimSpace(id) == "" || strings.Contains(id, ",") {
-		return nil, fmt.Errorf("`device_id` takes one id from list_devices, such as `%s`", browser)
-	}
-	select {
-	case s.turn <- struct{}{}:
-		return func() { <-s.turn }, nil
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
+	return text(reference.CheatSheet()), nil
 }
