@@ -274,6 +274,13 @@ func TestAnUnwritableArtifactFolderWarnsAndChangesNoVerdict(t *testing.T) {
 	play(t, fake.New(), "- assertTrue: ''", blocked).fails("flow.yaml:3", "not true")
 }
 
+func TestARecordingThatEndsEarlyIsKept(t *testing.T) {
+	tr := play(t, failing(fake.New(), "stopRecording", device.Warning("it ends early")), "- startRecording: a\n- stopRecording").passes()
+	if logs, end := tr.of(event.Log), tr.of(event.StepEnd)[1]; len(logs) != 1 || logs[0].Message != "it ends early" || len(end.Artifacts) != 1 {
+		t.Errorf("logs: %+v, artifacts: %v", logs, end.Artifacts)
+	}
+}
+
 func TestARecordingIsSavedEvenIfTheFlowFails(t *testing.T) {
 	play(t, fake.New(), "- startRecording: a\n- stopRecording").passes().calls("record", "stopRecording").takes(shortestRecording)
 	if end := play(t, fake.New(), "- startRecording: a\n- assertTrue: ''").end(); len(end.Artifacts) != 2 || end.Artifacts[0].Kind != event.Recording {

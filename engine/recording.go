@@ -52,6 +52,10 @@ func (r *run) finishRecording(ctx context.Context) error {
 	video := r.recording
 	r.recording = nil
 	err := video.stop(ctx)
+	if is[*device.WarningError](err) { // the video is not whole, but it is there
+		r.vars.log(event.Warning, err.Error())
+		err = nil
+	}
 	if err == nil {
 		r.attach(event.Recording, video.path)
 	}

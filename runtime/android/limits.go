@@ -47,19 +47,3 @@ func poll(ctx context.Context, limit time.Duration, try func() (done bool, err e
 		}
 	}
 }
-
-// repeat calls do in the background at intervals, until stop has returned.
-func repeat(do func(context.Context)) (stop func()) {
-	ctx, cancel := context.WithCancel(context.Background())
-	done, interval := make(chan struct{}), limits.repeat
-	go func() {
-		defer close(done)
-		for device.Sleep(ctx, interval) == nil {
-			do(ctx)
-		}
-	}()
-	return func() {
-		cancel()
-		<-done
-	}
-}

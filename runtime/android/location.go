@@ -46,7 +46,7 @@ func (p *phone) SetLocation(ctx context.Context, latitude, longitude float64) er
 		return err
 	}
 	// An app that subscribes later waits for the next fix. If one is lost, another follows.
-	p.stopFixes = repeat(func(ctx context.Context) { _ = fix(ctx) })
+	p.stopFixes = device.Repeat(limits.repeat, func(ctx context.Context) { _ = fix(ctx) })
 	return nil
 }
 
@@ -67,7 +67,7 @@ func (p *phone) mockProviders(ctx context.Context) error {
 		if err := p.provider(ctx, "add-test-provider", provider); err != nil {
 			return err
 		}
-		p.changes.Add(what, func(ctx context.Context) error { return p.provider(ctx, "remove-test-provider", provider) })
+		p.changes.Remember(what, "cmd", "location", "providers", "remove-test-provider", provider)
 		if err := p.provider(ctx, "set-test-provider-enabled", provider, "true"); err != nil {
 			return err
 		}
@@ -91,6 +91,6 @@ func (p *phone) allowMockLocation(ctx context.Context) error {
 	if err := p.do(ctx, "appops", "set", shellUser, mockLocation, "allow"); err != nil {
 		return err
 	}
-	p.changes.Add(what, func(ctx context.Context) error { return p.do(ctx, "appops", "set", shellUser, mockLocation, before) })
+	p.changes.Remember(what, "appops", "set", shellUser, mockLocation, before)
 	return nil
 }

@@ -74,7 +74,6 @@ type recording struct {
 	shell
 	process *adb.Process
 	path    string // on the device
-	over    bool
 }
 
 func (p *phone) Record(ctx context.Context, file string) (func(context.Context) error, error) {
@@ -84,7 +83,13 @@ func (p *phone) Record(ctx context.Context, file string) (func(context.Context) 
 		command = append(command, "--time-limit", "0") // older ones stop after three minutes
 	}
 	r.process = p.adb.Start(append(command, r.path)...)
-	p.changes.Add("the recording "+r.path, r.discard)
+	what := "the recording " + r.path
+	p.changes.Remember(what, "rm", "-f", r.path)
+	p.changes.Defer(r.process.Close)
+	discard := func(ctx context.Context) error {
+		r.process.Close()
+		return p.changes.Restore(ctx, what)
+	}
 	started, err := poll(ctx, recorderTimeout, func() (bool, error) {
 		if err := r.failure(ctx); err != nil {
 			return false, err
@@ -99,9 +104,9 @@ func (p *phone) Record(ctx context.Context, file string) (func(context.Context) 
 		err = fmt.Errorf("the screen recorder did not start within %s", recorderTimeout)
 	}
 	if err != nil {
-		return nil, cmp.Or(err, r.discard(ctx))
+		return nil, cmp.Or(err, discard(ctx))
 	}
-	return func(ctx context.Context) error { return cmp.Or(r.save(ctx, file), r.discard(ctx)) }, nil
+	return func(ctx context.Context) error { return cmp.Or(r.save(ctx, file), discard(ctx)) }, nil
 }
 
 // failure says why the recorder gave up, if it has.
@@ -123,7 +128,10 @@ func (r *recording) failure(ctx context.Context) error {
 
 func (r *recording) save(ctx context.Context, file string) error {
 	// An interrupt makes it finish the file. None is left to find if its time ran out.
-	if _, err := r.read(ctx, "pkill", "-2", "-f", "^screenrecord .*"+r.path); err != nil && !answered(err) {
+	var cut error
+	if _, err := r.read(ctx, "pkill", "-2", "-f", "^screenrecord .*"+r.path); answered(err) {
+		cut = device.Warning("the video ends early: before Android 14, the recorder stops after 3 minutes")
+	} else if err != nil {
 		return err
 	}
 	select {
@@ -147,16 +155,5 @@ func (r *recording) save(ctx context.Context, file string) error {
 	if err != nil {
 		os.Remove(file)
 	}
-	return err
-}
-
-// discard leaves nothing of the recording on the device.
-func (r *recording) discard(ctx context.Context) error {
-	if r.over {
-		return nil
-	}
-	r.process.Close()
-	err := r.do(ctx, "rm", "-f", r.path)
-	r.over = err == nil
-	return err
+	return cmp.Or(err, cut)
 }

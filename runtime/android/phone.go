@@ -54,6 +54,14 @@ func (p *phone) start(ctx context.Context, expose bool) (err error) {
 	if err != nil {
 		return err
 	}
+	// Putting airplane mode back may put the phone on a network, so this comes first.
+	journal, err := helper.Journal(p.serial)
+	if err != nil {
+		return err
+	}
+	if err := p.changes.Resume(ctx, journal, func(ctx context.Context, command []string) error { return p.do(ctx, command...) }); err != nil {
+		return err
+	}
 	guarded, err := p.checkExposure(ctx, expose)
 	if err != nil {
 		return err
@@ -74,7 +82,7 @@ func (p *phone) start(ctx context.Context, expose bool) (err error) {
 		return err
 	}
 	if guarded {
-		p.stopGuard = repeat(p.helper.stopIfExposed)
+		p.stopGuard = device.Repeat(limits.repeat, p.helper.stopIfExposed)
 	}
 	// The helper keeps to a timetable within a request, so after the app has
 	// stalled it would send the keys that are due with no pause between them.

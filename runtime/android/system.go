@@ -39,12 +39,11 @@ func (p *phone) putSetting(ctx context.Context, name, value string) error {
 		if err != nil {
 			return err
 		}
-		p.changes.Add(what, func(ctx context.Context) error {
-			if before == "null" {
-				return p.do(ctx, "settings", "delete", "system", name)
-			}
-			return p.do(ctx, "settings", "put", "system", name, before)
-		})
+		if before == "null" {
+			p.changes.Remember(what, "settings", "delete", "system", name)
+		} else {
+			p.changes.Remember(what, "settings", "put", "system", name, before)
+		}
 	}
 	return p.do(ctx, "settings", "put", "system", name, value)
 }
@@ -67,12 +66,12 @@ func (p *phone) SetAirplaneMode(ctx context.Context, on bool) error {
 	case on && strings.Contains(p.serial, "._adb-tls-connect."):
 		return device.Refused("airplane mode would cut off this device, which is attached over Wi-Fi; use a cable")
 	}
-	set := func(ctx context.Context, on bool) error {
-		return p.do(ctx, "cmd", "connectivity", "airplane-mode", map[bool]string{true: "enable", false: "disable"}[on])
+	command := func(on bool) []string {
+		return []string{"cmd", "connectivity", "airplane-mode", map[bool]string{true: "enable", false: "disable"}[on]}
 	}
-	err = set(ctx, on)
+	err = p.do(ctx, command(on)...)
 	if !answered(err) {
-		p.changes.Add("airplane mode", func(ctx context.Context) error { return set(ctx, before) })
+		p.changes.Remember("airplane mode", command(before)...)
 	}
 	return err
 }

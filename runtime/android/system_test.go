@@ -63,6 +63,39 @@ func TestCloseSaysWhatItCouldNotRestore(t *testing.T) {
 	wantError(t, r.Close(), "lost", "could not restore airplane mode")
 }
 
+func TestTheNextRunPutsBackWhatAKilledOneChanged(t *testing.T) {
+	l := newLab(t)
+	r := l.open(t, androidsim.Options{})
+	before := r.phone.Settings()
+	before["night"] = "auto" // which is what an unset theme reads as
+	r.unsettle()
+	must(t, r.SetDarkMode(t.Context(), true))
+	_, err := r.Record(t.Context(), filepath.Join(t.TempDir(), "never stopped.mp4"))
+	must(t, err)
+	android.Abandon(r.Device)
+
+	next := open(t, android.Options{}, r.phone.Serial)
+	if !maps.Equal(r.phone.Settings(), before) {
+		t.Errorf("left %v, found %v", r.phone.Settings(), before)
+	}
+	must(t, next.Close())
+	open(t, android.Options{}, r.phone.Serial)
+	if r.phone.Count("cmd uimode night auto") != 1 {
+		t.Error("a third run put the theme back again")
+	}
+}
+
+func TestAVideoThatEndedEarlyIsKeptAndWarnedOf(t *testing.T) {
+	r, file := newLab(t).open(t, androidsim.Options{APILevel: 33}), filepath.Join(t.TempDir(), "v.mp4")
+	stop, err := r.Record(t.Context(), file)
+	must(t, err)
+	r.phone.EndRecording()
+	wantError(t, stop(t.Context()), "warning", "ends early")
+	if video, _ := os.ReadFile(file); string(video) != androidsim.Video {
+		t.Errorf("recorded %q", video)
+	}
+}
+
 func TestWhatADeviceCannotDo(t *testing.T) {
 	r, ctx := newLab(t).open(t, androidsim.Options{APILevel: 27, Portrait: true, NoRecorder: true}), t.Context()
 	wantError(t, r.SetLocation(ctx, 1, 2), "refused", "Android 12")

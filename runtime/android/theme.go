@@ -5,14 +5,14 @@ import (
 	"strings"
 
 	"maestro-tools/runtime/device"
-	"maestro-tools/runtime/undo"
 )
 
 // nightMode is Android's setting for the theme: "yes", "no", or the name of a schedule, such as "auto".
 type nightMode struct {
-	get     func(context.Context) (string, error)
-	set     func(ctx context.Context, mode string) error
-	changes *undo.List
+	get func(context.Context) (string, error)
+	set func(ctx context.Context, mode string) error
+	// keep notes the mode to go back to.
+	keep func(mode string)
 }
 
 func (n nightMode) isDark(ctx context.Context) (bool, error) {
@@ -28,7 +28,7 @@ func (n nightMode) setDark(ctx context.Context, on bool) error {
 	if err != nil {
 		return err
 	}
-	n.changes.Add("the theme", func(ctx context.Context) error { return n.set(ctx, before) })
+	n.keep(before)
 	return n.set(ctx, map[bool]string{true: "yes", false: "no"}[on])
 }
 
@@ -41,7 +41,8 @@ func (p *phone) nightMode() nightMode {
 		return strings.TrimPrefix(answer, "Night mode: "), err
 	}
 	set := func(ctx context.Context, mode string) error { return p.do(ctx, "cmd", "uimode", "night", mode) }
-	return nightMode{get, set, &p.changes}
+	keep := func(mode string) { p.changes.Remember("the theme", "cmd", "uimode", "night", mode) }
+	return nightMode{get, set, keep}
 }
 
 func (r *remote) nightMode() nightMode {
@@ -52,7 +53,10 @@ func (r *remote) nightMode() nightMode {
 	set := func(ctx context.Context, mode string) error {
 		return r.mobile(ctx, "setUiMode", object{"mode": "night", "value": mode}, nil)
 	}
-	return nightMode{get, set, &r.changes}
+	keep := func(mode string) {
+		r.changes.Add("the theme", func(ctx context.Context) error { return set(ctx, mode) })
+	}
+	return nightMode{get, set, keep}
 }
 
 func (p *phone) DarkMode(ctx context.Context) (bool, error) { return p.nightMode().isDark(ctx) }

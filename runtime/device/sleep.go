@@ -17,3 +17,19 @@ func Sleep(ctx context.Context, d time.Duration) error {
 		return context.Cause(ctx)
 	}
 }
+
+// Repeat calls do in the background at intervals, until stop has returned.
+func Repeat(interval time.Duration, do func(context.Context)) (stop func()) {
+	ctx, cancel := context.WithCancel(context.Background())
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		for Sleep(ctx, interval) == nil {
+			do(ctx)
+		}
+	}()
+	return func() {
+		cancel()
+		<-done
+	}
+}

@@ -31,6 +31,15 @@ func Lock(deviceID string) (release func(), err error) {
 	return func() { lock.Unlock() }, nil
 }
 
+// Journal names the file that lists what a run has changed on a device.
+func Journal(deviceID string) (string, error) {
+	lock, err := lockFile("device-" + deviceID)
+	if err != nil {
+		return "", err
+	}
+	return lock.Path() + ".changes", nil
+}
+
 // Exclusively runs work while no other run does work of that name, such as a build.
 func Exclusively(ctx context.Context, name string, work func() error) error {
 	lock, err := lockFile("work-" + name)

@@ -17,7 +17,7 @@ type agent struct {
 	appium    bool
 	simulated bool   // the device is a simulator
 	system    string // the version of iOS, or "" if the server does not tell
-	// launched holds the apps that it has started, which are thus known to be installed.
+	// launched holds the apps that it has started, which may thus hold the state of a flow.
 	launched []string
 }
 

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"maestro-tools/runtime/device"
@@ -26,7 +27,7 @@ func (d *iphone) startOnAppium(ctx context.Context, client *webdriver.Client, ca
 	if err != nil {
 		return err
 	}
-	d.restore("the session", server.Close)
+	d.undo.Add("the session", server.Close)
 	d.info.Name = cmp.Or(server.Session.Capability("deviceName"), d.info.Name)
 	d.info.Helper, d.info.HelperVersion = "Appium XCUITest", cmp.Or(server.Version, "unknown")
 	var info struct{ IsSimulator bool }
@@ -130,10 +131,14 @@ func (h *appium) clearState(ctx context.Context, app string) error {
 
 func (h *appium) reinstall(ctx context.Context, app string, build *build) error {
 	kept := func(err error) error {
-		if webdriver.Reported(err) {
-			return device.Warning("the state of %s was not cleared, as the server does not reinstall it: %v", app, err)
+		const reason = "the state of %s was not cleared, as the server does not reinstall it: %v"
+		switch {
+		case !webdriver.Reported(err):
+			return err
+		case slices.Contains(h.agent.launched, app):
+			return device.Refused(reason, app, err)
 		}
-		return err
+		return device.Warning(reason, app, err) // it is still as the session installed it
 	}
 	// Some clouds remove an app and then refuse to install it, so try that first.
 	if !build.installable {

@@ -51,21 +51,23 @@ func (d *iphone) Launch(ctx context.Context, app string, arguments []device.Argu
 
 // awaitFront waits until iOS has brought a launched app to the front, as a
 // launch returns sooner and a capture would show the screen before. It is no
-// error if the app never gets there: it may have opened another, or crashed,
-// which the next capture reports.
+// error if the app never gets there but lives: it may have opened another.
 func (d *iphone) awaitFront(ctx context.Context, app string) error {
 	seenAlive := false
 	for deadline := time.Now().Add(frontTimeout); time.Now().Before(deadline); {
 		state, err := d.agent.state(ctx, app)
-		if err != nil || state.inFront() || seenAlive && !state.alive() {
+		if err != nil || state.inFront() {
 			return err
+		}
+		if seenAlive && !state.alive() {
+			break
 		}
 		seenAlive = state.alive()
 		if err := device.Sleep(ctx, retryInterval); err != nil {
 			return err
 		}
 	}
-	return nil
+	return d.noticeCrash(ctx)
 }
 
 // commandLine follows Maestro: with a dash before its name an argument shows

@@ -16,6 +16,7 @@ import (
 	"maestro-tools/runtime/device"
 	"maestro-tools/runtime/devicetest/app"
 	"maestro-tools/runtime/devicetest/iphone"
+	"maestro-tools/runtime/ios"
 )
 
 // Each command either shows on the device, or says why it cannot.
@@ -155,9 +156,13 @@ func TestCloudClearsStateByReinstallingTheSessionsApp(t *testing.T) {
 }
 
 func TestCloudThatInstallsNothingKeepsTheApp(t *testing.T) {
-	d := cloud.open(t)
-	d.sim.SetQuirks(iphone.Quirks{NoInstalls: true})
+	sim, options := cloud.setup(t)
+	sim.SetQuirks(iphone.Quirks{NoInstalls: true})
+	d := openFirst(t, ios.New(options))
 	wantError(t, d.ClearState(t.Context(), app.ID), "warning", "was not cleared")
+	must(t, d.Launch(t.Context(), app.ID, nil))
+	// By now a flow has left its state in it.
+	wantError(t, d.ClearState(t.Context(), app.ID), "refused", "does not reinstall")
 	must(t, d.Launch(t.Context(), app.ID, nil))
 }
 

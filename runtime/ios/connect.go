@@ -43,6 +43,10 @@ func readStatus(ctx context.Context, server *webdriver.Client) (s status, err er
 	return s, err
 }
 
+func shutDown(server *webdriver.Client) {
+	_ = server.Within(2*time.Second).Get(context.Background(), "/wda/shutdown", nil)
+}
+
 func runningAgentCandidate(server *webdriver.Client) candidate {
 	return candidate{
 		Info: device.Info{ID: server.Address(), Name: "WebDriverAgent", Platform: device.IOS},
@@ -71,7 +75,7 @@ func (d *iphone) attach(ctx context.Context, server *webdriver.Client, status st
 		simulated: status.IOS.SimulatorVersion != "",
 		system:    status.OS.Version,
 	}
-	d.restore("the session", func(ctx context.Context) error {
+	d.undo.Add("the session", func(ctx context.Context) error {
 		return d.agent.Do(ctx, func(s *webdriver.Session) error { return s.Close(ctx) })
 	})
 	return d.agent.configure(ctx, settings())
@@ -94,7 +98,7 @@ func (d *iphone) await(ctx context.Context, runner *service, port int, options w
 		status, err := readStatus(ctx, server)
 		if err == nil {
 			// The agent is not the runner's child, and would outlive a runner that was killed.
-			d.undo.Defer(func() { _ = server.Within(2*time.Second).Get(context.Background(), "/wda/shutdown", nil) })
+			d.undo.Defer(func() { shutDown(server) })
 			return status, d.attach(ctx, server, status)
 		}
 		select {

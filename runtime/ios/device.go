@@ -1,7 +1,6 @@
 package ios
 
 import (
-	"context"
 	"errors"
 	"time"
 
@@ -38,17 +37,13 @@ func newIPhone(info device.Info) *iphone {
 
 func (d *iphone) Info() device.Info { return d.info }
 
-// restore makes Close put something back, unless the device is lost by then.
-func (d *iphone) restore(what string, restore func(context.Context) error) {
-	d.undo.Add(what, func(ctx context.Context) error {
-		if err := restore(ctx); !isLost(err) {
-			return err
-		}
-		return nil
-	})
+// Close does not fail for a device that is lost, whose settings are left to the next run.
+func (d *iphone) Close() error {
+	if err := d.undo.Run(); !isLost(err) {
+		return err
+	}
+	return nil
 }
-
-func (d *iphone) Close() error { return d.undo.Run() }
 
 func isLost(err error) bool {
 	_, lost := errors.AsType[*device.LostError](err)

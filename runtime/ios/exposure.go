@@ -6,15 +6,23 @@ package ios
 // rests on how iOS treats two sockets on one port, each run checks the result.
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"net"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
+
+	"maestro-tools/runtime/device"
 )
 
 const exposeAdvice = "accept that with --expose-helper (or `exposeHelper = true`)"
+
+// watchInterval lies between two looks for a network that a phone has joined.
+var watchInterval = 2 * time.Second
 
 func agentEnvironment(port, streamPort int) []string {
 	return []string{"USE_IP=127.0.0.1", fmt.Sprint("USE_PORT=", port), fmt.Sprint("MJPEG_SERVER_PORT=", streamPort)}
@@ -55,4 +63,34 @@ func checkPhonePort(ctx context.Context, address string, port int) error {
 		return fmt.Errorf("cannot check from here that WebDriverAgent is closed to the iPhone's network (%v); %s", err, ways)
 	}
 	return nil
+}
+
+// watchNetwork checks the port again whenever a phone's address differs from the
+// one last checked, and ends the agent unless the check passes.
+func (a *agent) watchNetwork(checked string, port int) (stop func()) {
+	return device.Repeat(watchInterval, func(ctx context.Context) {
+		// An agent that does not answer is for the next call to report.
+		status, err := readStatus(ctx, a.server)
+		if err != nil || status.IOS.IP == checked {
+			return
+		}
+		if err := checkPhonePort(ctx, status.IOS.IP, port); err == nil {
+			checked = status.IOS.IP
+		} else if ctx.Err() == nil {
+			a.Abandon(device.Lost("%w", err))
+			shutDown(a.server)
+		}
+	})
+}
+
+// dropAnyOrigin takes from the agent's source the header that lets every web page
+// read its replies. A simulator's ports are the Mac's, so a page there can reach them.
+func dropAnyOrigin(source string) error {
+	const statement = `[self.server setDefaultHeader:@"Access-Control-Allow-Origin" value:@"*"];`
+	file := filepath.Join(source, "WebDriverAgentLib", "Routing", "FBWebServer.m")
+	text, err := os.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(file, bytes.ReplaceAll(text, []byte(statement), nil), 0o644)
 }

@@ -5,6 +5,7 @@ package ios_test
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"maestro-tools/runtime/device"
 	"maestro-tools/runtime/devicetest/iphone"
 	"maestro-tools/runtime/ios"
 )
@@ -62,13 +64,45 @@ func TestAPhoneThatStreamsToItsNetworkIsRefused(t *testing.T) {
 	}
 }
 
-// TestMain plays a runner if asked: it opens a device, and holds it until its input ends.
+func TestTheAgentEndsWhenAPhoneThatStreamsJoinsANetwork(t *testing.T) {
+	ios.WatchClosely(t)
+	sim, options := phone.setup(t)
+	sim.SetQuirks(iphone.Quirks{SharedPorts: true})
+	d := openFirst(t, ios.New(options))
+	sim.SetQuirks(iphone.Quirks{SharedPorts: true, WiFi: true})
+	for deadline := time.Now().Add(20 * time.Second); sim.State().AgentRuns; time.Sleep(2 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("the agent still runs")
+		}
+	}
+	_, err := d.Capture(t.Context(), device.Want{})
+	wantError(t, err, "lost", "can be reached from the network")
+}
+
+func TestTheNextRunPutsBackWhatAKilledOneChanged(t *testing.T) {
+	mac := iphone.NewMac(t).Use()
+	sim := mac.AddSimulator()
+	killRunner(t, mac, sim)
+	if state := sim.State(); !state.Dark || state.Location == "" || state.Orientation == "PORTRAIT" {
+		t.Fatalf("the killed run left %+v", state)
+	}
+	openFirst(t, ios.New(ios.Options{}))
+	if state := sim.State(); state.Dark || state.Location != "" || state.Orientation != "PORTRAIT" {
+		t.Errorf("the next run starts on %+v", state)
+	}
+}
+
+// TestMain plays a runner if asked: it opens a device, changes its settings, and holds it until its input ends.
 func TestMain(m *testing.M) {
 	udid := os.Getenv("PLAY_RUNNER")
 	if udid == "" {
 		os.Exit(m.Run())
 	}
-	_, err := ios.New(ios.Options{}).Open(context.Background(), udid)
+	ctx := context.Background()
+	d, err := ios.New(ios.Options{}).Open(ctx, udid)
+	if err == nil {
+		err = errors.Join(d.SetDarkMode(ctx, true), d.SetLocation(ctx, 1, 2), d.SetOrientation(ctx, device.LandscapeLeft))
+	}
 	fmt.Println(err)
 	io.Copy(io.Discard, os.Stdin)
 }
@@ -79,24 +113,29 @@ func TestTheAgentAndItsToolsEndWhenTheRunnerIsKilled(t *testing.T) {
 			mac := iphone.NewMac(t)
 			sim := add(mac)
 			sim.SetQuirks(iphone.Quirks{AgentOutlivesTool: true})
-			self, _ := os.Executable()
-			runner := exec.Command(self)
-			runner.Env = append(mac.Env(), "PLAY_RUNNER="+sim.UDID)
-			input, _ := runner.StdinPipe()
-			defer input.Close()
-			output, _ := runner.StdoutPipe()
-			must(t, runner.Start())
-			opened, _ := bufio.NewReader(output).ReadString('\n')
-			must(t, runner.Process.Kill())
-			_ = runner.Wait()
-			if opened != "<nil>\n" {
-				t.Fatalf("Open = %s", opened)
-			}
-			for deadline := time.Now().Add(time.Minute); sim.State().AgentRuns || mac.Running() != nil; time.Sleep(10 * time.Millisecond) {
-				if time.Now().After(deadline) {
-					t.Fatalf("the agent runs: %t; programs: %q", sim.State().AgentRuns, mac.Running())
-				}
-			}
+			killRunner(t, mac, sim)
 		})
+	}
+}
+
+// killRunner kills a runner that has a device open, and waits until its tools have ended.
+func killRunner(t *testing.T, mac *iphone.Mac, sim *iphone.Device) {
+	self, _ := os.Executable()
+	runner := exec.Command(self)
+	runner.Env = append(mac.Env(), "PLAY_RUNNER="+sim.UDID)
+	input, _ := runner.StdinPipe()
+	defer input.Close()
+	output, _ := runner.StdoutPipe()
+	must(t, runner.Start())
+	opened, _ := bufio.NewReader(output).ReadString('\n')
+	must(t, runner.Process.Kill())
+	_ = runner.Wait()
+	if opened != "<nil>\n" {
+		t.Fatalf("Open = %s", opened)
+	}
+	for deadline := time.Now().Add(time.Minute); sim.State().AgentRuns || mac.Running() != nil; time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("the agent runs: %t; programs: %q", sim.State().AgentRuns, mac.Running())
+		}
 	}
 }

@@ -3,7 +3,6 @@ package ios
 import (
 	"context"
 	"regexp"
-	"slices"
 
 	"maestro-tools/runtime/device"
 	"maestro-tools/runtime/webdriver"
@@ -48,18 +47,13 @@ func (h agentHost) launch(ctx context.Context, app string, arguments []string) e
 	if err := h.agent.send(ctx, launchApp, fields{"bundleId": app, "arguments": arguments}, nil); err != nil {
 		return webdriver.Refusal(err, "launch "+app, noSuchApp)
 	}
-	// XCTest's failures to launch do not all reach the reply.
+	h.agent.launched = append(h.agent.launched, app)
+	// The agent reports an app that is not installed, but not one that starts and ends.
 	state, err := h.agent.state(ctx, app)
-	switch {
-	case err != nil:
-		return err
-	case state.alive():
-		h.agent.launched = append(h.agent.launched, app)
-		return nil
-	case slices.Contains(h.agent.launched, app):
+	if err == nil && !state.alive() {
 		return device.Crashed("the app %s has crashed or quit as it started", app)
 	}
-	return device.Refused("cannot launch %s: it is not installed, or it ended at once", app)
+	return err
 }
 
 func (h agentHost) stop(ctx context.Context, app string) error {

@@ -114,14 +114,24 @@ func TestASheetThatCannotBeReadIsNotTakenForAbsent(t *testing.T) {
 	}
 }
 
-func TestAnAppThatHasRunAndNowEndsAtOnceHasCrashed(t *testing.T) {
-	d := runningAgent.open(t)
-	must(t, d.Launch(t.Context(), app.ID, nil))
-	d.sim.Before(func(request string) iphone.Fault {
-		if request == "POST /wda/apps/state" {
-			d.sim.App.Crash()
-		}
-		return iphone.NoFault
-	})
-	wantError(t, d.Launch(t.Context(), app.ID, nil), "crash", "as it started")
+func TestAnAppThatEndsAsItFirstStartsHasCrashed(t *testing.T) {
+	for _, r := range allRoutes {
+		t.Run(r.name, func(t *testing.T) {
+			sim, options := r.setup(t)
+			d, looks := openFirst(t, ios.New(options)), 0
+			wantError(t, d.Launch(t.Context(), "com.example.none", nil), "refused", "com.example.none")
+			// On a simulator the process is seen once before it ends, as otherwise the launch would wait for it.
+			survives := map[bool]int{true: 1}[r.name == simulator.name]
+			sim.SetQuirks(iphone.Quirks{LaunchTime: time.Hour})
+			sim.Before(func(request string) iphone.Fault {
+				if request == "POST /wda/apps/state" || request == "mobile: queryAppState" {
+					if looks++; looks > survives {
+						sim.App.Crash()
+					}
+				}
+				return iphone.NoFault
+			})
+			wantError(t, d.Launch(t.Context(), app.ID, nil), "crash", app.ID+" has crashed")
+		})
+	}
 }

@@ -49,6 +49,7 @@ func (d *iphone) startOnPhone(ctx context.Context, udid string) error {
 		if err := checkPhonePort(ctx, status.IOS.IP, port); err != nil {
 			return err
 		}
+		d.undo.Defer(d.agent.watchNetwork(status.IOS.IP, port))
 	}
 	syslog, err := startService(tool.command("syslog"), process.Options{})
 	if err != nil {

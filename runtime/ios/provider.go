@@ -99,16 +99,27 @@ func (c candidate) open(ctx context.Context, exposed bool) (device.Device, error
 	}
 	d := newIPhone(c.Info)
 	d.exposed = exposed
-	if !c.shared {
-		release, err := helper.Lock(c.ID)
-		if err != nil {
-			return nil, err
-		}
-		d.undo.Defer(release)
-	}
-	if err := c.connect(ctx, d); err != nil {
+	if err := c.start(ctx, d); err != nil {
 		d.Close()
 		return nil, err
 	}
 	return d, nil
+}
+
+func (c candidate) start(ctx context.Context, d *iphone) error {
+	journal := "" // a shared candidate is another device each time
+	if !c.shared {
+		release, err := helper.Lock(c.ID)
+		if err != nil {
+			return err
+		}
+		d.undo.Defer(release)
+		if journal, err = helper.Journal(c.ID); err != nil {
+			return err
+		}
+	}
+	if err := c.connect(ctx, d); err != nil {
+		return err
+	}
+	return d.undo.Resume(ctx, journal, d.putBack)
 }

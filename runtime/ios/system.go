@@ -8,10 +8,29 @@ import (
 	"maestro-tools/runtime/webdriver"
 )
 
+// The settings that a run puts back. The way back is a setting's name and its former value.
+const (
+	locationSetting    = "the location"
+	orientationSetting = "the orientation"
+	themeSetting       = "the theme"
+)
+
+func (d *iphone) putBack(ctx context.Context, way []string) (err error) {
+	switch setting, value := way[0], way[len(way)-1]; setting {
+	case locationSetting:
+		err = d.host.clearLocation(ctx)
+	case orientationSetting:
+		_, err = d.rotate(ctx, value)
+	case themeSetting:
+		err = d.host.setAppearance(ctx, value)
+	}
+	return err
+}
+
 func (d *iphone) SetLocation(ctx context.Context, latitude, longitude float64) error {
 	err := d.host.setLocation(ctx, latitude, longitude)
 	if err == nil {
-		d.restore("the location", d.host.clearLocation)
+		d.undo.Remember(locationSetting, locationSetting)
 	}
 	return err
 }
@@ -24,16 +43,12 @@ var orientations = map[device.Orientation]string{
 }
 
 func (d *iphone) SetOrientation(ctx context.Context, orientation device.Orientation) error {
-	const what = "the orientation"
-	if !d.undo.Has(what) {
+	if !d.undo.Has(orientationSetting) {
 		var before string
 		if err := d.agent.get(ctx, "/orientation", &before); err != nil {
 			return err
 		}
-		d.restore(what, func(ctx context.Context) error {
-			_, err := d.rotate(ctx, before)
-			return err
-		})
+		d.undo.Remember(orientationSetting, orientationSetting, before)
 	}
 	followed, err := d.rotate(ctx, orientations[orientation])
 	if err == nil && !followed {

@@ -19,14 +19,13 @@ func (d *iphone) DarkMode(ctx context.Context) (bool, error) {
 }
 
 func (d *iphone) SetDarkMode(ctx context.Context, on bool) error {
-	const what = "the theme"
-	if !d.undo.Has(what) {
+	if !d.undo.Has(themeSetting) {
 		before, err := d.host.appearance(ctx)
 		if err != nil {
 			return err
 		}
 		// No other appearance can be set, so one that is not known goes back to the default.
-		d.restore(what, func(ctx context.Context) error { return d.host.setAppearance(ctx, appearances[before == "dark"]) })
+		d.undo.Remember(themeSetting, themeSetting, appearances[before == "dark"])
 	}
 	return d.host.setAppearance(ctx, appearances[on])
 }

@@ -37,11 +37,14 @@ func buildAgent(ctx context.Context, udid string) (testRun string, err error) {
 	if err != nil {
 		return "", err
 	}
-	dir := source + "-xcode-" + xcode[strings.LastIndexByte(xcode, ' ')+1:]
+	dir := source + "-build-" + xcode[strings.LastIndexByte(xcode, ' ')+1:]
 	products, finished := filepath.Join(dir, "Build", "Products"), filepath.Join(dir, "finished")
 	err = helper.Exclusively(ctx, filepath.Base(dir), func() error {
 		if _, err := os.Stat(finished); err == nil {
 			return nil
+		}
+		if err := dropAnyOrigin(source); err != nil {
+			return fmt.Errorf("cannot build WebDriverAgent: %w", err)
 		}
 		if _, err := process.Run(ctx, buildTimeout, "xcodebuild", "build-for-testing",
 			"-project", filepath.Join(source, "WebDriverAgent.xcodeproj"), "-scheme", "WebDriverAgentRunner",

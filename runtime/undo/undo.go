@@ -15,7 +15,10 @@ import (
 const Timeout = 10 * time.Second
 
 // List holds the changes in the order in which they were made. The zero value is empty.
-type List struct{ changes []change }
+type List struct {
+	changes []change
+	journal journal
+}
 
 type change struct {
 	what    string
@@ -41,6 +44,19 @@ func (l *List) Defer(release func()) {
 		release()
 		return nil
 	}})
+}
+
+// Restore puts one thing back now. If that fails, Run tries again.
+func (l *List) Restore(ctx context.Context, what string) error {
+	i := slices.IndexFunc(l.changes, func(c change) bool { return c.what == what })
+	if i < 0 {
+		return nil
+	}
+	err := l.changes[i].restore(ctx)
+	if err == nil {
+		l.changes = slices.Delete(l.changes, i, i+1)
+	}
+	return err
 }
 
 // Run restores all that it can, the latest change first, and empties the list.

@@ -129,7 +129,7 @@ func (a *Appium) Record(ctx context.Context, file string, options map[string]any
 // Close ends the session, which may be paid for by the minute, even if its device is lost.
 func (a *Appium) Close(ctx context.Context) error {
 	err := a.Session.Close(ctx)
-	if Is(err, InvalidSession) || a.lost != nil {
+	if Is(err, InvalidSession) || a.lost.Load() != nil {
 		return nil
 	}
 	return err

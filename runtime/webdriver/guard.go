@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"sync/atomic"
 	"time"
 
 	"maestro-tools/runtime/device"
@@ -22,13 +23,20 @@ type Guard struct {
 	// Name is what the session is to the user, as in "lost WebDriverAgent".
 	Name string
 
-	lost error
+	lost atomic.Pointer[error]
+}
+
+// Abandon ends the use of the session: from now on each call fails with the
+// first reason given, which it returns. Any goroutine may call it.
+func (g *Guard) Abandon(reason error) error {
+	g.lost.CompareAndSwap(nil, &reason)
+	return *g.lost.Load()
 }
 
 // Do makes a call and explains its failure. Once the session is lost, it makes no more.
 func (g *Guard) Do(ctx context.Context, call func(*Session) error) error {
-	if g.lost != nil {
-		return g.lost
+	if lost := g.lost.Load(); lost != nil {
+		return *lost
 	}
 	return g.Explain(ctx, call(g.Session))
 }
@@ -46,15 +54,13 @@ func (g *Guard) Explain(ctx context.Context, err error) error {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case Is(probe, InvalidSession):
-		g.lost = device.Lost("lost %s: the session was ended, as happens when another tool connects: %v", g.Name, err)
+		return g.Abandon(device.Lost("lost %s: the session was ended, as happens when another tool connects: %v", g.Name, err))
 	case unanswered(probe):
-		g.lost = device.Lost("lost %s: it has stopped or the device is gone: %v", g.Name, err)
+		return g.Abandon(device.Lost("lost %s: it has stopped or the device is gone: %v", g.Name, err))
 	case unanswered(err):
 		return NotRepeated(err)
-	default:
-		return err
 	}
-	return g.lost
+	return err
 }
 
 // unanswered reports whether the device's side gave no answer to a call.

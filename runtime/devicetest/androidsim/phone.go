@@ -198,6 +198,9 @@ func (p *Phone) HelperSetting(name string) (value any) {
 	return value
 }
 
+// EndRecording has the recorder stop by itself, as at its time limit.
+func (p *Phone) EndRecording() { p.locked(func() { p.interrupt([]string{"^screenrecord"}) }) }
+
 // KillHelper ends the helper's process as a crash would.
 func (p *Phone) KillHelper() { p.locked(p.endHelper) }
 

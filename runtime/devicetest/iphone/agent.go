@@ -96,7 +96,10 @@ func (a *agent) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	route := r.Method + " " + path
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	fault := a.admit(route)
+	fault := NoFault
+	if route != "GET /status" || a.session == "" { // the watch on Wi-Fi comes at times that no test chooses
+		fault = a.admit(route)
+	}
 	if a.agent != a {
 		panic(http.ErrAbortHandler)
 	}
@@ -209,11 +212,13 @@ var orientations = []string{"PORTRAIT", "LANDSCAPE", "UIA_DEVICE_ORIENTATION_LAN
 
 func (a *agent) deviceCommand(route string, body fields) any {
 	switch route {
-	case "POST /wda/apps/launch": // it keeps quiet about an app that is not there
-		if bundleID, arguments := take[string](body, "bundleId"), takeStrings(body, "arguments"); a.has(bundleID) {
-			a.launch(arguments)
-			a.expected = a.sessionApp
+	case "POST /wda/apps/launch": // it keeps quiet about an app that starts and ends at once
+		bundleID, arguments := take[string](body, "bundleId"), takeStrings(body, "arguments")
+		if !a.has(bundleID) {
+			panic(failure{400, "invalid argument", fmt.Sprintf("Application info provider (FBSApplicationLibrary) returned nil for %q", bundleID)})
 		}
+		a.launch(arguments)
+		a.expected = a.sessionApp
 	case "POST /wda/apps/terminate":
 		bundleID := take[string](body, "bundleId")
 		if bundleID == a.expected {

@@ -44,7 +44,7 @@ func NewMac(t testing.TB) *Mac {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
 	m := &Mac{t: t, dir: filepath.Join(t.TempDir(), "a mac"), address: listener.Addr().String(), running: map[*invocation]bool{}, xcode: "17B55"}
-	must(t, os.MkdirAll(filepath.Join(ios.Helper.DirIn(m.cache()), "WebDriverAgent.xcodeproj"), 0o755))
+	must(t, os.CopyFS(ios.Helper.DirIn(m.cache()), agentSource))
 	self, err := os.Executable()
 	must(t, err)
 	for _, program := range []string{"xcrun", "xcodebuild", "ios"} {

@@ -2,10 +2,12 @@ package iphone
 
 import (
 	"errors"
+	"io/fs"
 	"net"
 	"os"
 	"path/filepath"
 	"strings"
+	"testing/fstest"
 )
 
 func (m *Mac) xcodebuild(run *invocation) int {
@@ -31,10 +33,21 @@ func (m *Mac) xcodebuild(run *invocation) int {
 	return run.unknown()
 }
 
+const (
+	serverFile = "WebDriverAgentLib/Routing/FBWebServer.m"
+	anyOrigin  = `[self.server setDefaultHeader:@"Access-Control-Allow-Origin" value:@"*"];`
+)
+
+// agentSource is as much of the agent's package as a build looks at.
+var agentSource = fstest.MapFS{"WebDriverAgent.xcodeproj": {Mode: fs.ModeDir}, serverFile: {Data: []byte(anyOrigin)}}
+
 func (m *Mac) build(run *invocation, project, derivedData, xcode, failure string) int {
 	m.mu.Lock()
 	m.builds++
 	m.mu.Unlock()
+	if server, _ := os.ReadFile(filepath.Join(project, "..", serverFile)); strings.Contains(string(server), anyOrigin) {
+		m.t.Error("the agent is built to let any web page read its replies")
+	}
 	// As with the real one, a failed build leaves files behind.
 	products := filepath.Join(derivedData, "Build", "Products")
 	_, err := os.Stat(project)
