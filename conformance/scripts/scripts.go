@@ -7,7 +7,6 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
-	"net/http"
 	"net/http/httptest"
 	"path/filepath"
 	"strings"
@@ -47,9 +46,9 @@ func ask(codes []string, server string) ([]string, error) {
 
 // Capture writes Maestro's answers into dir.
 func Capture(dir string) error {
-	server := httptest.NewServer(http.HandlerFunc(serve))
-	defer server.Close()
-	answers, err := ask(questions(), server.URL)
+	site := httptest.NewServer(&server{})
+	defer site.Close()
+	answers, err := ask(questions(), site.URL)
 	if err != nil {
 		return err
 	}
@@ -60,11 +59,11 @@ func Capture(dir string) error {
 func Compare(dir string) (differences []string, err error) {
 	codes := questions()
 	answers, err := fixture.Read[string](filepath.Join(dir, "scripts.json"), codes)
-	server := httptest.NewServer(http.HandlerFunc(serve))
-	defer server.Close()
+	site := httptest.NewServer(&server{})
+	defer site.Close()
 	engine := script.New(script.Options{Platform: "web"})
 	for i, theirs := range answers {
-		ours, fault := engine.Eval(context.Background(), codes[i], map[string]string{"SERVER": server.URL})
+		ours, fault := engine.Eval(context.Background(), codes[i], map[string]string{"SERVER": site.URL})
 		switch {
 		case fault != nil && theirs != throws:
 			differences = append(differences, fmt.Sprintf("script `%s` gives %q in Maestro and fails here: %v", codes[i], theirs, fault))

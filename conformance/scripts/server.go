@@ -9,10 +9,13 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"sync/atomic"
 )
 
-// serve answers the HTTP questions. Any path but those below echoes the request.
-func serve(w http.ResponseWriter, r *http.Request) {
+// server answers the HTTP questions. Any path but those below echoes the request.
+type server struct{ busy atomic.Bool }
+
+func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	query := r.URL.Query()
 	number := func(name, fallback string) int {
 		n, _ := strconv.Atoi(cmp.Or(query.Get(name), fallback))
@@ -21,10 +24,20 @@ func serve(w http.ResponseWriter, r *http.Request) {
 	switch r.URL.Path {
 	case "/redirect":
 		// HOST stands for another name of this server.
-		if to := query.Get("to"); to != "" {
-			w.Header().Set("Location", strings.Replace(to, "HOST", strings.Replace(r.Host, "127.0.0.1", "localhost", 1), 1))
+		for _, to := range query["to"] {
+			w.Header().Add("Location", strings.Replace(to, "HOST", strings.Replace(r.Host, "127.0.0.1", "localhost", 1), 1))
 		}
 		w.WriteHeader(number("status", "302"))
+	case "/busy":
+		// Only the first request after one to /rest is turned away.
+		if s.busy.Swap(false) {
+			w.Header()["Retry-After"] = query["after"]
+			w.WriteHeader(number("status", ""))
+		}
+	case "/rest":
+		s.busy.Store(true)
+	case "/chunks":
+		w.(http.Flusher).Flush()
 	case "/hops":
 		if left := number("left", "0"); left > 0 {
 			http.Redirect(w, r, fmt.Sprint("/hops?left=", left-1), http.StatusFound)

@@ -6,18 +6,11 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"mime"
 	"net"
 	"net/http"
 	"net/url"
 	"slices"
 	"time"
-
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/ianaindex"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // These are the limits of Maestro's client, but for the size.
@@ -38,7 +31,9 @@ type request struct {
 	method  string
 	address *url.URL
 	header  http.Header
-	body    []byte
+	// spelling has each header's name as the script wrote it, since some servers mind the case.
+	spelling map[string]string
+	body     []byte // nil for none
 }
 
 type reply struct {
@@ -51,47 +46,62 @@ type reply struct {
 func (r request) send(ctx context.Context) (*reply, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, callTimeout, fmt.Errorf("the call ran past the limit of %v", callTimeout))
 	defer cancel()
+	previous := 0
 	for range maxRedirects + 1 {
-		answer, err := r.sendOnce(ctx)
+		response, err := r.sendOnce(ctx)
+		if err == nil && (r.follow(response) || invitesRetry(response) && response.StatusCode != previous) {
+			previous = response.StatusCode
+			response.Body.Close()
+			continue
+		}
+		var answer *reply
+		if err == nil {
+			answer, err = read(response)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("%s %s: %w", r.method, r.address.Host, cmp.Or(context.Cause(ctx), err))
 		}
-		if !r.follow(answer) {
-			return answer, nil
-		}
+		return answer, nil
 	}
 	return nil, fmt.Errorf("there are more than %d redirects", maxRedirects)
 }
 
-func (r *request) sendOnce(ctx context.Context) (*reply, error) {
+// managedHeaders are those that net/http looks for, under these names only.
+var managedHeaders = []string{"Accept-Encoding", "Connection", "Content-Length", "Expect", "Host", "Range", "Trailer", "Transfer-Encoding", "User-Agent"}
+
+func (r *request) sendOnce(ctx context.Context) (*http.Response, error) {
 	sent, err := http.NewRequestWithContext(ctx, r.method, "", bytes.NewReader(r.body))
 	if err != nil {
 		return nil, err
 	}
-	sent.URL, sent.Header, sent.Host = onWire(*r.address), r.header, r.header.Get("Host")
-	response, err := transport.RoundTrip(sent)
-	if err != nil {
-		return nil, err
+	sent.URL, sent.Host = onWire(*r.address), r.header.Get("Host")
+	for name, values := range r.header {
+		if !slices.Contains(managedHeaders, name) {
+			name = cmp.Or(r.spelling[name], name)
+		}
+		sent.Header[name] = values
 	}
-	defer response.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes+1))
-	if err != nil {
-		return nil, err
-	} else if len(body) > maxReplyBytes {
-		return nil, fmt.Errorf("the reply is larger than the limit of %d MiB", maxReplyBytes>>20)
+	if r.body != nil {
+		sent.TransferEncoding = []string{"identity"} // so that an empty body has a length too
 	}
-	text, err := decode(body, response.Header.Get("Content-Type"))
-	return &reply{response.StatusCode, response.Header, text}, err
+	return transport.RoundTrip(sent)
 }
 
-// follow turns the request into the next one, if the answer is a redirect to the web.
-func (r *request) follow(answer *reply) bool {
-	location := answer.header.Get("Location")
+// invitesRetry says whether Maestro's client would send the request once more.
+func invitesRetry(response *http.Response) bool {
+	delay := last(response.Header, "Retry-After")
+	return response.StatusCode == http.StatusRequestTimeout && (delay == "" || delay == "0") ||
+		response.StatusCode == http.StatusServiceUnavailable && delay == "0"
+}
+
+// follow turns the request into the next one, if the response is a redirect to the web.
+func (r *request) follow(response *http.Response) bool {
+	location := last(response.Header, "Location")
 	next, err := resolve(r.address, location)
-	if location == "" || err != nil || !slices.Contains([]int{300, 301, 302, 303, 307, 308}, answer.status) {
+	if location == "" || err != nil || !slices.Contains([]int{300, 301, 302, 303, 307, 308}, response.StatusCode) {
 		return false
 	}
-	if answer.status < 307 && r.method != "HEAD" {
+	if response.StatusCode < 307 && !slices.Contains([]string{"GET", "HEAD", "PROPFIND"}, r.method) {
 		r.method, r.body = "GET", nil
 		r.header.Del("Content-Type")
 	}
@@ -106,19 +116,25 @@ func (r *request) follow(answer *reply) bool {
 	return true
 }
 
-// decode goes by a byte order mark, else by the charset, and else takes UTF-8.
-func decode(body []byte, contentType string) (string, error) {
-	_, parameters, _ := mime.ParseMediaType(contentType)
-	name := parameters["charset"]
-	var charset encoding.Encoding = unicode.UTF8
-	// The registry comes first, as browsers read ISO-8859-1 as another charset.
-	if registered, err := ianaindex.IANA.Encoding(name); registered != nil {
-		charset = registered
-	} else if alias, _ := htmlindex.Get(name); alias != nil && alias != encoding.Replacement {
-		charset = alias
-	} else if err == nil {
-		return "", fmt.Errorf("the reply's charset %q is not supported here", name)
+// last is the value that counts when a header is repeated.
+func last(header http.Header, name string) string {
+	if values := header[name]; values != nil {
+		return values[len(values)-1]
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(charset.NewDecoder()), body)
-	return string(text), err
+	return ""
+}
+
+func read(response *http.Response) (*reply, error) {
+	defer response.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes+1))
+	if err != nil {
+		return nil, err
+	} else if len(body) > maxReplyBytes {
+		return nil, fmt.Errorf("the reply is larger than the limit of %d MiB", maxReplyBytes>>20)
+	}
+	if response.TransferEncoding != nil {
+		response.Header["Transfer-Encoding"] = response.TransferEncoding // net/http takes it out
+	}
+	text, err := decode(body, last(response.Header, "Content-Type"))
+	return &reply{response.StatusCode, response.Header, text}, err
 }

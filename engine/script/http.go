@@ -1,16 +1,11 @@
 package script
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"maps"
-	"mime/multipart"
 	"net/http"
-	"net/textproto"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -24,6 +19,9 @@ func (m *machine) http() *goja.Object {
 			method, options := strings.ToUpper(name), call.Argument(1)
 			if name == "request" {
 				method = cmp.Or(m.text(options, "method"), "GET")
+			}
+			if len(call.Arguments) > 2 {
+				m.throw("TypeError", fmt.Errorf("http.%s takes an address and one object, such as `{headers, body}`", name))
 			}
 			r, err := m.request(method, call.Argument(0).String(), options)
 			var answer *reply
@@ -52,41 +50,67 @@ func isAbsent(value goja.Value) bool {
 }
 
 // fieldText is the value of a header or a form's field. Java has only one word for nothing.
-func fieldText(value goja.Value) string {
-	if isAbsent(value) {
-		return "null"
+func fieldText(name string, value goja.Value) (string, error) {
+	if object, ok := value.(*goja.Object); ok && isData(object) {
+		return "", fmt.Errorf("the value of %q must be text; pass `JSON.stringify(value)`", name)
+	} else if isAbsent(value) {
+		return "null", nil
 	}
-	return value.String()
+	return value.String(), nil
+}
+
+// fields is the option `headers` or `multipartForm`, or nil if it is not an object.
+func (m *machine) fields(options goja.Value, name string) (*goja.Object, error) {
+	object, ok := m.member(options, name).(*goja.Object)
+	if ok && (object.ClassName() != "Object" || object.GetSymbol(goja.SymIterator) != nil) {
+		return nil, fmt.Errorf("`%s` must be a plain object, such as `{name: value}`", name)
+	}
+	return object, nil
 }
 
 func (m *machine) request(method, address string, options goja.Value) (r request, err error) {
 	if _, isObject := options.(*goja.Object); !isObject && !isAbsent(options) {
 		return r, errors.New("the second argument is an object, such as `{body: text}`")
 	}
-	r = request{method: method, header: http.Header{}}
+	r = request{method: method, header: http.Header{}, spelling: map[string]string{}}
 	r.address, err = resolve(nil, address)
-	if err != nil {
-		return r, err
+	if err == nil {
+		err = m.addHeaders(&r, options)
 	}
-	if headers, ok := m.member(options, "headers").(*goja.Object); ok {
-		for _, name := range headers.Keys() {
-			value := fieldText(headers.Get(name))
-			if strings.ContainsFunc(value, func(c rune) bool { return c > '~' || c < ' ' && c != '\t' }) {
-				return r, fmt.Errorf("the header %q holds a character that is not printable ASCII", name)
-			}
-			r.header.Add(name, value)
-		}
+	if err == nil {
+		err = m.addBody(&r, options)
 	}
 	if r.header.Get("User-Agent") == "" {
 		r.header.Set("User-Agent", userAgent)
 	}
-	return r, m.addBody(&r, options)
+	return r, err
 }
 
-func (m *machine) addBody(r *request, options goja.Value) (err error) {
+func (m *machine) addHeaders(r *request, options goja.Value) error {
+	headers, err := m.fields(options, "headers")
+	if headers == nil {
+		return err
+	}
+	for _, name := range headers.Keys() {
+		value, err := fieldText(name, headers.Get(name))
+		if err != nil {
+			return err
+		} else if strings.ContainsFunc(value, func(c rune) bool { return c > '~' || c < ' ' && c != '\t' }) {
+			return fmt.Errorf("the header %q holds a character that is not printable ASCII", name)
+		}
+		r.header.Add(name, value)
+		r.spelling[http.CanonicalHeaderKey(name)] = name
+	}
+	return nil
+}
+
+func (m *machine) addBody(r *request, options goja.Value) error {
 	body := m.member(options, "body")
-	form, hasForm := m.member(options, "multipartForm").(*goja.Object)
+	form, err := m.fields(options, "multipartForm")
+	hasForm := form != nil
 	switch hasBody := hasForm || !isAbsent(body); {
+	case err != nil:
+		return err
 	case hasBody && (r.method == "GET" || r.method == "HEAD"):
 		return fmt.Errorf("a %s cannot have a body", r.method)
 	case !hasBody && slices.Contains([]string{"POST", "PUT", "PATCH"}, r.method):
@@ -97,6 +121,7 @@ func (m *machine) addBody(r *request, options goja.Value) (err error) {
 		var contentType string
 		r.body, contentType, err = m.multipart(form)
 		r.header.Set("Content-Type", contentType)
+		delete(r.spelling, "Content-Type")
 	case hasBody && !goja.IsString(body):
 		return errors.New("`body` must be text; pass `JSON.stringify(value)`")
 	case hasBody:
@@ -115,49 +140,4 @@ func (m *machine) reply(answer *reply) *goja.Object {
 	must(object.Set("body", answer.body))
 	must(object.Set("headers", headers))
 	return object
-}
-
-func (m *machine) multipart(form *goja.Object) (body []byte, contentType string, err error) {
-	var buffer bytes.Buffer
-	writer := multipart.NewWriter(&buffer)
-	for _, name := range form.Keys() {
-		value := form.Get(name)
-		if path := m.text(value, "filePath"); path != "" {
-			err = m.attach(writer, name, path, m.text(value, "mediaType"))
-		} else {
-			err = writer.WriteField(name, fieldText(value))
-		}
-		if err != nil {
-			return nil, "", err
-		}
-	}
-	err = writer.Close()
-	return buffer.Bytes(), writer.FormDataContentType(), err
-}
-
-// attach looks for a relative path beside the script, then in the working directory.
-func (m *machine) attach(writer *multipart.Writer, name, path, mediaType string) error {
-	if beside := filepath.Join(m.dir, path); !filepath.IsAbs(path) && isFile(beside) {
-		path = beside
-	} else if !isFile(path) {
-		return fmt.Errorf("there is no file %q to upload", path)
-	}
-	content, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	header := textproto.MIMEHeader{"Content-Disposition": {multipart.FileContentDisposition(name, filepath.Base(path))}}
-	if mediaType != "" && !strings.ContainsAny(mediaType, "\r\n") {
-		header.Set("Content-Type", mediaType)
-	}
-	part, err := writer.CreatePart(header)
-	if err == nil {
-		_, err = part.Write(content)
-	}
-	return err
-}
-
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
 }

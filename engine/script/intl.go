@@ -10,14 +10,6 @@ import (
 	"maestro-tools/engine/script/intl"
 )
 
-func (m *machine) installIntl() {
-	value, err := m.vm.RunProgram(intlProgram())
-	must(err)
-	install, _ := goja.AssertFunction(value)
-	_, err = install(goja.Undefined(), m.vm.ToValue(m.intl()))
-	must(err)
-}
-
 // intl is what intl.js calls.
 func (m *machine) intl() map[string]any {
 	return map[string]any{

@@ -16,6 +16,8 @@
     for (const name in options) {
       const value = options[name];
       const isFlag = name === "hour12" || name === "numeric" || (name === "useGrouping" && !value);
+      // The standard takes these two words, unlike the booleans, for no option at all.
+      if (name === "useGrouping" && (value === "true" || value === "false")) continue;
       if (value !== undefined) texts[name] = String(isFlag ? Boolean(value) : value);
     }
     return texts;
@@ -25,6 +27,7 @@
   const decimal = (value) => {
     if (typeof value === "bigint" || (typeof value === "string" && /^-?\d+(\.\d+)?$/.test(value))) return String(value);
     const number = Number(value);
+    if (Number.isFinite(number) && Math.abs(number) > 2 ** 53) throw new RangeError(`${number} is not supported here, as it is not exact; pass a BigInt`);
     return Object.is(number, -0) ? "-0" : String(number);
   };
 

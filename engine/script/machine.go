@@ -18,11 +18,14 @@ const maxCallDepth = 1200
 const strict = true
 
 var (
+	//go:embed builtins.js
+	builtinsSource string
 	//go:embed intl.js
 	intlSource string
 	//go:embed prelude.js
 	preludeSource string
 
+	builtins    = sync.OnceValue(func() *goja.Program { return goja.MustCompile("builtins", builtinsSource, strict) })
 	intlProgram = sync.OnceValue(func() *goja.Program { return goja.MustCompile("intl", intlSource, strict) })
 	prelude     = sync.OnceValue(func() *goja.Program { return goja.MustCompile("prelude", preludeSource, strict) })
 )
@@ -49,7 +52,8 @@ func newMachine(options Options) *machine {
 	must(m.maestro.Set("platform", options.Platform))
 	global := m.global
 	m.limitJSONDepth()
-	m.installIntl()
+	m.install(builtins(), m.dates())
+	m.install(intlProgram(), m.intl())
 	helpers, err := vm.RunProgram(prelude())
 	must(err)
 	member := helpers.ToObject(vm).Get
@@ -74,6 +78,15 @@ func newMachine(options Options) *machine {
 	}))))
 	vm.SetGlobalObject(vm.NewDynamicObject(openScope{global}))
 	return m
+}
+
+// install calls the function that a program holds, with the Go side that it needs.
+func (m *machine) install(program *goja.Program, native any) {
+	value, err := m.vm.RunProgram(program)
+	must(err)
+	function, _ := goja.AssertFunction(value)
+	_, err = function(goja.Undefined(), m.vm.ToValue(native))
+	must(err)
 }
 
 // openScope stands before the global object, and claims to have every name. So strict code

@@ -1,10 +1,12 @@
 package script
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -54,7 +56,7 @@ func TestExpressionsShareOnlyOutput(t *testing.T) {
 func TestRefusalsAreThoseThatTheCheckerKnows(t *testing.T) {
 	c := New(Options{})
 	for _, name := range slices.Concat(library.Missing(), library.Nowhere()) {
-		expect(t, c, nil, [2]string{"typeof " + name, "undefined"})
+		expect(t, c, nil, [2]string{"typeof " + name, "undefined|! TypeError: " + regexp.QuoteMeta(name) + " is not supported here.*"})
 	}
 	for _, option := range library.RefusedOptions() {
 		name, value, _ := strings.Cut(option, ": ")
@@ -64,6 +66,59 @@ func TestRefusalsAreThoseThatTheCheckerKnows(t *testing.T) {
 		}
 		expect(t, c, nil, [2]string{fmt.Sprintf("new Date().toLocaleString('en', %[1]s), (1).toLocaleString('en', %[1]s)", options), "! RangeError: .*`" + name + "`.*"})
 	}
+}
+
+// The oracle's answers are in UTC, so this package runs where there is daylight time.
+func init() { time.Local, _ = time.LoadLocation("America/Santiago") }
+
+// The clocks skip 00:00 to 01:00 on 7 September 2031, and repeat 23:00 to 24:00 on 5 April.
+func TestLocalTimesAtAChangeOfTheClocks(t *testing.T) {
+	expect(t, New(Options{}), nil, [][2]string{
+		{"new Date(2031, 8, 7).toISOString()", "2031-09-07T04:00.*"}, {"new Date('9/7/2031').getDate()", "7"},
+		{"const d = new Date(2031, 8, 7, 12); d.setHours(0); d.getDate()", "7"}, {"const d = new Date(2031, 8, 6); d.setDate(7); d.getDate()", "7"},
+		{"new Date('2031-04-05T23:30').toISOString()", "2031-04-06T02:30.*"}, {"new Date(2031, 3, 6).toISOString()", "2031-04-06T04:00.*"},
+		{"new Date('2031-04-06').toISOString()", "2031-04-06T00:00.*"},
+	}...)
+}
+
+func TestAddresses(t *testing.T) {
+	base, _ := resolve(nil, "https://shop.test/a/b")
+	for address, want := range map[string]string{
+		"https:/c": "https://shop.test/c", "https:c": "https://shop.test/a/c", "//shop.test:443/": "https://shop.test/",
+		"http://Bücher.test:0443": "http://xn--bcher-kva.test:443", "http://[::1]:80/": "http://[::1]/", "%2E%2e/c": "https://shop.test/c",
+		"https://shop.test:port/": "", "https://shop.test:99999/": "", "https:///": "", "shop://sign-in": "",
+	} {
+		got := ""
+		if resolved, err := resolve(base, address); err == nil {
+			got = resolved.String()
+		}
+		if got != want {
+			t.Errorf("%s leads to %q, want %q", address, got, want)
+		}
+	}
+}
+
+func TestHeaderNamesKeepTheirCase(t *testing.T) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer listener.Close()
+	// A server of net/http would hide the case.
+	go func() {
+		conn, err := listener.Accept()
+		if err != nil {
+			return
+		}
+		defer conn.Close()
+		reply := "HTTP/1.0 200 OK\r\n\r\n"
+		for lines := bufio.NewScanner(conn); lines.Scan() && lines.Text() != ""; {
+			reply += lines.Text() + "|"
+		}
+		io.WriteString(conn, reply)
+	}()
+	expect(t, New(Options{}), map[string]string{"HOST": listener.Addr().String()},
+		[2]string{"http.get('http://' + HOST, {headers: {apikey: 1, 'X-API-ID': 2, 'user-agent': 3}}).body", `.*\|User-Agent: 3\|X-API-ID: 2\|apikey: 1\|.*`})
 }
 
 func TestConsole(t *testing.T) {

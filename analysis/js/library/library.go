@@ -19,6 +19,7 @@ func Faker() []string { return strings.Fields(faker) }
 // Missing lists the globals, and their members, that Maestro's engine has and ours lacks.
 func Missing() []string {
 	return strings.Fields(`Atomics FinalizationRegistry SharedArrayBuffer WeakRef load
+		RegExp.$1 RegExp.$2 RegExp.$3 RegExp.lastMatch
 		Intl.Collator Intl.DisplayNames Intl.ListFormat Intl.Locale Intl.PluralRules Intl.RelativeTimeFormat Intl.Segmenter
 		Intl.getCanonicalLocales Intl.supportedValuesOf Intl.DateTimeFormat.supportedLocalesOf Intl.NumberFormat.supportedLocalesOf`)
 }

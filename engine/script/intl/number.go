@@ -90,7 +90,12 @@ func NewNumberFormat(tag string, options Options) (*NumberFormat, error) {
 	f.signDisplay = pick("signDisplay", signDisplays...)
 	f.resolve("roundingIncrement", r.integer("roundingIncrement", 1, 1, 1))
 	f.mode = pick("roundingMode", roundingModes...)
-	pick("roundingPriority", "auto")
+	r.choice("roundingPriority", "auto")
+	if f.places != nil && f.significant != nil {
+		f.resolve("roundingPriority", "morePrecision")
+	} else {
+		f.resolve("roundingPriority", "auto")
+	}
 	f.stripIfInteger = pick("trailingZeroDisplay", "auto", "stripIfInteger") != "auto"
 	return f, r.err
 }

@@ -40,6 +40,9 @@ func findZone(options Options) (*zone, error) {
 		return &zone{ID: id, Canonical: id, Names: -1, location: time.FixedZone(id, offset)}, err
 	}
 	found := named(id)
+	if found.Canonical == "UTC" {
+		found = named("UTC") // "GMT" has a name of its own only as the machine's zone
+	}
 	location, err := loadLocation(found.ID)
 	if err != nil || found.ID == "" {
 		return nil, fmt.Errorf("there is no time zone %q", id)

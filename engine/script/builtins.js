@@ -1,0 +1,53 @@
+// Mends the built-ins that would give another answer than Maestro's without an error.
+(function (native) {
+  "use strict";
+  const { isoDate, toWall, fromWall } = native;
+  const { construct } = Reflect;
+  const { isPrototypeOf } = Object.prototype;
+  const NativeDate = Date;
+  const { parse: nativeParse, UTC } = Date;
+  const { getTime, setTime } = Date.prototype;
+
+  // Local times are worked out in UTC, as what the wall clock shows, since the
+  // interpreter misplaces those that a change of daylight time skips or repeats.
+  NativeDate.parse = function parse(text) {
+    const iso = isoDate(String(text));
+    return /T[\d:.]+$/.test(iso) ? fromWall(nativeParse(`${iso}Z`)) : nativeParse(iso);
+  };
+  const { parse } = NativeDate;
+  for (const field of ["FullYear", "Month", "Date", "Hours", "Minutes", "Seconds", "Milliseconds"]) {
+    const setInUTC = NativeDate.prototype[`setUTC${field}`];
+    NativeDate.prototype[`set${field}`] = function (...values) {
+      const wall = new NativeDate(toWall(getTime.call(this)));
+      return setTime.call(this, fromWall(setInUTC.apply(wall, values)));
+    };
+  }
+  // The interpreter's own `instanceof` throws for a proxy.
+  Object.defineProperty(NativeDate, Symbol.hasInstance, {
+    value(value) {
+      return isPrototypeOf.call(this.prototype, value);
+    },
+  });
+  globalThis.Date = NativeDate.prototype.constructor = new Proxy(NativeDate, {
+    construct(target, args, newTarget) {
+      if (args.length > 1) return construct(target, [fromWall(UTC(...args))], newTarget);
+      return construct(target, typeof args[0] === "string" ? [parse(args[0])] : args, newTarget);
+    },
+  });
+
+  // Go gives 14.999999999999998 for 1e15, which miscounts digits.
+  const nativeLog10 = Math.log10;
+  Math.log10 = function log10(number) {
+    const result = nativeLog10(number);
+    const whole = Math.round(result);
+    return Number(`1e${whole}`) === number ? whole : result;
+  };
+
+  for (const name of "$1 $2 $3 $4 $5 $6 $7 $8 $9 lastMatch lastParen leftContext rightContext".split(" ")) {
+    Object.defineProperty(RegExp, name, {
+      get() {
+        throw new TypeError(`RegExp.${name} is not supported here; use what \`exec\` or \`match\` returns`);
+      },
+    });
+  }
+});
