@@ -1,9 +1,7 @@
 package runner
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"net"
 	"net/http"
 	"os"
@@ -12,13 +10,15 @@ import (
 	"regexp"
 	"strings"
 	"time"
+
+	"maestro-tools/analysis/workspace"
 )
 
 // server gives the files of one folder to this machine. It gives none outside it, no dotfile and no listing.
 type server struct {
-	http *http.Server
-	root *os.Root
-	url  string
+	http   *http.Server
+	folder string
+	url    string
 }
 
 // serve returns the address of a folder, which stays the same while the runner is warm.
@@ -31,11 +31,12 @@ func (r *Runner) serve(folder string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("the folder to serve cannot be opened: %w", err)
 	}
+	_ = root.Close() // nothing was written
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
-		return "", errors.Join(err, root.Close())
+		return "", err
 	}
-	s := &server{root: root, url: "http://" + listener.Addr().String()}
+	s := &server{folder: key, url: "http://" + listener.Addr().String()}
 	s.http = &http.Server{ReadHeaderTimeout: time.Minute, Handler: s}
 	go s.http.Serve(listener)
 	r.servers[key] = s
@@ -50,8 +51,15 @@ func (s *server) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	}
 	// A warm browser must see a file that was edited within the second.
 	w.Header().Set("Cache-Control", "no-store")
+	// The folder is opened anew, since a build may have put another in its place.
+	root, err := os.OpenRoot(s.folder)
+	if err != nil {
+		http.NotFound(w, request)
+		return
+	}
+	defer root.Close()
 	name := path.Clean("/" + request.URL.Path)
-	switch files := s.root.FS(); {
+	switch files := root.FS(); {
 	case strings.Contains(name, "/."):
 		http.NotFound(w, request)
 	case s.hasFile(name) || s.hasFile(path.Join(name, "index.html")):
@@ -65,8 +73,14 @@ func (s *server) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	}
 }
 
+// hasFile is false if a link leads out of the folder, or to a dotfile in it.
 func (s *server) hasFile(name string) bool {
-	info, err := fs.Stat(s.root.FS(), name[1:])
+	target := workspace.RealPath(filepath.Join(s.folder, name))
+	inside, err := filepath.Rel(workspace.RealPath(s.folder), target)
+	if err != nil || strings.Contains("/"+filepath.ToSlash(inside), "/.") {
+		return false
+	}
+	info, err := os.Stat(target)
 	return err == nil && info.Mode().IsRegular()
 }
 
@@ -82,4 +96,4 @@ func isDeepLink(request *http.Request) bool {
 // of types would differ between machines, and has `.com` and `.org` on some.
 var fileExtension = regexp.MustCompile(`(?i)\.(html?|[cm]?js|css|map|json|xml|txt|csv|pdf|zip|wasm|png|jpe?g|gif|svg|webp|avif|ico|woff2?|[ot]tf|mp[34]|webm)$`)
 
-func (s *server) Close() error { return errors.Join(s.http.Close(), s.root.Close()) }
+func (s *server) Close() error { return s.http.Close() }

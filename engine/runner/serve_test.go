@@ -67,3 +67,41 @@ func TestServeGivesPagesAndNothingElse(t *testing.T) {
 		}
 	}
 }
+
+func get(t *testing.T, address string) string {
+	t.Helper()
+	reply, err := http.Get(address)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer reply.Body.Close()
+	body, _ := io.ReadAll(reply.Body)
+	return strings.TrimSpace(string(body))
+}
+
+func TestServeFollowsNoLinkToADotfile(t *testing.T) {
+	inFolder(t, "-- .out/app/.env --\nprivate\n-- .out/app/.git/index.html --\nprivate\n-- .out/app/docs/a.txt --\npublic")
+	for link, target := range map[string]string{"env": ".env", "again": "env", "repo": ".git", "page.html": ".env", "docs/index.html": "../.env", "b.txt": "docs/a.txt"} {
+		if err := os.Symlink(target, ".out/app/"+link); err != nil {
+			t.Skip(err)
+		}
+	}
+	r := New("", nil)
+	defer r.Release()
+	address, _ := r.serve(".out/app")
+	for _, path := range []string{"/env", "/again", "/repo/", "/repo/index.html", "/page", "/docs/"} {
+		holds(t, get(t, address+path), 1, "404")
+	}
+	holds(t, get(t, address+"/b.txt"), 1, "public")
+}
+
+func TestServeGivesTheBuildThatIsThereNow(t *testing.T) {
+	inFolder(t, "-- app/index.html --\nold\n-- next/index.html --\nnew")
+	r := New("", nil)
+	defer r.Release()
+	address, _ := r.serve("app")
+	if os.Rename("app", "last") != nil || os.Rename("next", "app") != nil {
+		t.Fatal("the build cannot be replaced")
+	}
+	holds(t, get(t, address), 1, "new")
+}
