@@ -114,15 +114,17 @@ func TestHierarchyGivesASelectorForEachElement(t *testing.T) {
 	contains(t, p.run(0, "hierarchy --headless data:text/html,<button>Buy</button><input/type=password/id=a>"), `button "Buy"`, "→  Buy")
 }
 
-func TestContinuousRerunsOnlyTheFlowsThatAChangeTouches(t *testing.T) {
+func TestAContinuousRunStartsEachRerunAsAFreshRunWould(t *testing.T) {
 	t.Parallel()
-	p := newProject(t, counter+"-- a.yaml --\n"+served+"- launchApp\n- tapOn: Add\n-- b.yaml --\n"+served+"- runFlow: sub/c.yaml\n-- sub/c.yaml --\n"+served+"- assertTrue: \"false\"")
+	const page = "-- index.html --\n<body><script>document.body.append('Visit ' + (localStorage.visits = +(localStorage.visits || 0) + 1))</script>\n"
+	p := newProject(t, page+"-- a.yaml --\n"+served+"- launchApp\n-- b.yaml --\n"+served+"- runFlow: sub/c.yaml\n-- other.yaml --\n"+served+"- launchApp\n"+
+		"-- sub/c.yaml --\n"+served+"- launchApp\n- assertTrue: \"false\"\n-- config.yaml --\nexecutionOrder: {flowsOrder: [a, b]}")
 	run := p.follow("test --headless --serve . --continuous --stop-on-eof .")
 	run.until(event.RunEnd)
-	// Only a browser that was kept still shows the count.
-	p.edit("sub/c.yaml", `assertTrue: "false"`, "assertVisible: Count 1")
+	// The flow before it in the order makes the first visit, and those of the last run are forgotten.
+	p.edit("sub/c.yaml", `assertTrue: "false"`, "assertVisible: Visit 2")
 	again := run.until(event.RunEnd)
-	equal(t, fmt.Sprint(again[0].Total, " ", again[1].File, " ", again[len(again)-1].Status), "1 b.yaml passed")
+	equal(t, fmt.Sprint(again[0].Total, " ", again[1].File, " ", again[len(again)-1].Status), "2 a.yaml passed")
 	run.stdin.Close()
 	run.exits(130)
 }

@@ -21,20 +21,26 @@ func (p *Providers) IsWeb(f *flow.Flow) bool {
 		p.Platform == "" && p.IDs == "" && (strings.HasPrefix(app, "http://") || strings.HasPrefix(app, "https://"))
 }
 
+// IsWeb judges by a choice alone, without the platform that it may imply.
+func IsWeb(choice session.Devices, f *flow.Flow) bool {
+	return (&Providers{Devices: choice, Platform: device.Platform(choice.Platform)}).IsWeb(f)
+}
+
 // Lanes gives isolated browsers, whatever phones were named, or else picks phones. It opens none.
 func (p *Providers) Lanes(ctx context.Context, web bool) (lanes []*suite.Lane, err error) {
 	if web {
 		open := func(ctx context.Context) (device.Device, error) { return p.of[device.Web].Open(ctx, browserID) }
 		for range max(p.Count, 1) {
-			lanes = append(lanes, &suite.Lane{Web: true, Open: open})
+			lanes = append(lanes, &suite.Lane{Web: true, Platform: device.Web, Open: open})
 		}
 		return lanes, nil
 	}
 	phones, err := p.phones(ctx)
 	for _, phone := range phones {
 		lanes = append(lanes, &suite.Lane{
-			Notice: "Starting the helper on " + cmp.Or(phone.Name, phone.ID),
-			Open:   func(ctx context.Context) (device.Device, error) { return p.openPhone(ctx, phone) },
+			Platform: phone.Platform,
+			Notice:   "Starting the helper on " + cmp.Or(phone.Name, phone.ID),
+			Open:     func(ctx context.Context) (device.Device, error) { return p.openPhone(ctx, phone) },
 		})
 	}
 	return lanes, err

@@ -3,10 +3,12 @@ package runner
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
 
 	"maestro-tools/analysis/drift"
 	"maestro-tools/analysis/source"
+	"maestro-tools/analysis/workspace"
 	"maestro-tools/engine/event"
 	"maestro-tools/engine/suite"
 )
@@ -38,6 +40,16 @@ func (t *test) keepChanged(ctx context.Context) error {
 	say("The changes since %s may concern %d of %d flows.", t.ChangedSince, len(t.plan.Entries), all)
 	for _, path := range t.plan.Paths() {
 		say("%s: %s", source.DisplayPath(path), reasons[path])
+	}
+	return nil
+}
+
+// refAsPath explains `--only-changed main`. The flag's value is optional, so a word after a space is a path.
+func (t *test) refAsPath() error {
+	for _, target := range t.Targets {
+		if _, err := os.Stat(target.Path); err != nil && t.ChangedSince == "HEAD" && !workspace.IsYAML(target.Path) {
+			return fmt.Errorf("if `%s` is a git ref, write `--only-changed=%[1]s`", target.Path)
+		}
 	}
 	return nil
 }

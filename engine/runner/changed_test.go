@@ -102,3 +102,13 @@ FLOW
 	shared.Write("-- login.yaml --\nappId: b\n---\n- back\n")
 	expect("its subflow shared/login.yaml changed")
 }
+
+func TestARefAfterASpaceGetsAHint(t *testing.T) {
+	inFolder(t, "-- a.yaml --\nFLOW")
+	r, request := New("", nil), requestFor("origin/main", "a.yaml")
+	t.Setenv("MAESTRO_RUN_CACHE", t.TempDir())
+	t.Setenv("XDG_STATE_HOME", t.TempDir())
+	holds(t, play(t, r, request, 1), 0, "--only-changed")
+	request.ChangedSince = "HEAD"
+	holds(t, play(t, r, request, 1), 1, "write `--only-changed=origin/main`")
+}

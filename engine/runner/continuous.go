@@ -12,6 +12,7 @@ import (
 
 	"maestro-tools/analysis/source"
 	"maestro-tools/analysis/workspace"
+	"maestro-tools/engine/devices"
 	"maestro-tools/engine/event"
 	"maestro-tools/engine/session"
 	"maestro-tools/engine/suite"
@@ -40,6 +41,24 @@ func (r *Runner) Continuously(ctx context.Context, request session.Request, call
 		files = files.next(ctx, request)
 	}
 	return session.ExitInterrupted
+}
+
+// keepDue also keeps the flows before a due one in `flowsOrder`, if that runs in a
+// browser: each run has an empty profile, and it may need what they leave behind.
+func (t *test) keepDue() {
+	needed := 0
+	for i, e := range t.plan.Entries {
+		if e.InSequence && t.due(e) && devices.IsWeb(t.choiceFor(e), e.Flow) {
+			needed = i
+		}
+	}
+	var kept []suite.Entry
+	for i, e := range t.plan.Entries {
+		if t.due(e) || e.InSequence && i < needed {
+			kept = append(kept, e)
+		}
+	}
+	t.plan.Entries = kept
 }
 
 // survey is the state of the files that a run reads, or would if they were there.

@@ -1,64 +1,36 @@
 package runner
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 
-	"maestro-tools/analysis/workspace"
+	"maestro-tools/engine/devices"
 	"maestro-tools/engine/event"
 	"maestro-tools/engine/report"
 	"maestro-tools/engine/suite"
+	"maestro-tools/runtime/device"
 )
 
-// mark is what `--last-failed` knows of a path. It is an empty file in the cache,
-// so runs at the same time need no lock. A run marks its flows as failed before it
-// starts them and takes that back at its end, so one that is killed has failed them all.
-//
-// A run does its best to write marks: a cache that cannot be written changes no
-// verdict, and `--last-failed` then trusts none.
-type mark string
+// flagged gives the places that the flags alone ask for.
+func (t *test) flagged() []place { return placesOf(t.Devices.Platform, t.Devices.IDs) }
 
-const (
-	markFailed mark = "failed"
-	markPassed mark = "passed"
-	// markUnplanned is on the paths that a run was given, until it has marked their flows.
-	markUnplanned mark = "unplanned"
-)
-
-func (m mark) file(path string) (string, error) {
-	folder, err := workspace.CachePath(string(m))
-	if err != nil {
-		return "", err
+// askedFor gives the places that the flags and the profile ask of a flow, before any device is looked for.
+func (t *test) askedFor(entry suite.Entry) []place {
+	choice := t.choiceFor(entry)
+	if choice.Platform != "" && devices.IsWeb(choice, entry.Flow) {
+		return placesOf(string(device.Web), "")
 	}
-	absolute, err := filepath.Abs(path)
-	return filepath.Join(folder, fmt.Sprintf("%x", sha256.Sum256([]byte(absolute)))), err
+	return placesOf(choice.Platform, choice.IDs)
 }
 
-func (m mark) isOn(path string) bool {
-	file, err := m.file(path)
-	if err == nil {
-		_, err = os.Lstat(file)
+// placesOn gives a flow's places on a platform. All browsers are one place.
+func (t *test) placesOn(platform device.Platform) []place {
+	if platform == device.Web {
+		return placesOf(string(platform), "")
 	}
-	return err == nil
-}
-
-func (m mark) set(path string) error {
-	file, err := m.file(path)
-	if err != nil {
-		return err
-	}
-	_ = os.MkdirAll(filepath.Dir(file), 0o755) // WriteFile says if this mattered
-	return os.WriteFile(file, nil, 0o644)
-}
-
-func (m mark) clear(path string) {
-	if file, err := m.file(path); err == nil {
-		_ = os.Remove(file)
-	}
+	return placesOf(string(platform), t.runner.providers.IDs)
 }
 
 // markTargets comes before all else that a run does.
@@ -67,41 +39,65 @@ func (t *test) markTargets() {
 		return
 	}
 	for _, target := range t.Targets {
-		_ = markUnplanned.set(target.Path)
+		_ = markUnplanned.set(target.Path, t.flagged())
 	}
 }
 
-// markFlows fails the plan's flows in advance. settle takes that back for those that have passed.
-func (t *test) markFlows() (settle func(*report.Run)) {
+// markFlows fails the plan's flows in advance, wherever they may run. settle takes that back for those that have passed.
+func (t *test) markFlows(lanes []*suite.Lane) (settle func(*report.Run)) {
 	if t.Step || t.plan == nil {
 		return func(*report.Run) {}
 	}
-	// A part of a flow says nothing of a failure in the rest. Nor does a debugger's run, which can jump.
-	standing := map[string]bool{}
-	for _, entry := range t.plan.Entries {
-		path := entry.Flow.File.Path
-		if (entry.Line > 0 || t.Stepper != nil) && markFailed.isOn(path) {
-			standing[path] = true
-		}
-	}
+	standing, before := map[string]bool{}, map[string][]place{}
 	for _, path := range t.plan.Paths() {
-		_ = markFailed.set(path)
+		before[path] = markFailed.places(path)
+	}
+	marked := map[string][]place{}
+	for _, entry := range t.plan.Entries {
+		path, places := entry.Flow.File.Path, t.placesAmong(lanes, entry)
+		// A part of a flow says nothing of a failure in the rest. Nor does a debugger's run, which can jump.
+		standing[path] = standing[path] || (entry.Line > 0 || t.Stepper != nil) && slices.ContainsFunc(before[path], within(places))
+		marked[path] = places
+		_ = markFailed.set(path, places)
 	}
 	for _, target := range t.Targets {
-		markUnplanned.clear(target.Path)
+		markUnplanned.clear(target.Path, within(t.flagged()))
 	}
 	return func(run *report.Run) {
+		passed := map[string][]place{}
 		for _, f := range run.Flows {
 			path, _ := filepath.Abs(f.File)
-			standing[path] = standing[path] || f.Failed() || f.Status == event.Skipped || t.FailOnFlaky && len(f.Earlier) > 0
-		}
-		for path, stands := range standing {
-			if !stands {
-				_ = markPassed.set(path)
-				markFailed.clear(path)
+			if f.Failed() || f.Status == event.Skipped || t.FailOnFlaky && len(f.Earlier) > 0 {
+				standing[path] = true
+			} else if f.Device != nil {
+				passed[path] = append(passed[path], t.placesOn(device.Platform(f.Device.Platform))...)
 			}
 		}
+		for path, places := range passed {
+			if standing[path] {
+				continue
+			}
+			_ = markPassed.set(path, places)
+			markFailed.clear(path, func(at place) bool {
+				isInAdvance := slices.Contains(marked[path], at) && !slices.Contains(before[path], at)
+				return isInAdvance || within(places)(at)
+			})
+		}
 	}
+}
+
+// placesAmong gives the places of the lanes that may take a flow. A run that cannot start has none.
+func (t *test) placesAmong(lanes []*suite.Lane, entry suite.Entry) (places []place) {
+	platforms := map[device.Platform]bool{}
+	for _, lane := range lanes {
+		if lane.Web == entry.Web && !platforms[lane.Platform] {
+			platforms[lane.Platform], places = true, append(places, t.placesOn(lane.Platform)...)
+		}
+	}
+	if places == nil {
+		return t.askedFor(entry)
+	}
+	return places
 }
 
 // keepLastFailed keeps every flow if it cannot tell which have failed, since to run none would pass.
@@ -110,23 +106,25 @@ func (t *test) keepLastFailed() {
 		t.plan.Warn(event.Position{}, "`--last-failed` runs every flow, because %v", doubt)
 		return
 	}
-	t.plan.Entries = slices.DeleteFunc(t.plan.Entries, func(e suite.Entry) bool { return !markFailed.isOn(e.Flow.File.Path) })
+	t.plan.Entries = slices.DeleteFunc(t.plan.Entries, func(e suite.Entry) bool { return !markFailed.isOn(e.Flow.File.Path, t.askedFor(e)) })
 }
 
 func (t *test) doubtOfMarks() error {
 	const probe = "." // a folder, so it is no flow
-	if err := markFailed.set(probe); err != nil {
+	if err := markFailed.set(probe, t.flagged()); err != nil {
 		return fmt.Errorf("failures cannot be recorded: %w", err)
 	}
-	markFailed.clear(probe)
+	markFailed.clear(probe, within(t.flagged()))
 	for _, target := range t.Targets {
-		if markUnplanned.isOn(target.Path) {
+		if markUnplanned.isOn(target.Path, t.flagged()) {
 			return fmt.Errorf("the last run of `%s` ended before it had chosen its flows", target.Path)
 		}
 	}
-	hasRun := func(path string) bool { return markFailed.isOn(path) || markPassed.isOn(path) }
-	if paths := t.plan.Paths(); len(paths) > 0 && !slices.ContainsFunc(paths, hasRun) {
-		return errors.New("none of them is known to have run on this machine")
+	hasRun := func(e suite.Entry) bool {
+		return markFailed.isOn(e.Flow.File.Path, t.askedFor(e)) || markPassed.isOn(e.Flow.File.Path, t.askedFor(e))
+	}
+	if len(t.plan.Entries) > 0 && !slices.ContainsFunc(t.plan.Entries, hasRun) {
+		return errors.New("none of them is known to have run on this machine, on that platform and device")
 	}
 	return nil
 }

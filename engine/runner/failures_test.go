@@ -1,9 +1,18 @@
 package runner
 
 import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+	"testing/synctest"
 
+	"maestro-tools/engine/session"
+	"maestro-tools/runtime/device"
 	"maestro-tools/runtime/devicetest/fake"
 )
 
@@ -67,4 +76,61 @@ func TestLastFailedRunsEverythingIfItCannotTell(t *testing.T) {
 	t.Setenv("MAESTRO_RUN_CACHE", "a.yaml/cache")
 	play(t, r, requestFor("."), 0)
 	rerun(t, r, "a.yaml b.yaml c.yaml", "cannot be recorded")
+}
+
+// phone is a fake that is another device.
+type phone struct {
+	*fake.Device
+	info device.Info
+}
+
+func (p phone) Info() device.Info { return p.info }
+
+func TestAPassOnOneDeviceClearsNoFailureOnAnother(t *testing.T) {
+	inFolder(t, threeFlows+"\n[profiles.apple]\nplatform = 'ios'")
+	onFakeDevice(t, fake.New())
+	on := func(platform device.Platform, id string) *Runner {
+		return New("", func(session.Devices, map[string]any) map[device.Platform]device.Provider {
+			return map[device.Platform]device.Provider{platform: onePhone{dev: phone{fake.New(), device.Info{ID: id, Platform: platform}}}}
+		})
+	}
+	run := func(platform device.Platform, id string, exit int) {
+		request := requestFor(".")
+		request.Devices, request.Env = session.Devices{Platform: string(platform), IDs: id}, map[string]string{"B": fmt.Sprint(exit == 0)}
+		synctest.Test(t, func(t *testing.T) { play(t, on(platform, cmp.Or(id, "only")), request, exit) })
+	}
+	expect := func(choice session.Devices, profile, want string) {
+		t.Helper()
+		var out strings.Builder
+		request := requestFor(".")
+		request.Devices, request.Profile, request.LastFailed = choice, profile, true
+		New("", nil).List(t.Context(), request, Caller{Out: &out, Err: io.Discard})
+		if got := strings.Join(strings.Fields(out.String()), " "); got != want {
+			t.Errorf("%+v %s: got %q, want %q", choice, profile, got, want)
+		}
+	}
+	android, ios := session.Devices{Platform: "android"}, session.Devices{Platform: "ios"}
+	run(device.IOS, "", 1)
+	expect(android, "", "a.yaml b.yaml c.yaml")
+	run(device.Android, "", 0)
+	expect(android, "", "")
+	expect(ios, "", "b.yaml")
+	expect(session.Devices{}, "apple", "b.yaml")
+	expect(session.Devices{}, "", "b.yaml")
+	run(device.IOS, "", 0)
+	expect(session.Devices{}, "", "")
+
+	run(device.Android, "10.0.0.2:5555", 1)
+	run(device.Android, "tablet", 0)
+	expect(session.Devices{IDs: "tablet"}, "", "")
+	expect(session.Devices{IDs: "tablet, 10.0.0.2:5555"}, "", "b.yaml")
+
+	// The first release named a failure by the flow alone.
+	path, _ := filepath.Abs("c.yaml")
+	if err := os.WriteFile(filepath.Join(os.Getenv("MAESTRO_RUN_CACHE"), "failed", fmt.Sprintf("%x", sha256.Sum256([]byte(path)))), nil, 0o644); err != nil {
+		t.Fatal(err)
+	}
+	expect(ios, "", "c.yaml")
+	run(device.IOS, "", 0)
+	expect(ios, "", "")
 }

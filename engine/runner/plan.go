@@ -32,7 +32,7 @@ func (t *test) choose(ctx context.Context) error {
 	t.addGivenSecrets()
 	plan, err := suite.Discover(t.Workspace, t.Selection)
 	if err != nil {
-		return err
+		return errors.Join(err, t.refAsPath())
 	}
 	t.plan = plan
 	// A flow with no settings takes those of a flow that includes it, so every
@@ -63,7 +63,7 @@ func (t *test) choose(ctx context.Context) error {
 		t.keepLastFailed()
 	}
 	if t.due != nil {
-		plan.Entries = slices.DeleteFunc(plan.Entries, func(e suite.Entry) bool { return !t.due(e) })
+		t.keepDue()
 	}
 
 	faults := lint.New(t.Workspace).Blocking(plan.Paths()...)

@@ -38,8 +38,8 @@ func (t *test) prepare(ctx context.Context) ([]*suite.Lane, error) {
 		}
 	}
 	t.foreseeTyping()
-	// A part of a flow, and a continuous run, go on with what the browser has stored.
-	fresh := t.due == nil && !slices.ContainsFunc(t.plan.Entries, func(e suite.Entry) bool { return e.Line > 0 })
+	// A part of a flow goes on with what the browser has stored.
+	fresh := !slices.ContainsFunc(t.plan.Entries, func(e suite.Entry) bool { return e.Line > 0 })
 	return t.runner.lanesFor(ctx, t.plan, fresh)
 }
 
@@ -59,6 +59,13 @@ func (t *test) foreseeTyping() {
 		typing := &t.plan.Entries[i].Options.Typing
 		typing.Values = slices.AppendSeq(typing.Values, maps.Keys(given))
 	}
+}
+
+// choiceFor is the choice of devices for one flow, for use before prepare.
+func (t *test) choiceFor(entry suite.Entry) session.Devices {
+	choice := t.Devices
+	_ = t.applyDefaults(&choice, entry) // prepare says what is wrong
+	return choice
 }
 
 // applyDefaults fills in what the flags leave open from a flow's settings and profile.

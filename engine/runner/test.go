@@ -31,12 +31,12 @@ func (t *test) run(ctx context.Context) (passed bool, err error) {
 	if misuse := t.guardInputs(); misuse != nil {
 		return false, misuse
 	}
-	settleMarks := t.markFlows()
 	var lanes []*suite.Lane
 	if err == nil {
 		report.Output(t.Report).SaveUnfinished()
 		lanes, err = t.prepare(ctx)
 	}
+	settleMarks := t.markFlows(lanes)
 	if err == nil {
 		// The checker reads more flows, which must not change the settings that prepare gives.
 		err = t.interruptibly(ctx, (*test).findWarnings)

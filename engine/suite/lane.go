@@ -12,7 +12,8 @@ import (
 // Lane is a place where one flow runs at a time: a phone, or an isolated
 // browser. It opens its device when first needed, and keeps it between runs.
 type Lane struct {
-	Web bool
+	Web      bool
+	Platform device.Platform
 	// Notice, if set, tells the user that Open is about to take long.
 	Notice string
 	Open   func(context.Context) (device.Device, error)
