@@ -5,6 +5,7 @@ package mask
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"maestro-tools/analysis/secret"
 	"maestro-tools/engine/event"
@@ -19,6 +20,10 @@ func Event(s *secret.Set, e event.Event) event.Event {
 	for i := range e.NearMisses {
 		miss := &e.NearMisses[i]
 		maskAll(s, &miss.Text, &miss.ID, &miss.Reason, &miss.Value)
+		// What is masked would select nothing, so it is no fix.
+		if strings.Contains(strings.ReplaceAll(miss.Value, `\`, ""), secret.Hidden) {
+			miss.Field, miss.Value = "", ""
+		}
 	}
 	if e.Target != nil {
 		e.Target = new(*e.Target)

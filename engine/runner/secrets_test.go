@@ -153,3 +153,13 @@ console.log("with " + output.user.pin + ", " + GIVEN + " and canary-written")
 		holds(t, stream, 1, "given ***", "made annie", "with ***, *** and ***")
 	}
 }
+
+func TestAMaskedTextIsOfferedAsNoFix(t *testing.T) {
+	inFolder(t, "-- a.yaml --\nenv: {PASSWORD: canary}\nFLOW\n- tapOn: Use code")
+	request := requestFor("a.yaml")
+	request.Timeout, request.Events = new(0), "events"
+	synctest.Test(t, func(t *testing.T) {
+		play(t, onFakeDevice(t, fake.New("Use code canary", "Use code now")), request, 1)
+	})
+	holds(t, read(t, "events"), 1, `"text":"Use code ***"`, `"value":`)
+}
