@@ -21,7 +21,7 @@ var statuses = map[event.Status]string{event.Passed: "COMPLETED", event.Failed: 
 // LogName is that of the log in a run's folder, and in a flow's `logs`.
 const LogName = "maestro.log"
 
-const flowStart = "Running flow "
+const runStart, flowStart = "maestro-run ", "Running flow "
 
 // OpenLog opens a folder's maestro.log. It adds to the log of an earlier run.
 func OpenLog(folder string) (*os.File, error) {
@@ -43,7 +43,7 @@ func Logger(w io.Writer) event.Observer {
 		var subject string
 		switch e.Kind {
 		case event.RunStart:
-			subject = "maestro-run " + e.Version
+			subject = runStart + e.Version
 		case event.FlowStart:
 			subject = fmt.Sprintf(flowStart+"%s (%s)", e.Name, e.File)
 		case event.StepStart, event.StepEnd:

@@ -30,7 +30,10 @@ func (t *test) claimFolders() []string {
 	} else if t.DebugOutput != "" || output == "" {
 		parents = append(parents, filepath.Join(cmp.Or(t.DebugOutput, home), ".maestro", "tests"))
 	}
-	name, suffix := time.Now().Format("2006-01-02_150405"), ""
+	if output == "" && t.DebugOutput == "" {
+		bundle.Prune(parents[0])
+	}
+	name, suffix := time.Now().Format(bundle.DateLayout), ""
 	if t.Shards > 0 {
 		suffix = fmt.Sprint("-shard-", t.Shard)
 	}
