@@ -182,6 +182,17 @@ url: ${MAESTRO_SERVE_URL}
 	lacks(t, both, "On the screen now")
 }
 
+func TestMCPInspectsACrowdedPageThatAnimates(t *testing.T) {
+	a := newProject(t, `
+-- maestro-run.toml --
+serve = "."
+-- index.html --
+<style>@keyframes sway { to { rotate: 0.001deg } } div { animation: sway 1s infinite }</style>
+<div>`+strings.Repeat("<button>A</button>", 500)+"</div>\n").agent()
+	a.ask("run", onChromium("- launchApp: ${MAESTRO_SERVE_URL}"))
+	contains(t, a.ask("inspect_screen", object{"device_id": "chromium"}), "index: 399", "and 100 more")
+}
+
 func TestMCPGoesOnFromTheFlowBefore(t *testing.T) {
 	a := newProject(t, `
 -- .maestro/maestro-run.toml --

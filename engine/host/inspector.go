@@ -64,7 +64,7 @@ func (in Inspector) Screen(ctx context.Context, request session.ScreenRequest) (
 		}
 	}
 	if request.Outline && screen.Root != nil {
-		reply.Outline, reply.Covered = in.outline(ctx, screen)
+		reply.Outline = in.outline(ctx, screen)
 	}
 	if request.Screenshot {
 		for n := range screen.Root.All() {

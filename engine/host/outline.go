@@ -10,16 +10,26 @@ import (
 	"maestro-tools/runtime/device"
 )
 
+// maxOutlined is as many elements as a model should have to read.
+const maxOutlined = 400
+
 // outline lists the fields, and what has a text or an id, each with the selector that the recorder would write.
-func (in Inspector) outline(ctx context.Context, screen *device.Screen) (all []session.Outlined, covered int) {
+func (in Inspector) outline(ctx context.Context, screen *device.Screen) (outline session.Outline) {
 	screen = in.nameable(screen)
+	nodes := slices.DeleteFunc(slices.Collect(screen.Root.All()), func(n *device.Node) bool {
+		return !hierarchy.InSight(n) || hierarchy.Name(n) == "" && len(n.IDs) == 0 && n.Editable != device.True
+	})
+	covered := make([]bool, len(nodes))
+	if finder, able := in.Device.(device.CoverFinder); able {
+		covered, _ = finder.Covered(ctx, nodes) // a page that leaves meanwhile is listed as it was
+	}
 	picker := selector.NewPicker(screen)
-	for n := range screen.Root.All() {
-		if !hierarchy.InSight(n) || hierarchy.Name(n) == "" && len(n.IDs) == 0 && n.Editable != device.True {
+	for i, n := range nodes {
+		if covered[i] && !isOpenOption(n) {
+			outline.Covered++
 			continue
-		}
-		if in.isCovered(ctx, n, device.Centre(n.Shown), false) {
-			covered++
+		} else if len(outline.Elements) == maxOutlined {
+			outline.More++
 			continue
 		}
 		query := picker.For(n)
@@ -36,7 +46,7 @@ func (in Inspector) outline(ctx context.Context, screen *device.Screen) (all []s
 			}
 		}
 		slices.Sort(e.States)
-		all = append(all, e)
+		outline.Elements = append(outline.Elements, e)
 	}
-	return all, covered
+	return outline
 }

@@ -56,17 +56,14 @@ func (in Inspector) nameable(screen *device.Screen) *device.Screen {
 
 // at finds the element that a person who points there sees, and not one behind a menu or a dialog.
 func (in Inspector) at(ctx context.Context, screen *device.Screen, point image.Point) (*device.Node, *selector.Query) {
-	return selector.NewPicker(screen).At(point, func(n *device.Node) bool { return in.isCovered(ctx, n, point, true) })
-}
-
-// isCovered is false where the driver cannot tell. Unless exact is set, any free part of the element will do.
-func (in Inspector) isCovered(ctx context.Context, n *device.Node, point image.Point, exact bool) bool {
 	aimer, able := in.Device.(device.Aimer)
-	if !able || isOpenOption(n) {
-		return false
-	}
-	aim, err := aimer.Aim(ctx, n, point, exact)
-	return err == nil && aim.Cover != ""
+	return selector.NewPicker(screen).At(point, func(n *device.Node) bool {
+		if !able || isOpenOption(n) {
+			return false
+		}
+		aim, err := aimer.Aim(ctx, n, point, true)
+		return err == nil && aim.Cover != ""
+	})
 }
 
 // isOpenOption knows an option of a page's open drop-down by the one pixel that the driver gives it.

@@ -79,9 +79,7 @@ type Screen struct {
 	Viewport event.Bounds
 	// Elements are those in sight that have a text or an id.
 	Elements []Element
-	// Outline leaves out the elements that a dialog or the like covers, and Covered counts them.
-	Outline []Outlined
-	Covered int
+	Outline  Outline
 	// Blank says that a browser has no page open.
 	Blank bool
 	// Options are those of a drop-down that is open. The browser draws its list outside the page, so no picture shows it.
@@ -100,6 +98,13 @@ type Element struct {
 	Bounds         event.Bounds
 	// TextValue and IDValue are YAML scalars, quoted and escaped, that match Text and ID.
 	TextValue, IDValue string
+}
+
+// Outline is the elements that a flow can act on.
+type Outline struct {
+	Elements []Outlined
+	// More counts those past the limit, and Covered those behind a dialog or the like.
+	More, Covered int
 }
 
 // Outlined is an element in sight that a flow can name.

@@ -41,6 +41,12 @@ type Aimer interface {
 	Hover(ctx context.Context, at image.Point) error
 }
 
+// CoverFinder is an Aimer that can check a whole screen in about the time of one element.
+type CoverFinder interface {
+	// Covered says of each node of the last capture whether another element would take its taps.
+	Covered(ctx context.Context, nodes []*Node) ([]bool, error)
+}
+
 // Aim says what stands between a tap and its element.
 type Aim struct {
 	At image.Point

@@ -8,6 +8,7 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
+	"golang.org/x/sync/errgroup"
 
 	"maestro-tools/runtime/device"
 	"maestro-tools/runtime/web/devtools"
@@ -95,6 +96,23 @@ func (b *browser) Aim(ctx context.Context, node *device.Node, at image.Point, ex
 		return device.Aim{At: at, Moving: true}, nil
 	}
 	return aim, err
+}
+
+// Covered aims at many nodes at once, since on a page that animates each aim waits for two frames.
+func (b *browser) Covered(ctx context.Context, nodes []*device.Node) ([]bool, error) {
+	covered := make([]bool, len(nodes))
+	return covered, b.onPage(ctx, func(ctx context.Context, _ *tab) error {
+		var aiming errgroup.Group
+		aiming.SetLimit(256)
+		for i, node := range nodes {
+			aiming.Go(func() error {
+				aim, err := inpage.Aim(ctx, node, device.Centre(node.Shown), false)
+				covered[i] = aim.Cover != ""
+				return err
+			})
+		}
+		return aiming.Wait()
+	})
 }
 
 func (b *browser) Pan(ctx context.Context, pan device.Pan) error {

@@ -16,8 +16,8 @@ import (
 	"maestro-tools/engine/session"
 )
 
-// The most that an answer holds, which a model has to read.
-const maxElements, maxPixels = 400, 2000
+// maxPixels is the longest side of a picture that a model is given.
+const maxPixels = 2000
 
 // screen opens the device if it must. A run leaves the screen at rest, so there is nothing to wait for.
 func (s *server) screen(ctx context.Context, a deviceArguments, request session.ScreenRequest) (session.Screen, error) {
@@ -55,25 +55,26 @@ func (s *server) inspectScreen(ctx context.Context, a deviceArguments) (sdk.Cont
 }
 
 func outline(screen session.Screen) string {
-	if len(screen.Outline) == 0 && screen.Blank {
+	found := screen.Outline
+	if len(found.Elements) == 0 && screen.Blank {
 		return "No page is open. To open one, run `- launchApp: URL`."
-	} else if len(screen.Outline)+screen.Covered == 0 {
+	} else if len(found.Elements)+found.Covered == 0 {
 		return "Nothing in sight has a text or an id."
 	}
 	var out strings.Builder
 	fmt.Fprintf(&out, "Viewport %dx%d. Each line: selector  # type, text if the selector lacks it, states, x,y,width,height\n", screen.Viewport.Width, screen.Viewport.Height)
-	for _, e := range screen.Outline[:min(len(screen.Outline), maxElements)] {
+	for _, e := range found.Elements {
 		facts := []string{e.Type}
 		if e.Text != "" && !strings.Contains(e.Selector, e.TextValue) {
 			facts = append(facts, fmt.Sprintf("%q", source.Short(e.Text)))
 		}
 		fmt.Fprintf(&out, "%s  # %s %d,%d,%d,%d\n", e.Selector, strings.Join(append(facts, e.States...), " "), e.Bounds.X, e.Bounds.Y, e.Bounds.Width, e.Bounds.Height)
 	}
-	if more := len(screen.Outline) - maxElements; more > 0 {
-		fmt.Fprintf(&out, "... and %d more\n", more)
+	if found.More > 0 {
+		fmt.Fprintf(&out, "... and %d more\n", found.More)
 	}
-	if screen.Covered > 0 {
-		fmt.Fprintf(&out, "%d more are covered, as by a dialog. They cannot be tapped now, but count as visible.", screen.Covered)
+	if found.Covered > 0 {
+		fmt.Fprintf(&out, "%d more are covered, as by a dialog. They cannot be tapped now, but count as visible.", found.Covered)
 	}
 	return out.String()
 }
