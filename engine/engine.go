@@ -43,6 +43,8 @@ type Options struct {
 	Secrets *secret.Set
 	// Typing is what the flow, or a later one, may type.
 	Typing Typing
+	// AwaitedCSS is that of the flow and all that it includes.
+	AwaitedCSS []*flow.Template
 	// ArtifactDir is created when something is written to it.
 	ArtifactDir string
 	Trace       session.Trace

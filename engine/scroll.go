@@ -44,6 +44,8 @@ type search struct {
 	swipe     time.Duration
 	// before is the screen at the last swipe.
 	before *screen.Capture
+	// ended counts the panes of a page that were scrolled to their end.
+	ended int
 	// passed holds the screens so far, for the near misses.
 	passed []*device.Screen
 }
@@ -152,7 +154,7 @@ func (r *run) uncover(s *search, element screen.Found) error {
 
 // area is the container that the element is in, or is most likely to be in.
 func (s *search) area(in *screen.Capture) image.Rectangle {
-	area, ok := selector.ScrollArea(in.Screen, s.query, s.direction == "UP" || s.direction == "DOWN")
+	area, ok := selector.ScrollArea(in.Screen, s.query, s.direction == "UP" || s.direction == "DOWN", s.ended)
 	area = area.Intersect(in.Viewport)
 	if !ok || area.Empty() {
 		return in.Viewport
@@ -162,6 +164,9 @@ func (s *search) area(in *screen.Capture) image.Rectangle {
 
 func (s *search) pan(element screen.Found) (device.Pan, error) {
 	in := element.In
+	if in.Platform == device.Web && s.before != nil && s.before.Same(in) {
+		s.ended++
+	}
 	area := s.area(in)
 	pan, err := planPan(in.Viewport, device.Centre(area), towardsEdge(area, device.Centre(area), opposite[s.direction]), s.swipe)
 	pan.Scroll = true

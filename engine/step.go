@@ -64,6 +64,7 @@ func (r *run) steps(list []*flow.Step, index int) error {
 func (r *run) step(step *flow.Step) error {
 	f := r.push(step)
 	defer func() { r.current = f.parent }()
+	r.foresee()
 	handle := handlerOf(step.Command)
 	if handle.traits&types == 0 {
 		r.announce()

@@ -70,8 +70,8 @@ func (t *Template) With(value string) string { return strings.Join(t.literals, v
 
 func (t *Template) isConstant() bool { return len(t.Placeholders) == 0 }
 
-// expand does not look at what a placeholder gives: results are never evaluated again.
-func (t *Template) expand(evaluate Evaluator) (string, error) {
+// Expand does not look at what a placeholder gives: results are never evaluated again.
+func (t *Template) Expand(evaluate Evaluator) (string, error) {
 	if t.isConstant() {
 		return t.literals[0], nil
 	}

@@ -51,7 +51,7 @@ func (v Value[T]) Eval(evaluate Evaluator) (value T, err error) {
 	if !v.IsSet() {
 		return value, nil
 	}
-	text, err := v.template.expand(evaluate)
+	text, err := v.template.Expand(evaluate)
 	if err != nil {
 		return value, err
 	}

@@ -37,17 +37,19 @@ func (t *test) prepare(ctx context.Context) ([]*suite.Lane, error) {
 			return nil, err
 		}
 	}
-	t.foreseeTyping()
+	t.foresee()
 	// A part of a flow goes on with what the browser has stored.
 	fresh := !slices.ContainsFunc(t.plan.Entries, func(e suite.Entry) bool { return e.Line > 0 })
 	return t.runner.lanesFor(ctx, t.plan, fresh)
 }
 
-// foreseeTyping tells each flow what it types. A value from outside is shared, so it counts if any flow types it.
-func (t *test) foreseeTyping() {
+// foresee tells each flow what it awaits and what it types. A value from outside is shared, so it counts if any flow types it.
+func (t *test) foresee() {
 	given := map[string]bool{}
 	for i, entry := range t.plan.Entries {
-		typing := engine.TypingOf(t.Workspace.Reach(entry.Flow))
+		reach := t.Workspace.Reach(entry.Flow)
+		t.plan.Entries[i].Options.AwaitedCSS = engine.AwaitedCSS(reach)
+		typing := engine.TypingOf(reach)
 		for name, value := range entry.Options.Env {
 			if typing.Names[name] {
 				given[value] = true

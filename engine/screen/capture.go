@@ -29,7 +29,7 @@ type Capture struct {
 // want is what a capture must hold for q, which may be nil, to be resolved on it.
 func (s *Screen) want(q *selector.Query) device.Want {
 	// Only iOS pays extra to learn of the focus.
-	want := device.Want{WebViews: s.WebViews, Thorough: s.thorough, Focus: s.platform != device.IOS}
+	want := device.Want{ForeseenCSS: s.foreseen, WebViews: s.WebViews, Thorough: s.thorough, Focus: s.platform != device.IOS}
 	if q != nil {
 		want.CSS, want.Focus = q.CSSQueries(), want.Focus || q.AsksFocus()
 	}
@@ -39,6 +39,14 @@ func (s *Screen) want(q *selector.Query) device.Want {
 func (c *Capture) holds(want device.Want) bool {
 	return (c.want.Focus || !want.Focus) && (c.want.Thorough || !want.Thorough) &&
 		(len(want.CSS) == 0 || slices.Equal(want.CSS, c.want.CSS))
+}
+
+// foresaw is holds for queries that are known to be valid, which the foreseen ones then cover.
+func (c *Capture) foresaw(want device.Want) bool {
+	if c.Platform == device.Web {
+		want.CSS = slices.DeleteFunc(want.CSS, func(query string) bool { return slices.Contains(c.want.ForeseenCSS, query) })
+	}
+	return c.holds(want)
 }
 
 // evidence is the newest capture of this generation, or nil.

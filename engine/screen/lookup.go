@@ -76,7 +76,7 @@ func (s *Screen) restForMatch() device.Activity {
 // transition. Where no capture from then tells, a miss since does.
 func (s *Screen) isNew(q *selector.Query, missedSince bool) bool {
 	before := s.pending.before
-	if before == nil || !before.holds(s.want(q)) || before.Incomplete != "" {
+	if before == nil || !before.foresaw(s.want(q)) || before.Incomplete != "" {
 		return missedSince
 	}
 	found, err := before.find(q)

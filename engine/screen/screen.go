@@ -104,6 +104,7 @@ type Screen struct {
 	pending    *boundary // nil while the screen is at rest
 	clock      time.Time // what lookup timeouts count from
 	lost       bool
+	foreseen   []string // the CSS queries that later steps may await
 	restless   restless
 	loading    *loading
 
@@ -146,6 +147,9 @@ func (s *Screen) yield() error {
 
 // Forget ends the generation, for when something other than an action may have changed the app.
 func (s *Screen) Forget() { s.generation++ }
+
+// Foresee has every capture mark the matches of some CSS queries, so that it can tell later whether one is new.
+func (s *Screen) Foresee(queries []string) { s.foreseen = queries }
 
 // RestartClock marks an interaction. As in Maestro, lookup timeouts count from
 // the last one, so assertions in a row share one timeout.

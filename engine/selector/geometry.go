@@ -48,9 +48,10 @@ func (t *tree) fraction(i int) float64 {
 }
 
 // ScrollArea returns the shown part of the container to swipe in, in search of
-// q: the target's own nearest, even while the target is out of sight, else the
-// largest. It returns false if the whole screen should scroll.
-func ScrollArea(screen *device.Screen, q *Query, vertical bool) (image.Rectangle, bool) {
+// q: the target's own nearest, even while the target is out of sight. Without a
+// target it is the largest, less the first skip of them. It returns false if the
+// whole screen should scroll, as it should after the smallest.
+func ScrollArea(screen *device.Screen, q *Query, vertical bool, skip int) (image.Rectangle, bool) {
 	onWeb := screen.Platform == device.Web
 	for _, t := range []*tree{visibleTree(screen), unhiddenTree(screen)} {
 		found := newResolver(t).find(q)
@@ -69,13 +70,17 @@ func ScrollArea(screen *device.Screen, q *Query, vertical bool) (image.Rectangle
 		}
 		break
 	}
-	var largest image.Rectangle
+	var panes []*device.Node
 	for _, e := range wholeTree(screen).elements {
-		if canScroll(e.Node) && area(e.Shown) > area(largest) && (onWeb && overflows(e.Node, vertical) || !onWeb && runs(e.Node, vertical)) {
-			largest = e.Shown
+		if canScroll(e.Node) && (onWeb && overflows(e.Node, vertical) || !onWeb && runs(e.Node, vertical)) {
+			panes = append(panes, e.Node)
 		}
 	}
-	return largest, !largest.Empty()
+	slices.SortStableFunc(panes, func(a, b *device.Node) int { return cmp.Compare(area(b.Shown), area(a.Shown)) })
+	if turn := skip % (len(panes) + 1); turn < len(panes) {
+		return panes[turn].Shown, true
+	}
+	return image.Rectangle{}, false
 }
 
 // unhiddenTree holds what scrolling could reveal.

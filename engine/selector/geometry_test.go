@@ -44,7 +44,7 @@ func TestScrollArea(t *testing.T) {
 			vertical bool
 			want     image.Rectangle
 		}{{"in small", true, small}, {"in wide", false, wide}, {"not built yet", true, large}, {"not built yet", false, wide}, {"on the page", true, page}} {
-			if got, ok := ScrollArea(screen, text(test.sought), test.vertical); got != test.want || ok == got.Empty() {
+			if got, ok := ScrollArea(screen, text(test.sought), test.vertical, 0); got != test.want || ok == got.Empty() {
 				t.Errorf("%s, %+v: got %v, %v", platform, test, got, ok)
 			}
 		}

@@ -40,6 +40,8 @@ type Observation interface {
 type Want struct {
 	// CSS holds the queries whose matches a page marks in Node.CSS.
 	CSS []string
+	// ForeseenCSS holds more of them for a browser. One of these that is not valid is passed over.
+	ForeseenCSS []string
 	// Focus asks which element has the focus, where the tree alone does not say.
 	Focus bool
 	// WebViews asks Android to read each WebView's page through DevTools.

@@ -17,7 +17,7 @@ func (b *browser) Capture(ctx context.Context, want device.Want) (screen *device
 	err = b.read(ctx, func(ctx context.Context, t *tab, main inpage.World) (err error) {
 		b.update(func() { b.changed = false })
 		frames := func(_ context.Context, frame cdp.FrameID) (inpage.World, error) { return b.worlds(t)[frame], nil }
-		screen, err = inpage.Read(ctx, main, frames, want.CSS)
+		screen, err = inpage.Read(ctx, main, frames, want)
 		if err == nil {
 			screen.Incomplete = locked(b, t.overdue)
 		}

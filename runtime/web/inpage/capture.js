@@ -16,14 +16,19 @@ const handles = new WeakMap();
 let handleCount = 0;
 let captured = new Map();
 
-function capture(queries, limit) {
-  for (const query of queries) {
-    try {
-      document.createDocumentFragment().querySelector(query);
-    } catch {
-      return { badQuery: query };
-    }
+function isValid(query) {
+  try {
+    document.createDocumentFragment().querySelector(query);
+    return true;
+  } catch {
+    return false;
   }
+}
+
+function capture(asked, foreseen, limit) {
+  const badQuery = asked.find((query) => !isValid(query));
+  if (badQuery !== undefined) return { badQuery };
+  const queries = [...new Set([...asked, ...foreseen.filter(isValid)])];
   listen();
   reporting = true;
   frames = [];

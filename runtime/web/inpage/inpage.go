@@ -80,7 +80,7 @@ func ReadOnce(ctx context.Context, s *devtools.Session, css []string) (*device.S
 	if err != nil {
 		return nil, err
 	}
-	return Read(ctx, main, enter, css)
+	return Read(ctx, main, enter, device.Want{CSS: css})
 }
 
 // World is where the scripts of one document run. The zero World is none.

@@ -101,14 +101,14 @@ type Frames func(context.Context, cdp.FrameID) (World, error)
 
 // capture joins the documents of one page.
 type capture struct {
-	frames Frames
-	css    []string
-	bytes  int
+	frames        Frames
+	css, foreseen []string
+	bytes         int
 }
 
 // Read captures a document with the frames in it, and marks the matches of CSS queries.
-func Read(ctx context.Context, main World, frames Frames, css []string) (*device.Screen, error) {
-	c := &capture{frames: frames, css: append([]string{}, css...)}
+func Read(ctx context.Context, main World, frames Frames, want device.Want) (*device.Screen, error) {
+	c := &capture{frames: frames, css: append([]string{}, want.CSS...), foreseen: append([]string{}, want.ForeseenCSS...)}
 	root, err := c.document(ctx, main, nil)
 	if err != nil {
 		return nil, err
@@ -118,7 +118,7 @@ func Read(ctx context.Context, main World, frames Frames, css []string) (*device
 
 // document reads one document and the frames in it.
 func (c *capture) document(ctx context.Context, w World, at *placement) (*device.Node, error) {
-	s, err := Answer[snapshot](ctx, w.Ask("capture", c.css, device.MaxCaptureBytes-c.bytes))
+	s, err := Answer[snapshot](ctx, w.Ask("capture", c.css, c.foreseen, device.MaxCaptureBytes-c.bytes))
 	if err != nil {
 		return nil, err
 	}
