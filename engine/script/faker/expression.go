@@ -35,6 +35,9 @@ func expression(text string) string {
 		}
 		value, err := call(provider, spelt(maps.Keys(providers()[provider]), method), arguments, fromText)
 		require(err == nil, "%v", err)
+		if at, ok := value.(time.Time); ok && provider == "date" {
+			return at.Format("2006-01-02 15:04:05.0") // a java.sql.Timestamp
+		}
 		return javaText(value)
 	})
 }
@@ -71,7 +74,7 @@ func fromText(argument any, to reflect.Type) (any, bool) {
 func javaText(value any) string {
 	switch value := value.(type) {
 	case time.Time:
-		return value.UTC().Format(time.RFC3339Nano)
+		return value.UTC().Format("2006-01-02T15:04:05.000Z")
 	case float64:
 		text := strconv.FormatFloat(value, 'f', -1, 64)
 		if !strings.Contains(text, ".") {

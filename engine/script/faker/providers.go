@@ -50,13 +50,13 @@ func newProviders() map[string]methods {
 			return when(hash, "#") + hexColor()[1:]
 		}}},
 		"commerce": {
-			"productName": joined(" ", data.Product["adjective"], data.Product["material"], data.Product["name"]),
-			"department":  from(data.Product["category"]), "material": from(data.Product["material"]),
+			"productName": capitalising(joined(" ", data.Product["adjective"], data.Product["material"], data.Product["name"])),
+			"department":  capitalising(from(data.Product["category"])), "material": capitalising(from(data.Product["material"])),
 			"price": overloads{func() string { return price(0, 100) }, price},
 		},
 		"company": {
 			"name": from(data.Company["name"]), "buzzword": from(data.Company["buzzwords"]), "suffix": from(data.Company["suffix"]),
-			"catchPhrase": joined(" ", data.Company["buzzwords"], data.Product["adjective"], data.Product["name"]),
+			"catchPhrase": capitalising(joined(" ", data.Company["buzzwords"], data.Product["adjective"], data.Product["name"])),
 			"url":         func() string { return "www." + domainName() },
 		},
 		"country": {
@@ -64,12 +64,12 @@ func newProviders() map[string]methods {
 			"countryCode2": func() string { return strings.ToLower(oneOf(data.Address["country_abr"]...)) },
 		},
 		"credentials": {"username": username, "password": passwords},
-		"date":        dates(),
+		"date":        date(),
 		"finance": {
 			"creditCard": creditCard, "usRoutingNumber": routingNumber, "iban": overloads{anyIBAN, iban},
 			"bic": func() string { return regexify(`[A-Z]{6}[0-9A-Z]{2}([0-9A-Z]{3})?`) },
 		},
-		"food":     {"dish": func() string { return capitalised(oneOf(data.Food["dinner"]...)) }, "fruit": from(data.Food["fruit"]), "vegetable": from(data.Food["vegetable"])},
+		"food":     {"dish": capitalising(from(data.Food["dinner"])), "fruit": from(data.Food["fruit"]), "vegetable": from(data.Food["vegetable"])},
 		"idNumber": {"valid": socialSecurity, "ssnValid": socialSecurity, "invalid": numbered("000-##-####")},
 		"internet": {
 			"emailAddress": emails(mailProviders...), "safeEmailAddress": emails("example.com"),
@@ -91,14 +91,14 @@ func newProviders() map[string]methods {
 			"numberBetween": overloads{between, fraction}, "randomDouble": randomDouble,
 			"randomNumber": overloads{func() int { return randomNumber(15) }, randomNumber, func(n int, _ bool) int { return randomNumber(n) }},
 		},
-		"options": {"option": oneOf[any]},
+		"options": {"option": option},
 		"phoneNumber": {
 			"phoneNumber": national, "phoneNumberNational": national, "cellPhone": national,
 			"phoneNumberInternational": international, "cellPhoneInternational": international,
 			"extension": numbered("####"), "subscriberNumber": overloads{numbered("####"), digits},
 		},
 		"text":        {"text": texts},
-		"timeAndDate": dates(),
+		"timeAndDate": timeAndDate(),
 	}
 }
 
@@ -112,6 +112,16 @@ func when(holds bool, text string) string {
 func oneOf[T any](options ...T) T {
 	require(len(options) > 0, "there is nothing to choose from")
 	return options[between(0, len(options))]
+}
+
+// option takes the options one by one, or as one array.
+func option(options ...any) any {
+	if len(options) == 1 {
+		if list, ok := options[0].([]any); ok {
+			options = list
+		}
+	}
+	return oneOf(options...)
 }
 
 // between leaves out the upper end, as Datafaker does.

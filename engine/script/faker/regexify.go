@@ -36,9 +36,7 @@ func spell(text *strings.Builder, part *syntax.Regexp) {
 		return
 	case syntax.OpQuest:
 		least = 0
-	case syntax.OpStar:
-		least, most = 0, -1
-	case syntax.OpPlus:
+	case syntax.OpStar, syntax.OpPlus: // Datafaker leaves neither empty
 		most = -1
 	case syntax.OpRepeat:
 		least, most = part.Min, part.Max

@@ -26,7 +26,7 @@ func fill(template string, blank rune, alphabet string) string {
 	}, template)
 }
 
-func numerify(template string) string { return fill(template, '#', decimal) }
+func numerify(template string) string { return fill(fill(template, '#', decimal), 'Ø', decimal[1:]) }
 
 func digits(n int) string { return numerify(strings.Repeat("#", count(n))) }
 

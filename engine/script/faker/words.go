@@ -26,6 +26,10 @@ func joined(separator string, lists ...[]string) func() string {
 
 func capitalised(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
 
+func capitalising(words func() string) func() string {
+	return func() string { return capitalised(words()) }
+}
+
 // FullName is a first and a last name.
 func FullName() string { return joined(" ", data.Person["first"], data.Person["last"])() }
 
@@ -45,7 +49,7 @@ func Color() string { return oneOf(data.Colors["safe"]...) }
 func Letters(n int) string { return letterify(strings.Repeat("?", n), false) }
 
 // Number is n digits, the first of them not zero.
-func Number(n int) string { return fill("#", '#', decimal[1:]) + numerify(strings.Repeat("#", n-1)) }
+func Number(n int) string { return numerify("Ø" + strings.Repeat("#", n-1)) }
 
 func loremWord() string { return oneOf(data.Lorem["word"]...) }
 
