@@ -36,7 +36,9 @@ func spell(text *strings.Builder, part *syntax.Regexp) {
 		return
 	case syntax.OpQuest:
 		least = 0
-	case syntax.OpStar, syntax.OpPlus: // Datafaker leaves neither empty
+	case syntax.OpStar:
+		least, most = 0, -1
+	case syntax.OpPlus:
 		most = -1
 	case syntax.OpRepeat:
 		least, most = part.Min, part.Max
