@@ -52,7 +52,7 @@ func (r *run) steps(list []*flow.Step, index int) error {
 		case jump == nil:
 			index++
 		case jump.Leave:
-			return skipped("the rest was passed over")
+			return skipped("the rest was skipped")
 		default:
 			list, index = jump.Steps, jump.Index
 		}

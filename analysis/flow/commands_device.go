@@ -139,13 +139,13 @@ var TakeScreenshot = define(Spec{
 type StartRecordingArgs struct{ Path Value[string] }
 
 var StartRecording = define(Spec{
-	Name: "startRecording", Since: "1.29.0", Doc: "Starts filming the screen.",
+	Name: "startRecording", Since: "1.29.0", Doc: "Starts recording a video of the screen.",
 	Example: "- startRecording: checkout",
 }, command(text,
 	req("path", text, func(a *StartRecordingArgs) *Value[string] { return &a.Path }, "The file's name; `.mp4` is added."),
 ).short(stringsOnly).codec())
 
 var StopRecording = define(Spec{
-	Name: "stopRecording", Since: "1.29.0", Doc: "Stops filming and saves the video.",
+	Name: "stopRecording", Since: "1.29.0", Doc: "Stops recording and saves the video.",
 	Example: "- stopRecording", Bare: true,
 }, command[NoArgs](verbatim).codec())

@@ -111,7 +111,7 @@ func (d *decoder) readKeyed(n *syntax.Node) {
 		d.slipped = d.step
 	}
 	for i := range n.Pairs {
-		// Keys that slipped out together are mended together.
+		// Keys that slipped out together are fixed together.
 		if i != at && d.misplaced(command, n, at, i) {
 			break
 		}

@@ -103,7 +103,7 @@ func (ide *IDE) checkMovable(f *flow.Flow, lines source.Span, indent int) error 
 	}
 	for _, d := range f.Diagnostics {
 		if d.Severity == source.Error && reach.Contains(d.Span.Start) {
-			return fmt.Errorf("mend the error on line %d first", file.LineAt(d.Span.Start)+1)
+			return fmt.Errorf("fix the error on line %d first", file.LineAt(d.Span.Start)+1)
 		}
 	}
 	for slot := range f.Refs() {

@@ -26,8 +26,8 @@ func (ide *IDE) Indent(file *source.File, offset int) []source.Edit {
 	}
 	edits := mendAbove(kind, line)
 	// Blanks hold no line break, so the line keeps its number.
-	mended := source.NewFile(file.Path, file.Apply(edits)).Line(n)
-	if start, ok := startOfLine(kind, mended); ok && start != margin(line).Text() {
+	fixed := source.NewFile(file.Path, file.Apply(edits)).Line(n)
+	if start, ok := startOfLine(kind, fixed); ok && start != margin(line).Text() {
 		edits = append(edits, margin(line).Replace(start))
 	}
 	return edits

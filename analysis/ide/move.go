@@ -29,7 +29,7 @@ func (ide *IDE) Move(moves map[string]string) (change Change) {
 		edits, stranded := ide.repointAll(f, moved)
 		change.Edits = append(change.Edits, edits...)
 		for _, path := range stranded {
-			change.Notes = append(change.Notes, fmt.Sprintf("The move parts the pictures that `%s` at %s stands for. Mend that path by hand.", source.Short(path.Text()), place(path, f.File)))
+			change.Notes = append(change.Notes, fmt.Sprintf("The move parts the pictures that `%s` at %s stands for. Fix that path by hand.", source.Short(path.Text()), place(path, f.File)))
 		}
 	}
 	paths := slices.AppendSeq(ide.ws.Files(flows...), ide.files)

@@ -90,7 +90,7 @@ func (ide *IDE) Rename(file *source.File, offset int, name string) (Change, erro
 	for _, path := range symbol.Files {
 		for _, span := range ide.unreadWords(path, old) {
 			if !startsPlaceholder(span, parents) || !m.IsOutput() && !isMentionedIn(symbol, path) {
-				return Change{}, fmt.Errorf("`%s` may be used at %s, which cannot be read as it stands; mend that first", m.Name, place(span, file))
+				return Change{}, fmt.Errorf("`%s` may be used at %s, which cannot be read as it stands; fix that first", m.Name, place(span, file))
 			}
 			change.Edits = append(change.Edits, span.Replace(name))
 		}

@@ -13,7 +13,7 @@ import (
 )
 
 // keepMasked returns the edits to `secrets` that a rename needs. It refuses one
-// that would unmask a value in a way that no such edit mends.
+// that would unmask a value in a way that no such edit fixes.
 func (ide *IDE) keepMasked(symbol *variables.Symbol, parents, old, name string) (edits []source.Edit, err error) {
 	for _, settings := range ide.settingsOf(symbol) {
 		listed := slices.Clone(settings.Secrets)

@@ -13,7 +13,7 @@ import (
 )
 
 // The parser passes over a broken step, and over all that stands under a misspelt
-// key. An edit must not: that text counts again as soon as someone mends it.
+// key. An edit must not: that text counts again as soon as someone fixes it.
 
 // unreadScalars returns the values that the parser made nothing of.
 func unreadScalars(f *flow.Flow) (nodes []*syntax.Node) {

@@ -28,7 +28,7 @@ func assertSound(t *testing.T, path, text string) {
 			d.Span.File.Apply(fix.Edits)
 		}
 	}
-	found.Mend()
+	found.ApplySafeFixes()
 }
 
 var mutations = flag.Int("mutations", 3000, "how many mangled flows to check")

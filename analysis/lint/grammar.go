@@ -84,7 +84,7 @@ var grammarRules = []*Rule{{
 	Example: steps("- assertVisible:\n    text: Basket\n    text: 2 items"),
 }, {
 	Code: flow.MisreadScalar, Severity: source.Warning,
-	Doc: "Maestro reads an unquoted `Yes`, `Off` or `007` as a boolean or a number and prints it again, so it seeks or types other text. " +
+	Doc: "Maestro reads an unquoted `Yes`, `Off` or `007` as a boolean or a number and prints it again, so it looks for or types other text. " +
 		"`maestro-run` takes the text as written; quotes make the two agree.",
 	Example: steps("- tapOn: Yes\n- inputText: 007"),
 }, {

@@ -74,7 +74,7 @@ func (p *pass) offerWrap(d *source.Diagnostic, slot *flow.Slot) {
 
 var unclosedPlaceholder = &Rule{
 	Code: "unclosed-placeholder", Severity: source.Warning,
-	Doc:     "A `${` has no closing brace, so Maestro types or seeks it as text. Write `\\${` if that is meant.",
+	Doc:     "A `${` has no closing brace, so Maestro types it, or looks for it, as text. Write `\\${` if that is meant.",
 	Example: "appId: com.example.shop\nenv:\n  USER: ann\n---\n- inputText: ${USER\n",
 	run: func(p *pass) {
 		for slot, t := range p.templates() {

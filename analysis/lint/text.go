@@ -63,7 +63,7 @@ var meantAsPattern = regexp.MustCompile(`\.[*+]|\\[dwsbDWSQp]|\(\?|\[\^|\[\w-\w|
 
 var invalidPattern = &Rule{
 	Code: "invalid-pattern", Severity: source.Warning,
-	Doc: "A selector looks meant as a regular expression, but cannot match as one: most often Java rejects it, and Maestro silently seeks those very characters. " +
+	Doc: "A selector looks meant as a regular expression, but cannot match as one: most often Java rejects it, and Maestro silently looks for exactly those characters. " +
 		"Prose such as `Sort (A-Z)` or `+1 555` is not reported: it matches by equality.",
 	Example: steps(`- assertVisible: "Order (placed|confirmed.*"`),
 	run: func(p *pass) {
@@ -75,17 +75,17 @@ var invalidPattern = &Rule{
 			text := t.With("x")
 			if wildcard := wildcards.FindStringSubmatch(text); wildcard != nil && t.Placeholders == nil {
 				meant := ".*" + wildcard[1] + ".*"
-				suggest(p.report(t.Span, "`*` is not a wildcard, so Maestro seeks this very text"), meant, t.Span.Replace(slot.Node.Replace(meant)))
+				suggest(p.report(t.Span, "`*` is not a wildcard, so Maestro looks for exactly this text"), meant, t.Span.Replace(slot.Node.Replace(meant)))
 			} else if !strings.ContainsAny(text, `.\([^`) || !meantAsPattern.MatchString(text) {
 				continue
 			} else if m := slashed.FindStringSubmatch(text); m != nil && t.Placeholders == nil {
-				suggest(p.report(t.Span, "a pattern has no slashes around it, so Maestro seeks these too"), m[1], t.Span.Replace(slot.Node.Replace(m[1])))
+				suggest(p.report(t.Span, "a pattern has no slashes around it, so Maestro looks for these too"), m[1], t.Span.Replace(slot.Node.Replace(m[1])))
 			} else if price.MatchString(text) && !strings.Contains(text, `\Q`) && pattern.Check(text) == nil {
 				p.report(t.Span, "in a pattern `$` is the end of the text, so this never matches a price; write `\\$`, in single quotes")
 			} else if fault := pattern.Check(text); fault != nil && fault.Unsupported {
 				p.report(t.Span, "`maestro-run` cannot match this pattern: %s", fault.Message)
 			} else if fault != nil {
-				p.report(t.Span, "this is not a valid pattern (%s), so Maestro seeks this very text; put a backslash before a character that is meant as itself", fault.Message)
+				p.report(t.Span, "this is not a valid pattern (%s), so Maestro looks for exactly this text; put a backslash before a character that is meant as itself", fault.Message)
 			}
 		}
 	},

@@ -83,12 +83,16 @@ func forms(command *flow.Command) string {
 		sentences = append(sentences, "`maestro-run` cannot run it.")
 	}
 	if command.Bare {
-		sentences = append(sentences, "The name alone is a whole step.")
+		sentences = append(sentences, "It needs no value.")
 	}
 	if short := command.Shape.Shorthand; short != nil {
-		sentences = append(sentences, "A value in place of the keys is its "+Code(short.Name)+".")
+		sentences = append(sentences, shorthand(short))
 	}
 	return strings.Join(sentences, " ")
+}
+
+func shorthand(field *flow.Field) string {
+	return "A plain value is short for " + Code(field.Name) + "."
 }
 
 func meaning(field *flow.Field) string {

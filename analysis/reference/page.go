@@ -16,6 +16,13 @@ A flow is a [header](#header), a line of ` + "`---`" + `, and a list of these co
 Maestro 2.12.1. A pattern is a Java regular expression that must match the whole value, or the value itself.
 ` + "`${...}`" + ` is evaluated only where a key's type says so.
 
+Every command but ` + "`action`" + ` also takes these two keys:
+
+| Key | Meaning |
+|---|---|
+| ` + "`label`" + ` | A name for the step in the output and in reports |
+| ` + "`optional`" + ` | If ` + "`true`" + `, a failure only warns, and the flow goes on |
+
 `
 
 // Page returns the reference page, in Markdown.
@@ -36,7 +43,7 @@ func Page() string {
 	for _, shape := range p.shared {
 		fmt.Fprintf(&p, "\n## %s\n", strings.ToUpper(shape.Name[:1])+shape.Name[1:])
 		if short := shape.Shorthand; short != nil {
-			fmt.Fprintf(&p, "\nA value in place of the keys is its %s.\n", Code(short.Name))
+			fmt.Fprintf(&p, "\n%s\n", shorthand(short))
 		}
 		p.table(shape.Fields)
 	}
@@ -58,8 +65,13 @@ func (p *page) value(shape *flow.Shape) {
 	case shape.Kind == flow.Choice:
 		fmt.Fprintf(p, "\nIt takes %s.\n", Type(shape))
 	default:
-		p.table(shape.Fields)
+		p.table(slices.DeleteFunc(slices.Clone(shape.Fields), isCommon))
 	}
+}
+
+// isCommon is true of a key that the introduction describes.
+func isCommon(f *flow.Field) bool {
+	return (f.Name == "label" || f.Name == "optional") && f.Default == ""
 }
 
 // additions returns the fields that have an effect in shape and none in base.

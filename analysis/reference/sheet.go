@@ -12,7 +12,7 @@ import (
 const sheetIntroduction = `A flow is a header, a line of ---, and a list of commands, in YAML. A pattern is a Java regular expression that must
 match the whole text, or the text itself. ${NAME} is a variable, and ${output.name} is what a script has set.
 A step waits for its element, so a flow needs no pauses. Times are in milliseconds. Commands also take label and optional.
-Among keys, * marks one that is required, and = the one that a value in place of the keys fills.
+Among keys, * marks one that is required, and = the one that a plain value is short for.
 `
 
 // CheatSheet is the reference in few words, for a coding agent. It leaves out the commands that never run here.

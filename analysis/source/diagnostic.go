@@ -112,7 +112,7 @@ func (d *Diagnostic) Offer(title string, edits ...Edit) *Diagnostic {
 }
 
 // Suggest ends the message with "did you mean" and offers to put word in
-// place of span. Mending only the case is safe; anything else is a guess.
+// place of span. Fixing only the case is safe; anything else is a guess.
 func (d *Diagnostic) Suggest(span Span, word string) *Diagnostic {
 	d.Message += fmt.Sprintf("; did you mean `%s`?", word)
 	safe := strings.EqualFold(strings.Trim(span.Text(), `"'`), word)
@@ -150,9 +150,9 @@ func Short(text string) string {
 	return text
 }
 
-// Mend applies the safe fixes of one file's sorted diagnostics, bar those on
+// ApplySafeFixes applies those of one file's sorted diagnostics, except the ones on
 // lines that an earlier one changes. It returns the new text and how many it applied.
-func (list Diagnostics) Mend() (text string, applied int) {
+func (list Diagnostics) ApplySafeFixes() (text string, applied int) {
 	var edits []Edit
 	done := -1
 	for _, d := range list {

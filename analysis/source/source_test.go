@@ -67,7 +67,7 @@ func TestMendTakesOneSafeFixALine(t *testing.T) {
 		list.Add(Error, "code", f.Span(at, at+1), "").Fix("", f.Span(at, at+1).Replace("X"))
 	}
 	list.Add(Error, "code", f.Span(6, 7), "").Offer("", f.Span(6, 7).Replace("X"))
-	if text, n := list.Mend(); text != "X b\nX\nd\n" || n != 2 {
+	if text, n := list.ApplySafeFixes(); text != "X b\nX\nd\n" || n != 2 {
 		t.Errorf("got %q after %d fixes", text, n)
 	}
 }

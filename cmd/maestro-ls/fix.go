@@ -12,7 +12,7 @@ import (
 	"maestro-tools/analysis/workspace"
 )
 
-// maxRounds bounds the fixes that uncover others, as mending a command's name uncovers its keys.
+// maxRounds bounds the fixes that uncover others, as fixing a command's name uncovers its keys.
 const maxRounds = 10
 
 // fix applies safe fixes in memory until none is left, then saves each changed
@@ -23,7 +23,7 @@ func fix(ws *workspace.Workspace, linter *lint.Linter, files []string, tell func
 		var changed []string
 		for _, path := range pending {
 			found := linter.Check(path)
-			text, n := found.Mend()
+			text, n := found.ApplySafeFixes()
 			if n == 0 {
 				continue
 			}

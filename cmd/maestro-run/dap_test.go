@@ -214,7 +214,7 @@ output.token = "can" + "ary"; output.n = 7
 	contains(t, e.evaluate("tapon: Add"), "did you mean `tapOn`")
 	contains(t, e.evaluate("tapOn: Add"), "passed")
 
-	// An edit with an error keeps the run paused. Then the line is mended, and moves down.
+	// An edit with an error keeps the run paused. Then the line is fixed, and moves down.
 	p.edit("flow.yaml", "- tapOn: Ad\n", "- tapon: Add\n")
 	contains(t, e.try("continue", object{"threadId": 1}, nil), "flow.yaml:10:3", "unknown command")
 	p.edit("flow.yaml", "- tapon: Add\n", "- tapOn: Add\n")

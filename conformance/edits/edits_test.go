@@ -235,7 +235,7 @@ var slips = []struct{ pattern, replacement string }{
 	{`# maestro-ls`, `// maestro-ls`}, {`inputText: \$`, `inputText:$$`}, {`  (index: 0)`, `$1`}, {`  (clearState: true)`, `$1`},
 }
 
-// slipAndFix makes a mistake, and lets the safe fixes mend it. If they leave an error, it is undone.
+// slipAndFix makes a mistake, and lets the safe fixes fix it. If they leave an error, it is undone.
 func (p *project) slipAndFix() string {
 	file, slip := p.flow().File, pick(p.Rand, slips)
 	pattern := regexp.MustCompile(slip.pattern)
@@ -248,8 +248,8 @@ func (p *project) slipAndFix() string {
 	text, fixes := slipped, 0
 	for range 10 {
 		p.ws.SetBuffer(file.Path, text)
-		if mended, n := p.linter.Check(file.Path).Mend(); n > 0 {
-			text, fixes = mended, fixes+n
+		if fixed, n := p.linter.Check(file.Path).ApplySafeFixes(); n > 0 {
+			text, fixes = fixed, fixes+n
 		}
 	}
 	if fixes == 0 || flow.Parse(source.NewFile(file.Path, text)).Diagnostics.FirstError() != nil {

@@ -126,7 +126,7 @@ func compareBehaviour(declared divergence.List, scratch, only string) error {
 	return errors.Join(err, declared.Check(divergence.Behaviour, differences))
 }
 
-// comparePhones runs the flows of MAESTRO_CORPUS. A busy machine hides some differences, so it seeks no stale declaration.
+// comparePhones runs the flows of MAESTRO_CORPUS. A busy machine hides some differences, so it looks for no stale declaration.
 func comparePhones(declared divergence.List, scratch, only string) error {
 	names, err := regexp.Compile(only)
 	if err != nil {

@@ -3,7 +3,7 @@
 // engine. It compares the verdicts and the actions that the device got.
 //
 // The suites' apps are not at hand, so each flow is first rehearsed, to write a
-// Script of screens that hold what the flow seeks. An App then plays that script
+// Script of screens that hold what the flow looks for. An App then plays that script
 // at its own pace, and goes on only when it gets the input that the script expects.
 package phone
 

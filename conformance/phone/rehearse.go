@@ -49,7 +49,7 @@ func rehearse(f Flow, traps bool, output string) *Script {
 	return s
 }
 
-// prompter puts on the screen whatever the next step seeks.
+// prompter puts on the screen whatever the next step looks for.
 type prompter struct {
 	*phone
 	traps bool

@@ -102,7 +102,7 @@ scene("an untrusted workspace is checked by the bundled server, and runs nothing
   assert.equal(await vs.lens("Run flow").count(), 0);
 });
 
-scene("a wrong path to the server is reported, and mending it is enough", async () => {
+scene("a wrong path to the server is reported, and fixing it is enough", async () => {
   await vs.command("Manage Workspace Trust");
   await vs.page.getByRole("button", { name: /^Trust\b(?! Parent)/ }).first().click();
   await vs.page.locator(".notification-toast", { hasText: "couldn't create connection" }).waitFor();
@@ -442,7 +442,7 @@ scene("a folder's verdicts in the Explorer are those of the command line", async
   await testRow("c-draft", "skipped").waitFor();
   assert.match((await row("z-enter").getAttribute("aria-label")) ?? "", /^z-enter/);
 
-  // A flow that passes the shared step does not excuse the one that failed there, but mending that one does.
+  // A flow that passes the shared step does not excuse the one that failed there, but fixing that one does.
   const shared = ['- extendedWaitUntil: { visible: "${TEXT}", timeout: 2000 }'];
   await vs.open("suite/z-enter.yaml");
   await vs.goTo("- launchApp");

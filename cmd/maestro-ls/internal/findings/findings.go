@@ -64,7 +64,7 @@ func (r Report) summary() string {
 	if r.Fixed > 0 {
 		line += ". Fixed " + plural(r.Fixed, "problem")
 	} else if fixable > 0 {
-		line += fmt.Sprintf(". --fix mends %d", fixable)
+		line += fmt.Sprintf(". --fix can fix %d", fixable)
 	}
 	if advice := lint.Advice(r.Diagnostics); advice != "" {
 		return line + ".\n" + advice

@@ -78,11 +78,11 @@ func wanted(kind protocol.CodeActionKind, only []protocol.CodeActionKind) bool {
 	})
 }
 
-// quickFixes mends the findings on the selected lines, and then offers to silence them.
+// quickFixes fixes the findings on the selected lines, and then offers to silence them.
 func (s *server) quickFixes(selection source.Span) []*protocol.CodeAction {
 	file := selection.File
 	lines := file.Line(file.LineAt(selection.Start)).To(file.Line(file.LineAt(selection.End)))
-	var mends, silences []*protocol.CodeAction
+	var fixes, silences []*protocol.CodeAction
 	silenced := map[source.Code]bool{}
 	for _, d := range s.findings(file.Path) {
 		if d.Span.Start > lines.End || d.Span.End < lines.Start {
@@ -95,9 +95,9 @@ func (s *server) quickFixes(selection source.Span) []*protocol.CodeAction {
 		for _, action := range slices.Concat(own, quiet) {
 			action.Diagnostics = []protocol.Diagnostic{s.client.diagnostic(d)}
 		}
-		mends, silences = append(mends, own...), append(silences, quiet...)
+		fixes, silences = append(fixes, own...), append(silences, quiet...)
 	}
-	return append(mends, silences...)
+	return append(fixes, silences...)
 }
 
 // actions leaves out the fixes that the client cannot apply.

@@ -73,7 +73,7 @@ func (s *server) appEdited(path string) {
 }
 
 // restingPause is for an edit to a flow, which rarely makes a selector stale and
-// needs no pass to mend one. In a large suite, a pass at each pause would slow the typing.
+// needs no pass to fix one. In a large suite, a pass at each pause would slow the typing.
 func (s *server) restingPause() time.Duration {
 	return min(max(10*s.passTook, typingPause), 10*time.Second)
 }

@@ -60,7 +60,7 @@ func (c *contender) start(b *testing.B, schema string) time.Duration {
 	return time.Since(began) - c.wait
 }
 
-// check times the way from an edit that makes or mends a mistake to its diagnostics.
+// check times the way from an edit that makes or fixes a mistake to its diagnostics.
 func (c *contender) check(lines int, mistaken bool) time.Duration {
 	text := sampleFlow(lines, map[bool]string{false: "- tapOn: Pay\n", true: "- tapon: Pay\n"}[mistaken])
 	began := time.Now()

@@ -36,7 +36,7 @@ func (t *Typing) Type(text string, password bool, env map[string]string) (extend
 	return extended
 }
 
-// Erase is Type for Backspace. A slip in a password is mended in its value, which would otherwise come in pieces.
+// Erase is Type for Backspace. A slip in a password is fixed in its value, which would otherwise come in pieces.
 func (t *Typing) Erase(env map[string]string) (extended bool) {
 	if typed := []rune(t.Text); t.Variable != "" && len(typed) > 1 {
 		t.Text = string(typed[:len(typed)-1])
