@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -175,7 +176,8 @@ func (r *run) require(c *flow.Condition) error {
 		return nil
 	}
 	err := r.awaitBoth(c.Visible, c.NotVisible, r.Timeouts.Optional)
-	if is[*screen.Failure](err) {
+	if miss, ok := errors.AsType[*screen.Failure](err); ok {
+		r.trace.Missed(miss.Query)
 		return skipped(err.Error())
 	}
 	return err

@@ -117,6 +117,7 @@ func (r *run) endFlow(f *flow.Flow, err error, took time.Duration) Result {
 			end.Message, end.Interrupted = errInterrupted.Error(), true
 		}
 	}
+	end.Untyped = r.vars.untyped.list()
 	r.keepTrace(end)
 	r.flushLogs()
 	end.Artifacts = r.artifacts

@@ -32,6 +32,8 @@ func TypingOf(flows []*flow.Flow) Typing {
 			case slot.Template == nil:
 			case slot.IsEnvEntry():
 				entries[slot.Key.Value] = append(entries[slot.Key.Value], slot)
+			case flow.SetClipboard.Args(slot.Step) != nil:
+				entries[copiedText] = append(entries[copiedText], slot)
 			case flow.InputText.Args(slot.Step) != nil:
 				typed = append(typed, slot)
 			}
@@ -42,9 +44,12 @@ func TypingOf(flows []*flow.Flow) Typing {
 			}
 		}
 	}
+	if t.Names[copiedText] {
+		typed = append(typed, entries[copiedText]...)
+	}
 	for i := 0; i < len(typed); i++ {
 		slot := typed[i]
-		if slot.IsEnvEntry() && len(slot.Template.Placeholders) == 0 {
+		if flow.InputText.Args(slot.Step) == nil && len(slot.Template.Placeholders) == 0 {
 			t.Values = append(t.Values, slot.Template.Outside())
 		}
 		for _, name := range namesIn(slot.Template) {

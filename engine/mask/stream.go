@@ -1,7 +1,9 @@
 package mask
 
 import (
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"maestro-tools/analysis/secret"
 	"maestro-tools/engine/event"
@@ -17,14 +19,11 @@ func Stream(secrets *secret.Set, next event.Observer) event.Observer {
 	waiting := map[int][]event.Event{} // by flow
 	return func(e event.Event) {
 		lines := waiting[e.FlowID]
-		if len(lines) == 0 && (len(e.Untyped) == 0 || e.Message == "" && e.Target == nil && e.Properties == nil) {
+		if len(lines) == 0 && (len(e.Untyped) == 0 || e.Message == "" && e.Target == nil && e.Properties == nil && !setsValues(e)) {
 			next(e)
 			return
 		}
-		untyped := secret.NewSet()
-		for _, value := range e.Untyped {
-			untyped.Add(value)
-		}
+		untyped := setOf(e.Untyped)
 		isLine := e.Kind == event.Log && e.Level == event.Info
 		follows := len(lines) > 0 && lines[len(lines)-1].StepID == e.StepID
 		if isLine && (follows || untyped.Mask(e.Message) != e.Message) {
@@ -39,8 +38,34 @@ func Stream(secrets *secret.Set, next event.Observer) event.Observer {
 			next(Event(untyped, Event(secrets, line)))
 		}
 		waiting[e.FlowID] = lines[ready:]
-		masked := Event(untyped, e)
-		masked.Title, masked.Source = e.Title, e.Source // they are as written, and hold no variable's value
-		next(masked)
+		next(Untyped(e, e.Untyped))
 	}
+}
+
+// Untyped masks values that may yet turn out to be passwords.
+func Untyped(e event.Event, values []string) event.Event {
+	untyped := setOf(values)
+	for _, word := range strings.Fields(e.Source) {
+		if path := strings.Trim(word, `"',{}`); slices.Contains([]string{".yaml", ".yml", ".js"}, filepath.Ext(path)) {
+			untyped.KeepPath(path)
+		}
+	}
+	masked := Event(untyped, e)
+	if !setsValues(e) {
+		masked.Title, masked.Source = e.Title, e.Source
+	}
+	return masked
+}
+
+func setOf(values []string) *secret.Set {
+	set := secret.NewSet()
+	for _, value := range values {
+		set.Add(value)
+	}
+	return set
+}
+
+// setsValues is true of a step that may spell out a variable's value. In any other, a match is chance.
+func setsValues(e event.Event) bool {
+	return e.Command == "setClipboard" || strings.Contains(e.Source, "env:")
 }

@@ -92,7 +92,9 @@ func TestTheTraceViewer(t *testing.T) {
 	b.shows(step, "assertVisible: Cart: 1")
 	b.shows(`seen('#source .chosen')`, "- assertVisible: 'Cart: 1'")
 	b.shows(`seen('#stage img').length`, "1")
-	b.shows(`seen('#flaky')`, `Flaky. The attempts first differ at step 2, tapOn: Pay, in the screen before it. Failed: "Out of stock". Passed: "Cart: 1".`)
+	b.shows(`seen('#flaky')`, `Flaky. The attempts first differ at tapOn: Pay (cart.yaml:4), in the screen before it. Failed: "Out of stock". Passed: "Cart: 1".`)
+
+	b.shows(`seen('#steps .number')`, "3,4,5")
 
 	b.press(kb.Home)
 	b.shows(step+`+ '|' + seen('#moments [aria-pressed=true]')`, "tapOn: Add|Before")
@@ -123,6 +125,14 @@ func TestTheTraceViewer(t *testing.T) {
 	if n := b.requests.Load(); n != 1 {
 		t.Errorf("the page made %d requests", n)
 	}
+
+	// A text gives way to one that is drawn over it, and a field's floating label is lifted above the field.
+	b.shows(`(() => {
+		const elements = [["Beneath", 0, 0, 200, 40], ["Menu", 0, 0, 200, 40], ["Name", 10, 90, 60, 20], ["Ann", 0, 100, 200, 80]]
+			.map(([text, ...box]) => ({ text, box, solid: true }));
+		stage.show({ elements, frames: [{ viewport: { x: 0, y: 0, width: 400, height: 400 }, elements: [0, 1, 2, 3], picture: -1 }] }, 0, {});
+		return seen('#stage .box').filter(Boolean) + '|' + seen('#stage .lifted');
+	})()`, "Menu,Name,Ann|Menu,Name,Ann")
 
 	const ink = `getComputedStyle(document.body).color`
 	b.shows(`(() => { const before = `+ink+`; document.getElementById('theme').click(); return before !== `+ink+` })()`, "true")

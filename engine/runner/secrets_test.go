@@ -129,6 +129,8 @@ FLOW
 - inputText: ${output.user["pin"]}
 - runFlow: {file: parts/type.yaml, env: {PW: "${GIVEN}"}}
 - runFlow: {file: parts/type.yaml, env: {PW: canary-written}}
+- setClipboard: canary-pasted
+- pasteText
 -- parts/type.yaml --
 FLOW
 - inputText: ${PW}
@@ -149,7 +151,7 @@ console.log("with " + output.user.pin + ", " + GIVEN + " and canary-written")
 		}
 	})
 	for _, stream := range []string{events.String(), console.String(), observed.String()} {
-		holds(t, stream, 0, "canary-given", "canary-made", "canary-shown")
+		holds(t, stream, 0, "canary")
 		holds(t, stream, 1, "given ***", "made annie", "with ***, *** and ***")
 	}
 }
@@ -162,4 +164,23 @@ func TestAMaskedTextIsOfferedAsNoFix(t *testing.T) {
 		play(t, onFakeDevice(t, fake.New("Use code canary", "Use code now")), request, 1)
 	})
 	holds(t, read(t, "events"), 1, `"text":"Use code ***"`, `"value":`)
+}
+
+func TestATraceExplainsASkipAndHidesWhatWasYetToBeTyped(t *testing.T) {
+	inFolder(t, `
+-- a.yaml --
+env: {PIN: canary-header, WHO: annie}
+FLOW
+- inputText: ${WHO}
+- runFlow: {when: {visible: Sign}, env: {PIN: canary-skipped}, commands: [back]}
+- assertTrue: false
+- inputText: ${PIN}
+- setClipboard: canary-pasted
+- pasteText
+`)
+	request := requestFor("a.yaml")
+	request.OutputDir, request.Flatten = "out", true
+	synctest.Test(t, func(t *testing.T) { play(t, onFakeDevice(t, signIn("Sign in")), request, 1) })
+	holds(t, read(t, "out/a/trace.html"), 0, "canary")
+	holds(t, read(t, "out/a/trace.html"), 1, "WHO: annie", `"nearMisses":[{"text":"Sign in"`)
 }

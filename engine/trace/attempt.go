@@ -10,6 +10,7 @@ import (
 	"maestro-tools/analysis/secret"
 	"maestro-tools/engine/event"
 	"maestro-tools/engine/mask"
+	"maestro-tools/engine/selector"
 	"maestro-tools/runtime/device"
 )
 
@@ -88,6 +89,9 @@ func (r *Recorder) view(secrets *secret.Set) *attempt {
 	place := func(f *frame) int { return places[f] - 1 }
 	for _, s := range r.steps {
 		e := mask.Event(secrets, s.end)
+		if e.Status == event.Skipped {
+			e.Title = mask.Untyped(e, r.end.Untyped).Title // as in the source
+		}
 		v := stepView{
 			ID: s.id, Depth: s.depth, Position: e.Position, LastLine: e.Line + strings.Count(strings.TrimRight(s.end.Source, "\n"), "\n"),
 			Title: clip(e.Title), Hook: e.Hook, Status: e.Status, Message: clip(e.Message), At: r.since(s.began), Took: *e.DurationMs,
@@ -104,8 +108,21 @@ func (r *Recorder) view(secrets *secret.Set) *attempt {
 		}
 		a.Steps = append(a.Steps, v)
 	}
+	r.explainSkips(a, secrets)
 	a.assignEntries()
 	return a
+}
+
+// explainSkips gives near misses to the last few steps whose condition found nothing.
+func (r *Recorder) explainSkips(a *attempt, secrets *secret.Set) {
+	left := 20
+	for i, s := range slices.Backward(r.steps) {
+		if left > 0 && s.end.Status == event.Skipped && s.missed != nil && s.after != nil && s.after.screen != nil {
+			search := selector.Search{Screen: mask.Screen(secrets, s.after.screen), Query: mask.Query(secrets, s.missed)}
+			a.Steps[i].NearMisses = search.NearMisses()
+			left--
+		}
+	}
 }
 
 // assignEntries gives a script's line to the step that was running. What the app

@@ -13,6 +13,7 @@ import (
 	"maestro-tools/analysis/flow"
 	"maestro-tools/engine/event"
 	"maestro-tools/engine/screen"
+	"maestro-tools/engine/selector"
 	"maestro-tools/runtime/device"
 )
 
@@ -51,6 +52,8 @@ type step struct {
 	doings    []doing
 	acts      bool
 	looked    bool
+	// missed is what the step's condition did not find.
+	missed *selector.Query
 	// first is the screen as the step began, before is what it acted on, and after is the result.
 	first, before, after *frame
 }
@@ -122,6 +125,9 @@ func (r *Recorder) Saw(shown *device.Screen, changed bool) {
 	r.running().looked = true
 	r.show()
 }
+
+// Missed notes what a condition has not found. Its near misses are worked out only for a page.
+func (r *Recorder) Missed(q *selector.Query) { r.running().missed = q }
 
 // Pictured adds a screenshot of the screen as it is now.
 func (r *Recorder) Pictured(png []byte) {

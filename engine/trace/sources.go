@@ -15,6 +15,7 @@ const maxSourceBytes = 2 << 20
 
 // sources gives the files of the steps. What a step would have typed is hidden
 // unless it has run: only then is it known whether the field is for a password.
+// So is a variable's value that was still to be typed.
 func (r *Recorder) sources(secrets *secret.Set) map[string][]string {
 	typed, files := map[event.Position]bool{}, []*source.File{}
 	for _, s := range slices.Backward(r.steps) {
@@ -29,7 +30,7 @@ func (r *Recorder) sources(secrets *secret.Set) map[string][]string {
 		if left < 0 {
 			break
 		}
-		text := withoutUntyped(flow.Parse(file), typed)
+		text := withoutUntyped(flow.Parse(file), typed, r.end.Untyped)
 		lines := strings.Split(secrets.Mask(text), "\n")
 		// A secret that spans lines takes their ends with it, and the numbers would be wrong.
 		if len(lines) == strings.Count(text, "\n")+1 {
@@ -39,16 +40,20 @@ func (r *Recorder) sources(secrets *secret.Set) map[string][]string {
 	return sources
 }
 
-func withoutUntyped(f *flow.Flow, typed map[event.Position]bool) string {
+func withoutUntyped(f *flow.Flow, typed map[event.Position]bool, untyped []string) string {
 	var edits []source.Edit
 	path := source.DisplayPath(f.File.Path)
 	for _, slot := range f.Slots {
-		if flow.InputText.Args(slot.Step) == nil || slot.Template == nil || slot.Template.Outside() == "" {
+		if slot.Template == nil || slot.Template.Outside() == "" {
 			continue
 		}
-		line, column := slot.Step.Span.LineColumn()
+		hidden := (slot.IsEnvEntry() || flow.SetClipboard.Args(slot.Step) != nil) && slices.Contains(untyped, slot.Template.Outside())
+		if flow.InputText.Args(slot.Step) != nil {
+			line, column := slot.Step.Span.LineColumn()
+			hidden = !typed[event.Position{File: path, Line: line, Column: column}]
+		}
 		span := slot.Node.Span
-		if !typed[event.Position{File: path, Line: line, Column: column}] && (len(edits) == 0 || edits[len(edits)-1].Span.End <= span.Start) {
+		if hidden && (len(edits) == 0 || edits[len(edits)-1].Span.End <= span.Start) {
 			edits = append(edits, span.Replace("…"+strings.Repeat("\n", strings.Count(span.Text(), "\n"))))
 		}
 	}

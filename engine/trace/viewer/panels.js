@@ -7,6 +7,10 @@ const titled = (title, ...content) => (content.flat().some(Boolean) ? [make("h2"
 const listed = (items, className = "") => items.length > 0 && make("ol", { className }, items.map((item) => make("li", {}, item)));
 const link = (text, onclick) => make("button", { type: "button", className: "link", onclick }, text);
 
+// A step is known by its line, as in the source and in messages. Its id is never shown.
+const placeOf = ({ file, line }) => `${file}:${line}`;
+const nameStep = (step) => `${step.title} (${placeOf(step).split("/").at(-1)})`;
+
 // prose shows what a message puts in backquotes as code.
 const prose = (text) => text.split(/`([^`\n]+)`/).map((piece, i) => (i % 2 ? make("code", {}, piece) : piece));
 
@@ -28,7 +32,7 @@ function listSteps(attempt, choose) {
   const rows = attempt.steps.map((step) => {
     const errors = step.entries.filter(({ failed }) => failed).length;
     step.row = make("li", { id: `step-${step.id}`, role: "option", title: step.title, className: step.status, onclick: () => choose(step) },
-      make("span", { className: "number" }, step.id),
+      make("span", { className: "number", title: placeOf(step) }, step.line),
       make("span", { className: "toned", role: "img", ariaLabel: step.status }, signs[step.status]),
       make("span", { className: "what" }, step.title),
       step.differences.length > 0 && make("b", { className: "flaky toned", title: "differs from the other attempt" }, "≠"),
@@ -70,7 +74,7 @@ function showSource(attempt, step, choose) {
     }
     return line;
   });
-  part("source").replaceChildren(make("p", { className: "quiet" }, `${step.file}:${step.line}`), ...lines);
+  part("source").replaceChildren(make("p", { className: "quiet" }, placeOf(step)), ...lines);
   reveal(part("source"), part("source").querySelector(".chosen"));
 }
 
@@ -125,7 +129,7 @@ function showDetails(attempt, step, choose) {
     make("p", { className: `message ${step.status}` }, step.message ? prose(step.message) : []),
     ...titled("Unlike the other attempt", step.differences.flatMap(describeDifference)),
     ...titled("Nearest on the screen", listed(nearMisses.map((miss) => [make("b", {}, describeElement(miss)), " ", ...prose(miss.reason)]), "misses")),
-    ...titled("Earlier trouble", listed(troubled.map((other) => [link(`${other.id} ${other.title}`, () => choose(other)), ": ", ...prose(other.trouble)]))),
+    ...titled("Earlier trouble", listed(troubled.map((other) => [link(nameStep(other), () => choose(other)), make("p", {}, prose(other.trouble))]))),
     ...titled("Matched", target && make("p", {}, `${describeElement(target)} at ${target.bounds.x},${target.bounds.y} ${target.bounds.width}×${target.bounds.height}`)),
     ...titled("What it did", listed(doings.filter(({ verb, took }) => verb || took >= 1).map(describeDoing))),
     ...titled("On the screen", step.idle ? make("p", { className: "warned toned" }, "The hierarchy was the same afterwards.") : changes(attempt, step)),
@@ -154,10 +158,10 @@ function showLogs(attempt, step, kind, choose) {
   const own = new Set([step, ...(step?.inner ?? [])]);
   const first = entries.findIndex((entry) => own.has(entry.step));
   const here = first >= 0 ? first : entries.findLastIndex((entry) => entry.at < (step?.at ?? 0)) + 1;
-  const rows = entries.slice(Math.max(here - reach, 0), here + reach).map((entry) => {
+  const rows = entries.slice(Math.max(here - reach, 0), here + reach).map((entry, i, shown) => {
     const tone = entry.failed ? "failed" : entry.kind === "warning" || (entry.kind === "request" && !entry.outcome) ? "warned" : "";
-    const owner = entry.step ? link(`step ${entry.step.id}`, () => choose(entry.step)) : make("span", {});
-    owner.tabIndex = -1; // the list of steps leads there too, without hundreds of stops
+    const owner = entry.step && entry.step !== shown[i - 1]?.step && link(nameStep(entry.step), () => choose(entry.step));
+    if (owner) owner.tabIndex = -1; // the list of steps leads there too, without hundreds of stops
     return make("li", { className: `${tone} ${own.has(entry.step) ? "chosen" : ""}`, title: `${duration(entry.at)} into the flow` }, owner, make("pre", {}, describeEntry(entry)));
   });
   const near = rows[Math.min(here, reach, rows.length - 1)];

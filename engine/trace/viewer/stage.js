@@ -48,9 +48,32 @@ function drawElement(element, viewport, usualSize) {
     const wraps = height >= 2.3 * size && text.includes(" ");
     box.style.fontSize = `${(100 * (wraps ? size : oneLine)) / viewport.width}cqw`;
     if (!wraps) box.style.whiteSpace = "nowrap";
-    box.textContent = text;
+    box.append(make("span", {}, text));
   }
   return box;
+}
+
+// sortOutLabels leaves no text on top of another. Of two that collide, the later is painted over the earlier, so it stays.
+// A text that a box only grazes, as a field does its floating label, is lifted above that box.
+function sortOutLabels(boxes) {
+  const shared = (a, b) => Math.max(Math.min(a.right, b.right) - Math.max(a.left, b.left), 0) * Math.max(Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top), 0);
+  const area = (rectangle) => shared(rectangle, rectangle);
+  // All is measured before anything changes, or each measure would lay the page out again.
+  const drawn = boxes.map((box) => ({ box, label: box.firstChild, edge: box.getBoundingClientRect(), ink: box.firstChild?.getBoundingClientRect() }));
+  const [covers, shown] = [[], []];
+  for (const one of drawn.reverse()) {
+    if (one.label) {
+      const collides = (other) => shared(one.ink, other.ink) > 0.15 * Math.min(area(one.ink), area(other.ink));
+      const repeats = (other) => other.label.textContent === one.label.textContent && shared(one.edge, other.edge) > 0.5 * Math.min(area(one.edge), area(other.edge));
+      if (shown.some((other) => collides(other) || repeats(other))) {
+        one.label.remove();
+      } else {
+        one.label.classList.toggle("lifted", !covers.some((cover) => shared(one.ink, cover) > 0.8 * area(one.ink)));
+        shown.push(one);
+      }
+    }
+    if (!one.box.classList.contains("clear")) covers.push(one.edge);
+  }
 }
 
 function drawPaths(paths, viewport) {
@@ -97,6 +120,7 @@ const stage = {
       layers.at(-1).dataset.number = i + 1;
     });
     part("stage").replaceChildren(...layers, drawPaths(paths, viewport));
+    sortOutLabels(layers.filter((layer) => layer.classList.contains("box")));
     this.point(null);
   },
 

@@ -137,7 +137,7 @@ function announceFlakiness() {
   Object.assign(part("flaky"), { hidden: false, className: "flaky" }).append(
     make("b", { className: "toned" }, "Flaky. "),
     ...(step
-      ? ["The attempts first differ at ", link(`step ${step.id}, ${step.title}`, () => chooseStep(view.attempt.steps.find(({ id }) => id === step.id))),
+      ? ["The attempts first differ at ", link(nameStep(step), () => chooseStep(view.attempt.steps.find(({ id }) => id === step.id))),
         `, in ${first.what}. Failed: ${told(first.failed)}. Passed: ${told(first.passed)}.`]
       : ["Another attempt passed, and no step that both have differs."]),
   );
