@@ -59,7 +59,7 @@ func open(parsed *Parsed, file *source.File, documents int) *decoder {
 	return newDecoder(parsed)
 }
 
-// finish adds the syntax errors of the documents that Maestro reads, bar those
+// finish adds the syntax errors of the documents that Maestro reads, except those
 // that the grammar has explained better.
 func (d *decoder) finish(documents int) {
 	for _, found := range d.Diagnostics {

@@ -82,7 +82,7 @@ func root(kind workspace.Kind, inBody bool, levels []level) expectation {
 	return expectation{shape: flow.HeaderShape()}
 }
 
-// keysBeside returns those of a key's map, bar the one on the line being typed.
+// keysBeside returns those of a key's map, except the one on the line being typed.
 func keysBeside(l level, typed source.Span) (keys []string) {
 	if l.isItem {
 		return nil

@@ -128,7 +128,7 @@ func endsInBlockText(step *syntax.Node) bool {
 	return nodes[len(nodes)-1].Style == syntax.Block
 }
 
-// sameValues is true if a subflow is sound and holds the keys and values of some steps, bar those that were edited.
+// sameValues is true if a subflow is sound and holds the keys and values of some steps, except those that were edited.
 func sameValues(steps []*flow.Step, subflow *flow.Flow, edited []source.Edit) bool {
 	nodes := func(steps []*flow.Step) (all []*syntax.Node) {
 		for _, step := range steps {

@@ -1,4 +1,4 @@
-// What maestro-ls adds to the Language Server Protocol. docs/editor-runs.md describes each message.
+// What maestro-ls adds to the Language Server Protocol. docs/protocol.md describes each message.
 import {
   type Location,
   NotificationType,

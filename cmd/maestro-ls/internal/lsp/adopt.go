@@ -40,7 +40,7 @@ func (s *server) offerJavaScript() {
 	}()
 }
 
-// undecided returns the files that lookup mode refuses, bar those whose settings ask for that mode.
+// undecided returns the files that lookup mode refuses, except those whose settings ask for that mode.
 func (s *server) undecided() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.refused)), func(path string) bool {
 		return !s.tracked[path] && !s.ws.IsNamed(path) || s.ws.Settings(path).IsSet("expressions")

@@ -18,7 +18,7 @@ import (
 	"maestro-tools/engine/session"
 )
 
-// The commands, which docs/editor-runs.md describes.
+// The commands, which docs/protocol.md describes.
 const (
 	runCommand     = "maestro.run"
 	runStepCommand = "maestro.runStep"
