@@ -54,7 +54,8 @@ func (r *run) touchPoint(s *flow.Selector, tap screen.Tap, point flow.Point) err
 	if err != nil {
 		return err
 	}
-	if tap.At, err = pointIn(viewport, point, "the screen"); err != nil {
+	tap.At, err = pointIn(viewport, point, "the screen")
+	if err != nil {
 		return err
 	}
 	r.passwordField = false

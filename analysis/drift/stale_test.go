@@ -227,7 +227,8 @@ func TestSinceAndShallowClones(t *testing.T) {
 	objects := r.Git("-C", partial, "count-objects", "-v")
 	suite := traced(t, partial)
 	stale := Stale{}
-	if _ = suite.FindStale(t.Context(), "", stale); len(stale) > 0 || r.Git("-C", partial, "count-objects", "-v") != objects {
+	_ = suite.FindStale(t.Context(), "", stale)
+	if len(stale) > 0 || r.Git("-C", partial, "count-objects", "-v") != objects {
 		t.Errorf("the partial clone fetched, and gave %q", summary(stale))
 	}
 	expect(t, partial, "origin/main", "pay by rename to buy")

@@ -24,7 +24,8 @@ var commands = codec[[]*Step]{&Shape{Kind: Commands}, func(d *decoder, n *syntax
 			d.step, d.field = steps[i], nil
 			d.readStep(item)
 		}
-		if d.step, d.field = parent, field; parent != nil {
+		d.step, d.field = parent, field
+		if parent != nil {
 			parent.Children = steps
 		}
 	})

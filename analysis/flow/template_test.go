@@ -57,7 +57,8 @@ func FuzzTemplate(f *testing.F) {
 			if written := p.Span.Text(); p.Span.Start < end || !strings.HasPrefix(written, "${") || !strings.HasSuffix(written, "}") {
 				t.Errorf("%q is located at %q", p.Code, written)
 			}
-			if end = p.Span.End; p.Program != nil {
+			end = p.Span.End
+			if p.Program != nil {
 				p.Program.Names()
 			}
 		}

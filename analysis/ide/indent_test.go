@@ -30,7 +30,8 @@ func newTypist(t *testing.T) *typist {
 func (e *typist) press(keys, triggers string) {
 	for _, key := range keys {
 		file := source.NewFile(e.path, e.text)
-		if e.text += string(key); key == '\n' {
+		e.text += string(key)
+		if key == '\n' {
 			e.text += margin(file.Line(file.LineAt(len(file.Text)))).Text()
 		}
 		if strings.ContainsRune(triggers, key) {

@@ -71,7 +71,8 @@ func TestNames(t *testing.T) {
 		for _, access := range accesses {
 			var names []string
 			for _, segment := range access.Path {
-				if names = append(names, segment.Name); code[segment.Start:segment.End] != segment.Name {
+				names = append(names, segment.Name)
+				if code[segment.Start:segment.End] != segment.Name {
 					t.Errorf("%s: %s is not at %q", code, segment.Name, code[segment.Start:segment.End])
 				}
 			}

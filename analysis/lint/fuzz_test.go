@@ -39,7 +39,8 @@ func TestMangledFlows(t *testing.T) {
 	random, path := rand.New(rand.NewPCG(1, 2)), filepath.Join(t.TempDir(), "flow.yaml")
 	for range *mutations {
 		_, text, _ := strings.Cut(cases[random.IntN(len(cases))], "\n")
-		if text = filesOf(text)["flow.yaml"]; !strings.HasPrefix(text, "appId") {
+		text = filesOf(text)["flow.yaml"]
+		if !strings.HasPrefix(text, "appId") {
 			text = steps(text)
 		}
 		for range 1 + random.IntN(4) {

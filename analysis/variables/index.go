@@ -154,7 +154,8 @@ func (x *Index) Visible(path string, step *flow.Step) []*Mention {
 func (f *file) around(step *flow.Step) []scope {
 	var scopes []scope
 	for step != nil {
-		if step = step.Parent; step != nil && f.scopes[step] != nil {
+		step = step.Parent
+		if step != nil && f.scopes[step] != nil {
 			scopes = append(scopes, f.scopes[step])
 		}
 	}

@@ -112,7 +112,8 @@ func (e *editor) await(name string, body any) {
 			e.pending = append(e.pending, e.read())
 		}
 		m := e.pending[0]
-		if e.pending = e.pending[1:]; m.Event == name {
+		e.pending = e.pending[1:]
+		if m.Event == name {
 			_ = json.Unmarshal(m.Body, body)
 			return
 		} else if m.Event == "exited" || m.Event == "stopped" {

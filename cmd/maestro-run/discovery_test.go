@@ -61,7 +61,8 @@ func TestDiscoveryOnMaestrosWorkspaces(t *testing.T) {
 	} {
 		folder, _, _ := strings.Cut(strings.Fields(commandLine)[0], "/")
 		got, status := list(t, commandLine+" --expressions javascript")
-		if got = strings.NewReplacer(folder+"/", "", ".yaml", "").Replace(got); got != want || status != 0 {
+		got = strings.NewReplacer(folder+"/", "", ".yaml", "").Replace(got)
+		if got != want || status != 0 {
 			t.Errorf("%s: got %q with status %d; want %q", commandLine, got, status, want)
 		}
 	}

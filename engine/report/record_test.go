@@ -79,7 +79,8 @@ func (f *flowRecord) enter(title string) *flowRecord {
 	e.Position = event.Position{File: f.file, Line: f.steps + 2, Column: 3}
 	if len(f.open) > 0 {
 		parent := f.open[len(f.open)-1]
-		if e.ParentID = parent.StepID; parent.Command == "runFlow" {
+		e.ParentID = parent.StepID
+		if parent.Command == "runFlow" {
 			e.File, e.Stack = "sub.yaml", []event.Position{parent.Position}
 		}
 	}

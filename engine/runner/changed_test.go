@@ -75,7 +75,8 @@ FLOW
 		run := &test{Request: request}
 		run.Workspace = Workspace(request)
 		var err error
-		if run.plan, err = suite.Discover(run.Workspace, request.Selection); err != nil {
+		run.plan, err = suite.Discover(run.Workspace, request.Selection)
+		if err != nil {
 			t.Fatal(err)
 		}
 		err = run.keepChanged(t.Context())

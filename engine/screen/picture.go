@@ -26,7 +26,8 @@ func (s *Screen) Steady(shoot func() ([]byte, error)) ([]byte, error) {
 	png, err := shoot()
 	for s.idler == nil && err == nil && time.Now().Before(deadline) {
 		last := png
-		if png, err = shoot(); alike(last, png) {
+		png, err = shoot()
+		if alike(last, png) {
 			break
 		}
 	}

@@ -62,7 +62,8 @@ func (s *Screen) TapAndCheck(ctx context.Context, tap Tap, budget Budget, retry 
 	}
 	before := s.recent()
 	if before == nil {
-		if before, err = s.capture(ctx, s.want(nil)); err != nil {
+		before, err = s.capture(ctx, s.want(nil))
+		if err != nil {
 			return false, err
 		}
 	}

@@ -190,7 +190,8 @@ const moving = "still moving"
 func (s *Screen) aim(ctx context.Context, q *selector.Query, found Found, place Place) (t Target, err error) {
 	t = Target{Found: found, At: found.Point()}
 	if place != nil {
-		if t.At, err = place(found.Node.Bounds); err != nil {
+		t.At, err = place(found.Node.Bounds)
+		if err != nil {
 			return t, err
 		}
 	}
@@ -199,7 +200,8 @@ func (s *Screen) aim(ctx context.Context, q *selector.Query, found Found, place 
 	}
 	aim := device.Aim{At: t.At, Moving: found.moved(q)}
 	if s.aimer != nil {
-		if aim, err = s.aimer.Aim(ctx, found.Node, t.At, place != nil); err != nil {
+		aim, err = s.aimer.Aim(ctx, found.Node, t.At, place != nil)
+		if err != nil {
 			return t, s.noteLoss(err)
 		}
 	}

@@ -51,7 +51,8 @@ func TestInteractiveBoundsAndAtomicTaps(t *testing.T) {
 			t.Errorf("%v: aims at %v, atomic %v", q, got.Target, got.Atomic)
 		}
 	}
-	if screen.Platform = device.Android; find(t, screen, id("tea"))[0].Atomic {
+	screen.Platform = device.Android
+	if find(t, screen, id("tea"))[0].Atomic {
 		t.Error("a tap on Android is atomic")
 	}
 }

@@ -33,7 +33,8 @@ func label(name, text string, bounds image.Rectangle) *node {
 func screenOf(platform device.Platform, nodes ...*node) *device.Screen {
 	var clip func(*node, image.Rectangle)
 	clip = func(n *node, window image.Rectangle) {
-		if n.Shown = n.Bounds.Intersect(window); n.Scrollable && platform == device.Web {
+		n.Shown = n.Bounds.Intersect(window)
+		if n.Scrollable && platform == device.Web {
 			window = n.Shown
 		}
 		for _, child := range n.Children {

@@ -114,7 +114,8 @@ func (c candidate) start(ctx context.Context, d *iphone) error {
 			return err
 		}
 		d.undo.Defer(release)
-		if journal, err = helper.Journal(c.ID); err != nil {
+		journal, err = helper.Journal(c.ID)
+		if err != nil {
 			return err
 		}
 	}

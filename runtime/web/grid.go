@@ -37,7 +37,8 @@ func (p *Provider) connectGrid(ctx context.Context) (c *connection, release func
 	socket, err := dialGrid(ctx, grid, session.Capability("se:cdp"))
 	if err == nil {
 		stop := func() error { socket.Close(); return quit() }
-		if c, err = connect(ctx, socket, stop); err != nil {
+		c, err = connect(ctx, socket, stop)
+		if err != nil {
 			socket.Close()
 		}
 	}

@@ -58,7 +58,8 @@ func (b *browser) Type(ctx context.Context, text string) error {
 			return err
 		}
 		if inBoxes {
-			if inBoxes, err = b.ask(ctx, "awaitNextBox"); err != nil {
+			inBoxes, err = b.ask(ctx, "awaitNextBox")
+			if err != nil {
 				return err
 			}
 		}

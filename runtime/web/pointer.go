@@ -160,7 +160,8 @@ func (b *browser) drag(ctx context.Context, pan device.Pan) error {
 	began, steps := time.Now(), max(2, int((pan.Duration-dragRest)/dragStep))
 	var err error
 	for i := 1; i <= steps && err == nil; i++ {
-		if err = device.Sleep(ctx, dragStep*time.Duration(i)-time.Since(began)); err == nil {
+		err = device.Sleep(ctx, dragStep*time.Duration(i)-time.Since(began))
+		if err == nil {
 			err = touch(ctx, "touchMove", pan.Origin.Add(pan.Delta.Mul(i).Div(steps)))
 		}
 	}

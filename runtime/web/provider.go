@@ -79,11 +79,13 @@ func (p *Provider) List(context.Context) ([]device.Info, error) {
 func (p *Provider) Doctor(context.Context) []device.Check {
 	found := device.Check{Name: "browser", OK: true}
 	path, err := chrome.Find(p.options.Browser)
-	if found.Detail = path; err != nil {
+	found.Detail = path
+	if err != nil {
 		found.OK, found.Detail, found.Fix = false, err.Error(), chrome.HowToInstall()
 	}
 	encoder := device.Check{Name: "ffmpeg", OK: true}
-	if encoder.Detail, err = exec.LookPath("ffmpeg"); err != nil {
+	encoder.Detail, err = exec.LookPath("ffmpeg")
+	if err != nil {
 		encoder.Detail = "not found; only startRecording needs it"
 	}
 	return []device.Check{found, encoder}
@@ -112,7 +114,8 @@ func (p *Provider) connectLocal(ctx context.Context) (c *connection, release fun
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.local == nil || p.local.lost() {
-		if p.local, err = p.start(ctx); err != nil {
+		p.local, err = p.start(ctx)
+		if err != nil {
 			return nil, nil, err
 		}
 	}
@@ -141,7 +144,8 @@ func startAndConnect(ctx context.Context, path string, flags []string) (c *conne
 	if err != nil {
 		return nil, "", err
 	}
-	if c, err = connect(ctx, process.Pipe, process.Close); err != nil {
+	c, err = connect(ctx, process.Pipe, process.Close)
+	if err != nil {
 		defer process.Close()
 		return nil, process.Output(), fmt.Errorf("%s did not start: %w", path, err)
 	}

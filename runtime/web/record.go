@@ -30,7 +30,8 @@ func (b *browser) Record(ctx context.Context, file string) (func(context.Context
 	if err != nil {
 		return nil, device.Refused("recording a browser takes ffmpeg; install it and put it on the PATH")
 	}
-	if file, err = filepath.Abs(file); err != nil {
+	file, err = filepath.Abs(file)
+	if err != nil {
 		return nil, err
 	}
 	if err := b.startPictures(ctx); err != nil {

@@ -109,7 +109,8 @@ func (b *browser) closeTabs(ctx context.Context, chosen func(*tab) bool) error {
 			if !chosen(t) {
 				continue
 			}
-			if gone = false; !closing[t] {
+			gone = false
+			if !closing[t] {
 				closing[t] = true
 				devtools.Send(b.conn.Browser, target.CloseTarget, target.CloseTargetParams{TargetID: t.id})
 			}

@@ -151,7 +151,8 @@ func (c *Client) exchange(ctx context.Context, method, path string, body any) (s
 	defer cancel()
 	var payload []byte
 	if body != nil {
-		if payload, err = json.Marshal(body); err != nil {
+		payload, err = json.Marshal(body)
+		if err != nil {
 			return 0, nil, err
 		}
 	}

@@ -36,7 +36,8 @@ func Start(path string, flags []string) (_ *Process, err error) {
 			os.RemoveAll(folder)
 		}
 	}()
-	if folder, err = filepath.Abs(folder); err != nil {
+	folder, err = filepath.Abs(folder)
+	if err != nil {
 		return nil, err
 	}
 	output, err := os.Create(filepath.Join(folder, "output"))
