@@ -2,9 +2,12 @@ package workspace
 
 import "maestro-tools/analysis/flow"
 
-// A server holds thousands of flows for hours, and needs few of them whole at a
+// A server or a check holds thousands of flows, and needs few of them whole at a
 // time. Past a budget the workspace keeps only a flow's text and its digest, which
 // is enough for the include graph, and parses it again when Flow asks for it.
+
+// Budget keeps about a thousand flows of 60 lines whole, in 50 MB.
+const Budget = 60_000
 
 // SetBudget bounds the flows on disk that stay whole, by their number of slots. There is no bound by default.
 func (w *Workspace) SetBudget(slots int) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -12,6 +13,7 @@ import (
 	"maestro-tools/analysis/drift"
 	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/lint"
+	"maestro-tools/analysis/secret"
 	"maestro-tools/analysis/source"
 	"maestro-tools/analysis/workspace"
 	"maestro-tools/cmd/maestro-ls/internal/findings"
@@ -69,6 +71,7 @@ func check(command *cobra.Command, flags checkFlags, paths []string) error {
 		paths = []string{"."}
 	}
 	ws := workspace.New(mode)
+	ws.SetBudget(workspace.Budget)
 	files, err := ws.Gather(paths)
 	if err != nil {
 		return err
@@ -87,11 +90,15 @@ func check(command *cobra.Command, flags checkFlags, paths []string) error {
 		report.Fixed, unwritten = fix(ws, linter, files, func(text string) { command.PrintErrln("maestro-ls:", text) })
 	}
 	var found source.Diagnostics
+	secrets := secret.NewSet()
 	for _, path := range files {
-		found = append(found, linter.Check(path)...)
+		secrets.Declare(ws.Settings(path).Secrets...)
 	}
-	// The linter masks a file's own secrets, but one file may spell out another's.
-	secrets := ws.Secrets(files...)
+	for path := range withinBudget(ws, files) {
+		found = append(found, linter.Check(path)...)
+		// The linter masks a file's own secrets, but one file may spell out another's.
+		ws.AddSecrets(secrets, path)
+	}
 	for _, d := range lint.FoldHints(found) {
 		report.Diagnostics = append(report.Diagnostics, secrets.Diagnostic(d))
 	}
@@ -103,6 +110,22 @@ func check(command *cobra.Command, flags checkFlags, paths []string) error {
 		return exit(exitErrors)
 	}
 	return nil
+}
+
+// withinBudget yields the files, and trims the workspace now and then. To trim after
+// each file could cost the linter what it knows across files every time.
+func withinBudget(ws *workspace.Workspace, files []string) iter.Seq[string] {
+	const batch = 500
+	return func(yield func(string) bool) {
+		for i, path := range files {
+			if !yield(path) {
+				return
+			}
+			if (i+1)%batch == 0 {
+				ws.Trim()
+			}
+		}
+	}
 }
 
 func wantsColour(out io.Writer) bool {

@@ -21,7 +21,7 @@ func fix(ws *workspace.Workspace, linter *lint.Linter, files []string, tell func
 	originals, texts, counts := map[string]string{}, map[string]string{}, map[string]int{}
 	for round, pending := 0, files; round < maxRounds; round++ {
 		var changed []string
-		for _, path := range pending {
+		for path := range withinBudget(ws, pending) {
 			found := linter.Check(path)
 			text, n := found.ApplySafeFixes()
 			if n == 0 {

@@ -32,11 +32,8 @@ type diagnostics struct {
 	prompted bool
 }
 
-// budget keeps about a thousand flows of 60 lines whole, in 50 MB.
-const budget = 60_000
-
 func newDiagnostics(ws *workspace.Workspace) diagnostics {
-	ws.SetBudget(budget)
+	ws.SetBudget(workspace.Budget)
 	return diagnostics{linter: lint.New(ws), waiting: map[string]bool{}, published: map[string][]byte{}, searching: map[string]bool{}, refused: map[string]bool{}}
 }
 
