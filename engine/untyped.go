@@ -97,7 +97,9 @@ func (u *untyped) set(name, value string) {
 }
 
 func (u *untyped) list() []string {
-	return slices.DeleteFunc(slices.AppendSeq(slices.Clone(u.Values), maps.Values(u.latest)), u.secrets.IsJudged)
+	values := slices.DeleteFunc(slices.AppendSeq(slices.Clone(u.Values), maps.Values(u.latest)), u.secrets.IsJudged)
+	slices.Sort(values)
+	return slices.Compact(values)
 }
 
 // typedOpenly clears the values that are part of a text for an ordinary field.

@@ -16,35 +16,52 @@ import (
 // If the flow ends first, the value is masked. Other events cannot wait without
 // holding up all that follow, so they have such a value masked at once.
 func Stream(secrets *secret.Set, next event.Observer) event.Observer {
-	waiting := map[int][]event.Event{} // by flow
+	gates := map[int]*gate{} // by flow
 	return func(e event.Event) {
-		lines := waiting[e.FlowID]
-		if len(lines) == 0 && (len(e.Untyped) == 0 || e.Message == "" && e.Target == nil && e.Properties == nil && !setsValues(e)) {
-			next(e)
-			return
+		if gates[e.FlowID] == nil {
+			gates[e.FlowID] = &gate{secrets: secrets, next: next, untyped: secret.NewSet()}
 		}
-		untyped := setOf(e.Untyped)
-		isLine := e.Kind == event.Log && e.Level == event.Info
-		follows := len(lines) > 0 && lines[len(lines)-1].StepID == e.StepID
-		if isLine && (follows || untyped.Mask(e.Message) != e.Message) {
-			waiting[e.FlowID] = append(lines, e)
-			return
+		gates[e.FlowID].pass(e)
+		if e.Kind == event.FlowEnd {
+			delete(gates, e.FlowID)
 		}
-		ready := slices.IndexFunc(lines, func(line event.Event) bool { return untyped.Mask(line.Message) != line.Message })
-		if ready < 0 || e.Kind == event.FlowEnd {
-			ready = len(lines)
-		}
-		for _, line := range lines[:ready] {
-			next(Event(untyped, Event(secrets, line)))
-		}
-		waiting[e.FlowID] = lines[ready:]
-		next(Untyped(e, e.Untyped))
 	}
 }
 
+// gate is Stream for one flow.
+type gate struct {
+	secrets *secret.Set
+	next    event.Observer
+	values  []string
+	untyped *secret.Set // of values
+	waiting []event.Event
+}
+
+func (g *gate) pass(e event.Event) {
+	if !slices.Equal(e.Untyped, g.values) {
+		g.values, g.untyped = e.Untyped, setOf(e.Untyped)
+	}
+	mustWait := func(line event.Event) bool { return g.untyped.Mask(line.Message) != line.Message }
+	// The lines of one script stay in their order.
+	follows := len(g.waiting) > 0 && g.waiting[len(g.waiting)-1].StepID == e.StepID
+	if e.Kind == event.Log && e.Level == event.Info && len(g.values) > 0 && (follows || mustWait(e)) {
+		g.waiting = append(g.waiting, e)
+		return
+	}
+	for len(g.waiting) > 0 && (e.Kind == event.FlowEnd || !mustWait(g.waiting[0])) {
+		g.next(Event(g.untyped, Event(g.secrets, g.waiting[0])))
+		g.waiting = g.waiting[1:]
+	}
+	if len(g.values) > 0 {
+		e = withoutValues(g.untyped, e)
+	}
+	g.next(e)
+}
+
 // Untyped masks values that may yet turn out to be passwords.
-func Untyped(e event.Event, values []string) event.Event {
-	untyped := setOf(values)
+func Untyped(e event.Event, values []string) event.Event { return withoutValues(setOf(values), e) }
+
+func withoutValues(untyped *secret.Set, e event.Event) event.Event {
 	for _, word := range strings.Fields(e.Source) {
 		if path := strings.Trim(word, `"',{}`); slices.Contains([]string{".yaml", ".yml", ".js"}, filepath.Ext(path)) {
 			untyped.KeepPath(path)

@@ -100,3 +100,13 @@ func TestCtrlCDoesNotWaitForPlanning(t *testing.T) {
 	}
 	holds(t, read(t, "report.xml"), 1, "interrupted before it began")
 }
+
+func TestAFailedRunWithNoFormatLeavesNoGreenReportAtItsOutput(t *testing.T) {
+	inFolder(t, threeFlows)
+	r, request := onFakeDevice(t, fake.New()), requestFor("b.yaml")
+	request.Report.Format, request.Report.Output = "junit", "r.xml"
+	play(t, r, request, 0)
+	request.Report.Format, request.Env = "", map[string]string{"B": "false"}
+	play(t, r, request, 1)
+	holds(t, read(t, "r.xml"), 0, "SUCCESS")
+}

@@ -51,8 +51,6 @@ func (t *test) run(ctx context.Context) (passed bool, err error) {
 	} else {
 		// The reports say why nothing ran, so that those of an earlier run are not taken for this one's.
 		t.refuse(err, out.emit)
-		// An `@FILE` that is missing may have held the `--format`.
-		report.Output(t.Report).Withdraw()
 	}
 	run := out.end(passed, ctx.Err() != nil)
 	run.Mask(t.runner.Secrets.Mask)
@@ -60,6 +58,10 @@ func (t *test) run(ctx context.Context) (passed bool, err error) {
 		report.Output(t.Report).Summarise(out.console, run)
 	}
 	settleMarks(run)
+	if run.Failed() && t.Report.Format == "" {
+		// `--format` was forgotten, or stood in an `@FILE` that is missing.
+		report.Output(t.Report).Withdraw()
+	}
 	return !run.Failed(), errors.Join(err, report.Output(t.Report).Save(out.console, run))
 }
 
