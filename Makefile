@@ -1,8 +1,11 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PREFIX ?= $(HOME)/.local
 
-# What ships is built without cgo or local paths. Other builds share the tests' cache.
-RELEASE = CGO_ENABLED=0 GOFLAGS=-trimpath
+# Nothing here needs the C library, and loading it costs each run 1.4 MiB.
+export CGO_ENABLED = 0
+
+# What ships is built without local paths. Other builds share the tests' cache.
+RELEASE = GOFLAGS=-trimpath
 GOBUILD = $(BUILDENV) go build -ldflags "-s -w -X main.version=$(VERSION)"
 vsix: BUILDENV = $(if $(filter host,$(VSIX_TARGETS)),,$(RELEASE))
 
@@ -22,7 +25,7 @@ test: ## Run the Go tests, installing Chromium, adb and ffmpeg if they are missi
 
 test-race: ## Run them, and the programs that they start, under the race detector
 	@.ci/need browser adb ffmpeg
-	GOFLAGS="-race $$(go env GOFLAGS)" go test ./...
+	CGO_ENABLED=1 GOFLAGS="-race $$(go env GOFLAGS)" go test ./...
 
 lint: lint-go lint-vscode lint-js lint-workflows ## Run every linter
 
@@ -47,7 +50,9 @@ generate: conformance-docs ## Write the pages that come from the code
 bench-suite: ## Time a suite and weigh its heap, per flow, at 100 and 1,000 flows
 	go test -run '^$$' -bench Suite -benchtime 3x ./engine/runner
 
-bench: bench-ls bench-run ## Measure both programs beside their peers
+# One at a time, even under -j, since each needs a quiet machine.
+bench: ## Print the figures of docs/performance.md (Linux, about 15 minutes)
+	$(MAKE) -j1 bench-run bench-warm bench-suite bench-trace $(if $(MAESTRO_CORPUS),bench-counts) bench-ls soak-ls bench-check
 
 install: build ## Copy both programs to PREFIX/bin (~/.local/bin)
 	install -d "$(DESTDIR)$(PREFIX)/bin"

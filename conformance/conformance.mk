@@ -65,8 +65,8 @@ BENCH_NEEDS := conformance/bench/run/node_modules bin/apps/mui/dist/app.js bin/a
 bench-run: $(HARNESS) $(BENCH_NEEDS) ## Time maestro-run, Playwright and Maestro on three web apps (Linux, about 6 minutes)
 	@go run ./conformance/bench/run $(BENCHFLAGS)
 
-bench-trace: $(BENCH_NEEDS) ## Time maestro-run with each value of --trace; ONLY=regexp picks cases
-	@go run ./conformance/bench/run -traces -only "$(ONLY)" $(BENCHFLAGS)
+bench-trace: $(BENCH_NEEDS) ## Time the shop's 50 steps with each value of --trace; ONLY=regexp picks other cases
+	@go run ./conformance/bench/run -traces -only "$(or $(ONLY),shop-long)" $(BENCHFLAGS)
 
 bench-playwright: $(BENCH_NEEDS) ## The same without Maestro or Java, and step by step; ONLY=regexp picks cases
 	@go run ./conformance/bench/run -maestro-runs 0 -steps -only "$(ONLY)" $(BENCHFLAGS)

@@ -53,25 +53,30 @@ type Reply[R any] struct {
 
 // Send queues a command. The browser gets commands in the order of their sending.
 func Send[P, R any](s *Session, command cdp.Command[P, R], params P) Reply[R] {
+	answer, err := s.send(command.Method, params)
+	return Reply[R]{s, answer, err}
+}
+
+func (s *Session) send(method string, params any) (chan *cdproto.Message, error) {
 	encoded, err := jsonv2.Marshal(params, chromedp.DefaultMarshalOptions)
 	if err != nil {
-		return Reply[R]{err: err}
+		return nil, err
 	}
-	reply := Reply[R]{session: s, answer: make(chan *cdproto.Message, 1)}
+	answer := make(chan *cdproto.Message, 1)
 	c := s.conn
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if s.cause != nil {
-		return Reply[R]{err: s.cause}
+		return nil, s.cause
 	}
 	c.lastID++
-	s.pending[c.lastID] = reply.answer
-	c.queue = append(c.queue, &cdproto.Message{ID: c.lastID, SessionID: s.id, Method: cdproto.MethodType(command.Method), Params: encoded})
+	s.pending[c.lastID] = answer
+	c.queue = append(c.queue, &cdproto.Message{ID: c.lastID, SessionID: s.id, Method: cdproto.MethodType(method), Params: encoded})
 	select {
 	case c.queued <- struct{}{}:
 	default:
 	}
-	return reply
+	return answer, nil
 }
 
 // Wait returns the result. If the browser rejects the command, the error is a *cdproto.Error.
