@@ -53,3 +53,14 @@ func children(parent ast.Node, visit func(ast.Node)) {
 		return node == parent
 	})
 }
+
+// RegExps lists the regular expressions that are written in a tree.
+func RegExps(tree *ast.Program) (literals []*ast.RegExpLiteral) {
+	inspect(tree, func(node ast.Node) bool {
+		if literal, ok := node.(*ast.RegExpLiteral); ok {
+			literals = append(literals, literal)
+		}
+		return true
+	})
+	return literals
+}

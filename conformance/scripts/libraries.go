@@ -18,6 +18,7 @@ var libraries = [][2]string{
 	{"jssha/dist/sha.js", `['SHA-1', 'SHA-512', 'SHA3-256'].map(kind => new jsSHA(kind, 'TEXT', {hmacKey: {value: 'ké', format: 'TEXT'}}).update('é😀').getHash('B64'))`},
 	{"js-sha256/build/sha256.min.js", `[sha256('é'), sha256.hmac('key', new Uint8Array([1, 2])), sha224(new ArrayBuffer(3))]`},
 	{"crypto-js/crypto-js.js", `[CryptoJS.HmacSHA256('é', 'key'), CryptoJS.MD5('a'), CryptoJS.AES.encrypt('text', CryptoJS.MD5('k'), {iv: CryptoJS.MD5('i')})]`},
+	{"js-base64/base64.js", `[Base64.encode('é😀'), Base64.decode('w6nwn5iA')]`},
 	{"dayjs/dayjs.min.js", `[dayjs('2031-01-31').add(1, 'month').format('dddd D MMM YYYY h:mm A'), dayjs(2e12).diff('2031-03-04', 'day')]`},
 	{"moment/min/moment-with-locales.min.js", `[moment(2e12).locale('de').format('LLLL'), moment('4.3.31', 'D.M.YY').from(2e12)]`},
 	{"luxon/build/global/luxon.min.js", `const t = luxon.DateTime.fromMillis(2e12, {zone: 'America/New_York'}); [t.plus({months: 7}).toISO(), t.setLocale('fr').toFormat('cccc d LLLL'), t.toLocaleString(luxon.DateTime.DATETIME_FULL)]`},

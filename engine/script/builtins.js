@@ -1,12 +1,27 @@
 // Mends the built-ins that would give another answer than Maestro's without an error.
 (function (native) {
   "use strict";
-  const { isoDate, toWall, fromWall } = native;
+  const { isoDate, toWall, fromWall, mendSource } = native;
   const { construct } = Reflect;
   const { isPrototypeOf } = Object.prototype;
   const NativeDate = Date;
   const { parse: nativeParse, UTC } = Date;
   const { getTime, setTime } = Date.prototype;
+
+  /** Changes the arguments of a constructor. @type {(name: string, change: (args: *[]) => *[], traps?: object) => void} */
+  function intercept(name, change, traps) {
+    const original = globalThis[name];
+    // The interpreter's own `instanceof` throws for a proxy.
+    Object.defineProperty(original, Symbol.hasInstance, {
+      value(value) {
+        return isPrototypeOf.call(this.prototype, value);
+      },
+    });
+    globalThis[name] = original.prototype.constructor = new Proxy(original, {
+      construct: (target, args, newTarget) => construct(target, change(args), newTarget),
+      ...traps,
+    });
+  }
 
   // Local times are worked out in UTC, as what the wall clock shows, since the
   // interpreter misplaces those that a change of daylight time skips or repeats.
@@ -22,16 +37,19 @@
       return setTime.call(this, fromWall(setInUTC.apply(wall, values)));
     };
   }
-  // The interpreter's own `instanceof` throws for a proxy.
-  Object.defineProperty(NativeDate, Symbol.hasInstance, {
-    value(value) {
-      return isPrototypeOf.call(this.prototype, value);
-    },
+  intercept("Date", (args) => {
+    if (args.length > 1) return [fromWall(UTC(...args))];
+    return typeof args[0] === "string" ? [parse(args[0])] : args;
   });
-  globalThis.Date = NativeDate.prototype.constructor = new Proxy(NativeDate, {
-    construct(target, args, newTarget) {
-      if (args.length > 1) return construct(target, [fromWall(UTC(...args))], newTarget);
-      return construct(target, typeof args[0] === "string" ? [parse(args[0])] : args, newTarget);
+
+  // See surrogates.go.
+  const NativeRegExp = RegExp;
+  const mended = ([source, flags]) => [typeof source === "string" && !String(flags ?? "").includes("u") ? mendSource(source) : source, flags];
+  intercept("RegExp", mended, { apply: (target, _, args) => target(...mended(args)) });
+  // `split` takes quadratic time with any constructor but the interpreter's own.
+  Object.defineProperty(NativeRegExp, Symbol.species, {
+    get() {
+      return this.prototype === NativeRegExp.prototype ? NativeRegExp : this;
     },
   });
 
@@ -44,7 +62,7 @@
   };
 
   for (const name of "$1 $2 $3 $4 $5 $6 $7 $8 $9 lastMatch lastParen leftContext rightContext".split(" ")) {
-    Object.defineProperty(RegExp, name, {
+    Object.defineProperty(NativeRegExp, name, {
       get() {
         throw new TypeError(`RegExp.${name} is not supported here; use what \`exec\` or \`match\` returns`);
       },

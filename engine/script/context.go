@@ -69,7 +69,7 @@ func (c *Context) Run(ctx context.Context, file *source.File, variables map[stri
 func (c *Context) Eval(ctx context.Context, code string, variables map[string]string) (string, error) {
 	return guarded(ctx, c, c.options.Timeout, func(m *machine) (string, error) {
 		m.enter(variables, "")
-		value, err := m.eval(goja.Undefined(), m.vm.ToValue(code))
+		value, err := m.eval(goja.Undefined(), m.vm.ToValue(mendExpression(code)))
 		if err != nil {
 			return "", err
 		}

@@ -10,21 +10,6 @@ import (
 	"time"
 )
 
-// dates is what builtins.js calls.
-func (m *machine) dates() map[string]any {
-	return map[string]any{
-		"toWall":   func(ms float64) float64 { return toWall(ms, time.Local) },
-		"fromWall": func(wall float64) float64 { return fromWall(wall, time.Local) },
-		"isoDate": func(text string) string {
-			iso, err := isoDate(text)
-			if err != nil {
-				m.throw("RangeError", err)
-			}
-			return iso
-		},
-	}
-}
-
 // toWall gives the moment at which a clock in UTC shows what the zone's clock shows at ms.
 func toWall(ms float64, zone *time.Location) float64 {
 	_, offset := time.UnixMilli(int64(ms)).In(zone).Zone()

@@ -60,6 +60,7 @@ func (m *machine) compile(f *source.File) (*goja.Program, error) {
 	c := &compiled{file: f, wrapped: file.NewFile(f.Path, text, 1)}
 	tree, err := parser.ParseFile(nil, f.Path, text, 0, noSourceMaps)
 	if err == nil {
+		mendLiterals(tree)
 		c.program, err = goja.CompileAST(tree, strict)
 	}
 	if faults, ok := errors.AsType[parser.ErrorList](err); ok {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/dop251/goja"
 )
@@ -25,9 +26,9 @@ var (
 	//go:embed prelude.js
 	preludeSource string
 
-	builtins    = sync.OnceValue(func() *goja.Program { return goja.MustCompile("builtins", builtinsSource, strict) })
-	intlProgram = sync.OnceValue(func() *goja.Program { return goja.MustCompile("intl", intlSource, strict) })
-	prelude     = sync.OnceValue(func() *goja.Program { return goja.MustCompile("prelude", preludeSource, strict) })
+	builtinsProgram = sync.OnceValue(func() *goja.Program { return goja.MustCompile("builtins", builtinsSource, strict) })
+	intlProgram     = sync.OnceValue(func() *goja.Program { return goja.MustCompile("intl", intlSource, strict) })
+	prelude         = sync.OnceValue(func() *goja.Program { return goja.MustCompile("prelude", preludeSource, strict) })
 )
 
 // machine is the interpreter and what the running code can see.
@@ -52,7 +53,7 @@ func newMachine(options Options) *machine {
 	must(m.maestro.Set("platform", options.Platform))
 	global := m.global
 	m.limitJSONDepth()
-	m.install(builtins(), m.dates())
+	m.install(builtinsProgram(), m.builtins())
 	m.install(intlProgram(), m.intl())
 	helpers, err := vm.RunProgram(prelude())
 	must(err)
@@ -87,6 +88,22 @@ func (m *machine) install(program *goja.Program, native any) {
 	function, _ := goja.AssertFunction(value)
 	_, err = function(goja.Undefined(), m.vm.ToValue(native))
 	must(err)
+}
+
+// builtins is what builtins.js calls.
+func (m *machine) builtins() map[string]any {
+	return map[string]any{
+		"mendSource": m.mendSource,
+		"toWall":     func(ms float64) float64 { return toWall(ms, time.Local) },
+		"fromWall":   func(wall float64) float64 { return fromWall(wall, time.Local) },
+		"isoDate": func(text string) string {
+			iso, err := isoDate(text)
+			if err != nil {
+				m.throw("RangeError", err)
+			}
+			return iso
+		},
+	}
 }
 
 // openScope stands before the global object, and claims to have every name. So strict code

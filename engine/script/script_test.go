@@ -81,6 +81,15 @@ func TestLocalTimesAtAChangeOfTheClocks(t *testing.T) {
 	}...)
 }
 
+// A file's patterns are mended in another place than an expression's.
+func TestPatternsInAFileFindEmoji(t *testing.T) {
+	c := New(Options{})
+	if err := run(t, c, `output.text = "a😀b".replace(/[\uD800-\uDBFF][\uDC00-\uDFFF]/, "-")`, nil); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, c, nil, [2]string{"output.text", "a-b"})
+}
+
 func TestAddresses(t *testing.T) {
 	base, _ := resolve(nil, "https://shop.test/a/b")
 	for address, want := range map[string]string{
