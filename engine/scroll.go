@@ -34,6 +34,8 @@ func (r *run) scroll(*flow.NoArgs) error {
 // The finger moves away from where the content lies.
 var opposite = map[string]string{"UP": "DOWN", "DOWN": "UP", "LEFT": "RIGHT", "RIGHT": "LEFT"}
 
+var unitSteps = map[string]image.Point{"UP": {Y: -1}, "DOWN": {Y: 1}, "LEFT": {X: -1}, "RIGHT": {X: 1}}
+
 // search is a `scrollUntilVisible` with its values evaluated.
 type search struct {
 	query     *selector.Query
@@ -44,8 +46,8 @@ type search struct {
 	swipe     time.Duration
 	// before is the screen at the last swipe.
 	before *screen.Capture
-	// ended counts the panes of a page that were scrolled to their end.
-	ended int
+	// stuck counts the turns of the wheel that moved nothing, as over a pane behind a dialog.
+	stuck int
 	// passed holds the screens so far, for the near misses.
 	passed []*device.Screen
 }
@@ -129,15 +131,8 @@ func (s *search) done(element screen.Found) bool {
 
 // along is how far an offset goes in the direction of the search.
 func (s *search) along(offset image.Point) int {
-	switch s.direction {
-	case "UP":
-		return -offset.Y
-	case "RIGHT":
-		return offset.X
-	case "LEFT":
-		return -offset.X
-	}
-	return offset.Y
+	unit := unitSteps[s.direction]
+	return offset.X*unit.X + offset.Y*unit.Y
 }
 
 func abs(n int) int { return max(n, -n) }
@@ -154,7 +149,7 @@ func (r *run) uncover(s *search, element screen.Found) error {
 
 // area is the container that the element is in, or is most likely to be in.
 func (s *search) area(in *screen.Capture) image.Rectangle {
-	area, ok := selector.ScrollArea(in.Screen, s.query, s.direction == "UP" || s.direction == "DOWN", s.ended)
+	area, ok := selector.ScrollArea(in.Screen, s.query, unitSteps[s.direction], s.stuck)
 	area = area.Intersect(in.Viewport)
 	if !ok || area.Empty() {
 		return in.Viewport
@@ -165,7 +160,7 @@ func (s *search) area(in *screen.Capture) image.Rectangle {
 func (s *search) pan(element screen.Found) (device.Pan, error) {
 	in := element.In
 	if in.Platform == device.Web && s.before != nil && s.before.Same(in) {
-		s.ended++
+		s.stuck++
 	}
 	area := s.area(in)
 	pan, err := planPan(in.Viewport, device.Centre(area), towardsEdge(area, device.Centre(area), opposite[s.direction]), s.swipe)

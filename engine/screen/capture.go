@@ -44,7 +44,9 @@ func (c *Capture) holds(want device.Want) bool {
 // foresaw is holds for queries that are known to be valid, which the foreseen ones then cover.
 func (c *Capture) foresaw(want device.Want) bool {
 	if c.Platform == device.Web {
-		want.CSS = slices.DeleteFunc(want.CSS, func(query string) bool { return slices.Contains(c.want.ForeseenCSS, query) })
+		want.CSS = slices.DeleteFunc(want.CSS, func(query string) bool {
+			return slices.Contains(c.want.ForeseenCSS, query) && !slices.Contains(c.UnmarkedCSS, query)
+		})
 	}
 	return c.holds(want)
 }

@@ -49,10 +49,10 @@ func (t *tree) fraction(i int) float64 {
 
 // ScrollArea returns the shown part of the container to swipe in, in search of
 // q: the target's own nearest, even while the target is out of sight. Without a
-// target it is the largest, less the first skip of them. It returns false if the
-// whole screen should scroll, as it should after the smallest.
-func ScrollArea(screen *device.Screen, q *Query, vertical bool, skip int) (image.Rectangle, bool) {
-	onWeb := screen.Platform == device.Web
+// target it follows searchOrder, less the first skip. It returns false if the
+// whole screen should scroll. towards is a unit step in the search's direction.
+func ScrollArea(screen *device.Screen, q *Query, towards image.Point, skip int) (image.Rectangle, bool) {
+	onWeb, vertical := screen.Platform == device.Web, towards.Y != 0
 	for _, t := range []*tree{visibleTree(screen), unhiddenTree(screen)} {
 		found := newResolver(t).find(q)
 		if len(found) == 0 {
@@ -70,17 +70,38 @@ func ScrollArea(screen *device.Screen, q *Query, vertical bool, skip int) (image
 		}
 		break
 	}
-	var panes []*device.Node
+	turns := searchOrder(screen, towards)
+	if pane := turns[skip%len(turns)]; pane != nil {
+		return pane.Shown, true
+	}
+	return image.Rectangle{}, false
+}
+
+// searchOrder lists the containers that may hold a target which is not built yet,
+// the largest first. Nil stands for the whole screen. A page's panes that are at
+// their end come after it, as the wheel would carry the others out of sight.
+func searchOrder(screen *device.Screen, towards image.Point) []*device.Node {
+	onWeb, vertical := screen.Platform == device.Web, towards.Y != 0
+	var panes, ended []*device.Node
 	for _, e := range wholeTree(screen).elements {
-		if canScroll(e.Node) && (onWeb && overflows(e.Node, vertical) || !onWeb && runs(e.Node, vertical)) {
-			panes = append(panes, e.Node)
+		switch n := e.Node; {
+		case !canScroll(n):
+		case onWeb && goesOn(n, towards), !onWeb && runs(n, vertical):
+			panes = append(panes, n)
+		case onWeb && overflows(n, vertical):
+			ended = append(ended, n)
 		}
 	}
 	slices.SortStableFunc(panes, func(a, b *device.Node) int { return cmp.Compare(area(b.Shown), area(a.Shown)) })
-	if turn := skip % (len(panes) + 1); turn < len(panes) {
-		return panes[turn].Shown, true
+	if onWeb {
+		// A smaller pane over the middle would take the wheel, in steps too long for it.
+		for i := 1; i < len(panes); i++ {
+			if device.Centre(panes[0].Shown).In(panes[i].Shown) {
+				panes[0], panes[i] = panes[i], panes[0]
+			}
+		}
 	}
-	return image.Rectangle{}, false
+	return slices.Concat(panes, []*device.Node{nil}, ended)
 }
 
 // unhiddenTree holds what scrolling could reveal.
@@ -100,6 +121,20 @@ func runs(n *device.Node, vertical bool) bool { return (n.Shown.Dy() > n.Shown.D
 func overflows(container *device.Node, vertical bool) bool {
 	for n := range container.All() {
 		if !n.Bounds.Empty() && sticksOut(n.Bounds, container.Shown, vertical) {
+			return true
+		}
+	}
+	return false
+}
+
+// goesOn reports whether a container has content beyond its edge in a direction, by more than rounding.
+func goesOn(container *device.Node, towards image.Point) bool {
+	edge := container.Bounds.Inset(-1)
+	for n := range container.All() {
+		b := n.Bounds
+		beyond := towards.Y > 0 && b.Max.Y > edge.Max.Y || towards.Y < 0 && b.Min.Y < edge.Min.Y ||
+			towards.X > 0 && b.Max.X > edge.Max.X || towards.X < 0 && b.Min.X < edge.Min.X
+		if beyond && !b.Empty() {
 			return true
 		}
 	}

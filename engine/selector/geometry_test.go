@@ -28,6 +28,7 @@ func TestFractionAndPoint(t *testing.T) {
 
 func TestScrollArea(t *testing.T) {
 	large, small, wide := box(0, 0, 300, 600), box(300, 0, 100, 300), box(0, 700, 400, 100)
+	down, right := image.Pt(0, 1), image.Pt(1, 0)
 	for _, platform := range []device.Platform{device.Android, device.Web} {
 		screen := screenOf(platform,
 			fixture{Scrollable: true, Bounds: large}.holding(label("", "in large", box(0, 900, 50, 40))),
@@ -40,11 +41,11 @@ func TestScrollArea(t *testing.T) {
 			page = image.Rectangle{}
 		}
 		for _, test := range []struct {
-			sought   string
-			vertical bool
-			want     image.Rectangle
-		}{{"in small", true, small}, {"in wide", false, wide}, {"not built yet", true, large}, {"not built yet", false, wide}, {"on the page", true, page}} {
-			if got, ok := ScrollArea(screen, text(test.sought), test.vertical, 0); got != test.want || ok == got.Empty() {
+			sought  string
+			towards image.Point
+			want    image.Rectangle
+		}{{"in small", down, small}, {"in wide", right, wide}, {"not built yet", down, large}, {"not built yet", right, wide}, {"on the page", down, page}} {
+			if got, ok := ScrollArea(screen, text(test.sought), test.towards, 0); got != test.want || ok == got.Empty() {
 				t.Errorf("%s, %+v: got %v, %v", platform, test, got, ok)
 			}
 		}

@@ -30,7 +30,7 @@ var workloads = map[string]func(*device.Screen) bool{
 		text("Add"), {ContainsChild: text("Add")}, {Text: new("In stock"), Index: new(0)},
 	}}, 1),
 	"near misses": func(s *device.Screen) bool { return len(NearMisses(s, text("Item"))) == maxNearMisses },
-	"scroll area": func(s *device.Screen) bool { _, ok := ScrollArea(s, text("Add"), true, 0); return ok },
+	"scroll area": func(s *device.Screen) bool { _, ok := ScrollArea(s, text("Add"), image.Pt(0, 1), 0); return ok },
 	"picker":      func(s *device.Screen) bool { _, q := NewPicker(s).At(image.Pt(3, 400), nil); return q != nil },
 }
 

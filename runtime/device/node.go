@@ -17,6 +17,8 @@ type Screen struct {
 
 	// Incomplete says why the tree may lack elements that are on the screen, if it may.
 	Incomplete string
+	// UnmarkedCSS holds the foreseen queries that match a picture which the tree leaves out.
+	UnmarkedCSS []string
 	// Answer is the button of a system alert that gives the answer which the
 	// flow's permissions ask for, or nil. The engine taps it; a driver never does.
 	Answer *Node

@@ -34,7 +34,7 @@ function capture(asked, foreseen, limit) {
   frames = [];
   captured = new Map();
   const root = document.documentElement, screen = viewport();
-  const walk = { queries, screen, left: limit, rows: [], inline: new Map(), focused: focusedElement() };
+  const walk = { asked, queries, unmarked: new Set(), screen, left: limit, rows: [], inline: new Map(), focused: focusedElement() };
   // The tab's own document is not marked: where no container scrolls, the page does.
   const page = document.scrollingElement;
   const scrolls = window !== top && page && (page.scrollHeight > innerHeight || page.scrollWidth > innerWidth);
@@ -46,7 +46,7 @@ function capture(asked, foreseen, limit) {
     throw error;
   }
   const rows = JSON.stringify(walk.rows);
-  return rows.length > limit ? { tooLarge: true } : { viewport: screen, rows };
+  return rows.length > limit ? { tooLarge: true } : { viewport: screen, rows, unmarked: [...walk.unmarked] };
 }
 
 // emit gives up as soon as the rows are certain to pass the limit.
@@ -102,9 +102,11 @@ function visit(walk, element, parent) {
   if (row.s || row.f & HIDDEN) row.h = handleOf(element);
   if (layer.seen) captured.set(row.h, layer.seen);
 
-  // A picture and its parts count only where a flow could name them.
-  if ((tag === 'img' || element instanceof SVGElement) && !row.t && !row.i && !row.c) layer.depth--;
-  else emit(walk, row);
+  // A picture and its parts count only where this step could name them. A later step's query must not change the tree.
+  if ((tag === 'img' || element instanceof SVGElement) && !row.t && !row.i && !row.c?.some((query) => walk.asked.includes(query))) {
+    layer.depth--;
+    if (layer.drawn) row.c?.forEach((query) => walk.unmarked.add(query));
+  } else emit(walk, row);
   for (const child of elements) visit(walk, child, layer);
   if (layer.style?.display === 'none') walk.inline.set(element, { text: '' });
   if (layer.style && !(row.f & HIDDEN) && !layer.mute && !OPAQUE.has(tag) && !FIELDS.has(tag)) joinSentence(walk, element, layer);

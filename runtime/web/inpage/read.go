@@ -20,6 +20,7 @@ import (
 type snapshot struct {
 	BadQuery *string
 	TooLarge bool
+	Unmarked []string
 	Viewport box
 	Rows     string // a JSON list of row; text crosses the protocol far faster than objects do
 }
@@ -103,6 +104,7 @@ type Frames func(context.Context, cdp.FrameID) (World, error)
 type capture struct {
 	frames        Frames
 	css, foreseen []string
+	unmarked      []string
 	bytes         int
 }
 
@@ -113,7 +115,7 @@ func Read(ctx context.Context, main World, frames Frames, want device.Want) (*de
 	if err != nil {
 		return nil, err
 	}
-	return &device.Screen{Platform: device.Web, Viewport: root.Bounds, Root: root, Bytes: c.bytes}, nil
+	return &device.Screen{Platform: device.Web, Viewport: root.Bounds, Root: root, Bytes: c.bytes, UnmarkedCSS: c.unmarked}, nil
 }
 
 // document reads one document and the frames in it.
@@ -126,6 +128,7 @@ func (c *capture) document(ctx context.Context, w World, at *placement) (*device
 		return nil, fmt.Errorf("`%s` is not a CSS selector", *s.BadQuery)
 	}
 	c.bytes += len(s.Rows)
+	c.unmarked = append(c.unmarked, s.Unmarked...)
 	if s.TooLarge || c.bytes > device.MaxCaptureBytes {
 		return nil, fmt.Errorf("the page's hierarchy is larger than the limit of %d MiB", device.MaxCaptureBytes>>20)
 	}
