@@ -40,7 +40,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   for (const [name, handler] of Object.entries(commands)) {
     context.subscriptions.push(vscode.commands.registerCommand(`maestro.${name}`, handler));
   }
-  registerMcpServer(context);
+  registerMcpServer(context, language);
   await language.restart();
   // A keychain can be slow, or locked, and must not hold up the server.
   void language.passwords.load().then(() => language.sendSettings());

@@ -17,9 +17,11 @@ export class Server {
   private readonly events = new vscode.EventEmitter<protocol.EventParams>();
   private readonly deviceChanges = new vscode.EventEmitter<protocol.DeviceParams>();
   private readonly flowChanges = new vscode.EventEmitter<void>();
+  private readonly settingChanges = new vscode.EventEmitter<void>();
   readonly onEvent = this.events.event;
   readonly onDevice = this.deviceChanges.event;
   readonly onFlowsChanged = this.flowChanges.event;
+  readonly onSettingsChanged = this.settingChanges.event;
   private readonly handlers = new Map<string, (argument: never) => unknown>();
   private readonly output = vscode.window.createOutputChannel("Maestro", { log: true });
   /** Who holds the device, as the server last said. */
@@ -119,6 +121,7 @@ export class Server {
   }
 
   async sendSettings(): Promise<void> {
+    this.settingChanges.fire();
     await this.starting;
     await this.client.sendNotification(DidChangeConfigurationNotification.type, { settings: { maestro: this.settings() } });
   }
