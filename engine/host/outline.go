@@ -36,17 +36,7 @@ func (in Inspector) outline(ctx context.Context, screen *device.Screen) (outline
 		if query == nil {
 			continue
 		}
-		e := session.Outlined{Element: in.element(n), Selector: query.String()}
-		for state, holds := range map[string]bool{
-			"checked": n.Checked == device.True, "selected": n.Selected == device.True,
-			"focused": n.Focused == device.True, "disabled": n.Enabled == device.False,
-		} {
-			if holds {
-				e.States = append(e.States, state)
-			}
-		}
-		slices.Sort(e.States)
-		outline.Elements = append(outline.Elements, e)
+		outline.Elements = append(outline.Elements, session.Outlined{Element: in.element(n), Selector: query.String(), States: hierarchy.States(n)})
 	}
 	return outline
 }
