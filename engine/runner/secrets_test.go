@@ -156,6 +156,33 @@ console.log("with " + output.user.pin + ", " + GIVEN + " and canary-written")
 	}
 }
 
+// A run that is killed never masks its files again.
+func TestTheRunsLogNeverHoldsAPasswordThatIsYetToBeTyped(t *testing.T) {
+	inFolder(t, `
+-- a.yaml --
+env: {PIN: canary}
+FLOW
+- runScript: show.js
+- tapOn: Pin
+- inputText: ${PIN}
+-- show.js --
+console.log("given " + PIN)
+`)
+	request := requestFor("a.yaml")
+	request.OutputDir, request.Flatten = "out", true
+	var beforeTheEnd []byte
+	observe := func(e event.Event) {
+		if e.Kind == event.FlowEnd {
+			beforeTheEnd, _ = os.ReadFile("out/maestro.log")
+		}
+	}
+	synctest.Test(t, func(t *testing.T) {
+		onFakeDevice(t, signIn()).Test(t.Context(), request, Caller{Out: &strings.Builder{}, Observer: observe})
+	})
+	holds(t, string(beforeTheEnd), 0, "canary")
+	holds(t, string(beforeTheEnd), 1, "given ***")
+}
+
 func TestAMaskedTextIsOfferedAsNoFix(t *testing.T) {
 	inFolder(t, "-- a.yaml --\nenv: {PASSWORD: canary}\nFLOW\n- tapOn: Use code")
 	request := requestFor("a.yaml")

@@ -60,8 +60,9 @@ func (t *test) openSinks(showSteps bool) (*sinks, error) {
 	}
 	for _, folder := range t.folders {
 		// A log that cannot be written changes no verdict, and the first flow's folder says why.
+		// It is guarded like a stream, since a run that is killed cannot mask it again.
 		if file, err := bundle.OpenLog(folder); err == nil {
-			s.others, observers = append(s.others, file), append(observers, bundle.Logger(file))
+			s.others, observers = append(s.others, file), append(observers, stream(bundle.Logger(file)))
 		}
 	}
 	if t.Observer != nil {
