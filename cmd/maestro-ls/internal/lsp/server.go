@@ -91,6 +91,8 @@ var methods = map[string]handler{
 	"maestro/match":    request((*server).match),
 	"maestro/input":    request((*server).input),
 	"maestro/pick":     request((*server).pick),
+
+	"maestro/debugEvent": request((*server).debugEvent),
 }
 
 // Serve speaks the protocol until the client says `exit` or goes away, or ctx
