@@ -115,7 +115,8 @@ func isoOf(fields map[string]string) string {
 		hour += 12
 	}
 	offset := ""
-	if zone := fields["zone"]; zone != "" {
+	// Unlike a browser, Maestro's engine reads any date that has no time as UTC.
+	if zone := fields["zone"]; zone != "" || fields["hour"] == "" {
 		offset = fmt.Sprintf("%+03d:00", zoneHours[zone])
 	} else if sign := fields["sign"]; sign != "" {
 		offset = fmt.Sprintf("%s%02d:%02d", sign, number("hours", ""), number("minutes", ""))

@@ -74,11 +74,18 @@ func init() { time.Local, _ = time.LoadLocation("America/Santiago") }
 // The clocks skip 00:00 to 01:00 on 7 September 2031, and repeat 23:00 to 24:00 on 5 April.
 func TestLocalTimesAtAChangeOfTheClocks(t *testing.T) {
 	expect(t, New(Options{}), nil, [][2]string{
-		{"new Date(2031, 8, 7).toISOString()", "2031-09-07T04:00.*"}, {"new Date('9/7/2031').getDate()", "7"},
+		{"new Date(2031, 8, 7).toISOString()", "2031-09-07T04:00.*"}, {"new Date('9/7/2031 0:00').getDate()", "7"},
 		{"const d = new Date(2031, 8, 7, 12); d.setHours(0); d.getDate()", "7"}, {"const d = new Date(2031, 8, 6); d.setDate(7); d.getDate()", "7"},
 		{"new Date('2031-04-05T23:30').toISOString()", "2031-04-06T02:30.*"}, {"new Date(2031, 3, 6).toISOString()", "2031-04-06T04:00.*"},
 		{"new Date('2031-04-06').toISOString()", "2031-04-06T00:00.*"},
 	}...)
+}
+
+// The conformance fixtures were captured in UTC, where this cannot show.
+func TestADateWithNoTimeIsInUTC(t *testing.T) {
+	for _, text := range []string{"2031-03-04 ", "2031-3-4", "2031/03/04", "3/4/31", "March 4, 2031", "Tue, 04 Mar 2031"} {
+		expect(t, New(Options{}), map[string]string{"TEXT": text}, [2]string{"new Date(TEXT).toISOString()", "2031-03-04T00:00.*"})
+	}
 }
 
 // A file's patterns are mended in another place than an expression's.
