@@ -1,6 +1,7 @@
 MAESTRO_CACHE := .cache/maestro
 HARNESS := $(MAESTRO_CACHE)/classes/Main.class
 ORACLE := go run ./conformance/oracle
+NEED_CHROMEDRIVER = @.ci/need browser $(if $(shell command -v chromedriver),,chromium-driver)
 
 $(MAESTRO_CACHE)/verified: conformance/harness/pom.xml conformance/harness/jars.sha256
 	rm -rf $(MAESTRO_CACHE)/jars
@@ -21,6 +22,7 @@ conformance-parser: $(HARNESS) ## Compare our parser with Maestro's on every flo
 	$(ORACLE) parser "$(DIR)"
 
 conformance-behaviour: $(HARNESS) build ## Run the same flows through Maestro and maestro-run on Chromium; ONLY=regexp picks some
+	$(NEED_CHROMEDRIVER)
 	$(ORACLE) behaviour "$(ONLY)"
 
 conformance-phone: $(HARNESS) ## Run the flows of MAESTRO_CORPUS through both engines on a scripted Android phone; ONLY=regexp picks some
@@ -63,6 +65,7 @@ test-apps: $(APPS) build ## Run flows that must pass and flows that must fail on
 BENCH_NEEDS := conformance/bench/run/node_modules bin/apps/mui/dist/app.js bin/apps/rnw/dist/app.js build
 
 bench-run: $(HARNESS) $(BENCH_NEEDS) ## Time maestro-run, Playwright and Maestro on three web apps (Linux, about 6 minutes)
+	$(NEED_CHROMEDRIVER)
 	@go run ./conformance/bench/run $(BENCHFLAGS)
 
 bench-trace: $(BENCH_NEEDS) ## Time the shop's 50 steps with each value of --trace; ONLY=regexp picks other cases

@@ -38,6 +38,7 @@ func Compare(names *regexp.Regexp, declared divergence.List, scratch string, pro
 		}
 		fmt.Fprintf(progress, "%-30s %s\n", s.Name, outcomes[s.Name])
 	}
+	compared := len(list)
 	// Maestro's web driver now and then loses an answer from the browser, so a
 	// difference that nobody declared has to show twice.
 	for try := 1; len(list) > 0; try++ {
@@ -60,6 +61,7 @@ func Compare(names *regexp.Regexp, declared divergence.List, scratch string, pro
 		}
 		list = again
 	}
+	fmt.Fprintf(progress, "%d of %d scenarios end the same in both tools\n", compared-len(differences), compared)
 	return differences, errors.Join(faults...)
 }
 

@@ -113,14 +113,15 @@ func printDeclared(declared divergence.List, layer divergence.Layer, differences
 	}
 }
 
-// compareBehaviour can find a stale declaration only if it runs every scenario.
+// compareBehaviour can find a stale declaration only if every scenario has run.
 func compareBehaviour(declared divergence.List, scratch, only string) error {
 	names, err := regexp.Compile(only)
 	if err != nil {
 		return err
 	}
 	differences, err := behaviour.Compare(names, declared, scratch, os.Stdout)
-	if only != "" {
+	printDeclared(declared, divergence.Behaviour, differences)
+	if only != "" || err != nil {
 		return errors.Join(err, declared.Undeclared(divergence.Behaviour, differences))
 	}
 	return errors.Join(err, declared.Check(divergence.Behaviour, differences))
