@@ -1,7 +1,7 @@
 // Mends the built-ins that would give another answer than Maestro's without an error.
 (function (native) {
   "use strict";
-  const { isoDate, toWall, fromWall, mendSource } = native;
+  const { isoDate, toWall, fromWall, mendSource, unmendPattern } = native;
   const { construct } = Reflect;
   const { isPrototypeOf } = Object.prototype;
   const NativeDate = Date;
@@ -37,15 +37,38 @@
       return setTime.call(this, fromWall(setInUTC.apply(wall, values)));
     };
   }
+  /** An object counts unless it has a primitive value of another type. @type {(value: *) => boolean} */
+  const isText = (value) => {
+    const own = typeof value?.valueOf === "function" ? value.valueOf() : value;
+    return typeof own === "string" || Object(own) === own;
+  };
   intercept("Date", (args) => {
     if (args.length > 1) return [fromWall(UTC(...args))];
-    return typeof args[0] === "string" ? [parse(args[0])] : args;
+    return isText(args[0]) ? [parse(args[0])] : args;
   });
 
   // See surrogates.go.
   const NativeRegExp = RegExp;
-  const mended = ([source, flags]) => [typeof source === "string" && !String(flags ?? "").includes("u") ? mendSource(source) : source, flags];
+  const mended = ([pattern, flags]) => {
+    const source = pattern instanceof NativeRegExp && flags !== undefined ? pattern.source : pattern;
+    return [typeof source === "string" && !String(flags ?? "").includes("u") ? mendSource(source) : source, flags];
+  };
   intercept("RegExp", mended, { apply: (target, _, args) => target(...mended(args)) });
+  for (const [name, flags] of [["match", ""], ["matchAll", "g"], ["search", ""]]) {
+    String.prototype[name] = new Proxy(String.prototype[name], {
+      apply: (method, text, [pattern]) => method.call(text, typeof pattern === "string" ? new NativeRegExp(mendSource(pattern), flags) : pattern),
+    });
+  }
+  const nativeSource = Object.getOwnPropertyDescriptor(NativeRegExp.prototype, "source").get;
+  Object.defineProperty(NativeRegExp.prototype, "source", {
+    get() {
+      const source = nativeSource.call(this);
+      return source.includes("\uFDD0") ? unmendPattern(source) : source;
+    },
+  });
+  NativeRegExp.prototype.toString = function toString() {
+    return `/${this.source}/${this.flags}`;
+  };
   // `split` takes quadratic time with any constructor but the interpreter's own.
   Object.defineProperty(NativeRegExp, Symbol.species, {
     get() {

@@ -16,7 +16,11 @@ func (m *machine) faker(provider string) *goja.Object {
 		} else if name == "then" {
 			return nil // or `await` would take it for a promise
 		}
-		return m.vm.ToValue(func(arguments ...any) goja.Value {
+		return m.vm.ToValue(func(call goja.FunctionCall) goja.Value {
+			var arguments []any
+			for _, argument := range call.Arguments {
+				arguments = append(arguments, m.fakerArgument(argument))
+			}
 			value, err := faker.Call(provider, name, arguments)
 			if err != nil {
 				m.throw("TypeError", err)
@@ -24,6 +28,22 @@ func (m *machine) faker(provider string) *goja.Object {
 			return m.fakeValue(value)
 		})
 	}))
+}
+
+// fakerArgument does not copy objects, since `option` must give back the one that it was given.
+func (m *machine) fakerArgument(value goja.Value) any {
+	object, isObject := value.(*goja.Object)
+	if !isObject {
+		return value.Export()
+	} else if object.ClassName() != "Array" {
+		return object
+	}
+	items := []any{}
+	m.vm.ForOf(object, func(item goja.Value) bool {
+		items = append(items, item)
+		return true
+	})
+	return items
 }
 
 func (m *machine) fakeValue(value any) goja.Value {

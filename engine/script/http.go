@@ -18,7 +18,7 @@ func (m *machine) http() *goja.Object {
 		must(object.Set(name, func(call goja.FunctionCall) goja.Value {
 			method, options := strings.ToUpper(name), call.Argument(1)
 			if name == "request" {
-				method = cmp.Or(m.text(options, "method"), "GET")
+				method = cmp.Or(optionText(options, "method"), "GET")
 			}
 			if len(call.Arguments) > 2 {
 				m.throw("TypeError", fmt.Errorf("http.%s takes an address and one object, such as `{headers, body}`", name))
@@ -37,9 +37,17 @@ func (m *machine) http() *goja.Object {
 	return object
 }
 
-// text is empty unless the member is a string.
-func (m *machine) text(object goja.Value, name string) string {
-	if value := m.member(object, name); value != nil && goja.IsString(value) {
+// option is a member of options, inherited or not, or else nil.
+func option(options goja.Value, name string) goja.Value {
+	if object, ok := options.(*goja.Object); ok {
+		return object.Get(name)
+	}
+	return nil
+}
+
+// optionText is empty unless the option is a string.
+func optionText(options goja.Value, name string) string {
+	if value := option(options, name); value != nil && goja.IsString(value) {
 		return value.String()
 	}
 	return ""
@@ -51,8 +59,8 @@ func isAbsent(value goja.Value) bool {
 
 // fieldText is the value of a header or a form's field. Java has only one word for nothing.
 func fieldText(name string, value goja.Value) (string, error) {
-	if object, ok := value.(*goja.Object); ok && isData(object) {
-		return "", fmt.Errorf("the value of %q must be text; pass `JSON.stringify(value)`", name)
+	if _, isObject := value.(*goja.Object); isObject {
+		return "", fmt.Errorf("the value of %q must be text; pass `JSON.stringify(value)`, or a date's `toISOString()`", name)
 	} else if isAbsent(value) {
 		return "null", nil
 	}
@@ -61,7 +69,7 @@ func fieldText(name string, value goja.Value) (string, error) {
 
 // fields is the option `headers` or `multipartForm`, or nil if it is not an object.
 func (m *machine) fields(options goja.Value, name string) (*goja.Object, error) {
-	object, ok := m.member(options, name).(*goja.Object)
+	object, ok := option(options, name).(*goja.Object)
 	if ok && (object.ClassName() != "Object" || object.GetSymbol(goja.SymIterator) != nil) {
 		return nil, fmt.Errorf("`%s` must be a plain object, such as `{name: value}`", name)
 	}
@@ -105,7 +113,7 @@ func (m *machine) addHeaders(r *request, options goja.Value) error {
 }
 
 func (m *machine) addBody(r *request, options goja.Value) error {
-	body := m.member(options, "body")
+	body := option(options, "body")
 	form, err := m.fields(options, "multipartForm")
 	hasForm := form != nil
 	switch hasBody := hasForm || !isAbsent(body); {

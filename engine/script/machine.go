@@ -93,9 +93,10 @@ func (m *machine) install(program *goja.Program, native any) {
 // builtins is what builtins.js calls.
 func (m *machine) builtins() map[string]any {
 	return map[string]any{
-		"mendSource": m.mendSource,
-		"toWall":     func(ms float64) float64 { return toWall(ms, time.Local) },
-		"fromWall":   func(wall float64) float64 { return fromWall(wall, time.Local) },
+		"mendSource":    m.mendSource,
+		"unmendPattern": unmendPattern,
+		"toWall":        func(ms float64) float64 { return toWall(ms, time.Local) },
+		"fromWall":      func(wall float64) float64 { return fromWall(wall, time.Local) },
 		"isoDate": func(text string) string {
 			iso, err := isoDate(text)
 			if err != nil {

@@ -36,14 +36,14 @@ func (m *machine) multipart(form *goja.Object) (body []byte, contentType string,
 func (m *machine) part(name string, value goja.Value) (textproto.MIMEHeader, []byte, error) {
 	escape := strings.NewReplacer(`"`, "%22", "\r", "%0D", "\n", "%0A").Replace
 	disposition := `form-data; name="` + escape(name) + `"`
-	filePath := m.member(value, "filePath")
+	filePath := option(value, "filePath")
 	if filePath == nil {
 		text, err := fieldText(name, value)
 		return textproto.MIMEHeader{"Content-Disposition": {disposition}}, []byte(text), err
 	}
 	path := filePath.String()
 	header := textproto.MIMEHeader{"Content-Disposition": {disposition + `; filename="` + escape(filepath.Base(path)) + `"`}}
-	mediaType := m.text(value, "mediaType")
+	mediaType := optionText(value, "mediaType")
 	if kind, _, err := mime.ParseMediaType(mediaType); err == nil && strings.Contains(kind, "/") && !strings.ContainsAny(mediaType, "\r\n") {
 		header.Set("Content-Type", mediaType)
 	}

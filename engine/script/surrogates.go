@@ -28,10 +28,16 @@ import (
 
 const firstNoncharacter = '\uFDD0'
 
+// Both match any character. Which one follows the lookahead says what it was made from.
+const anyForClass, anyForEscape = `[^]`, `[\s\S]`
+
 var (
 	namesSurrogate = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\\ud[89a-f]|[^\x00-\x{FFFF}]`) })
 	patternPiece   = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?s)\[(?:[^\]\\]|\\.)*\]|\\u[[:xdigit:]]{4}|\\.`)
+	})
+	mendedPiece = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?s)\(\?:\(\?!\[(\^?)[\x{FDD1}-\x{FDEF}]*\x{FDD0}-\x{FDD0}((?:[^\]\\]|\\.)*)\]\)(\[\^\]|\[\\s\\S\])\)`)
 	})
 )
 
@@ -54,14 +60,28 @@ func mendPattern(units []uint16) string {
 		if !namesSurrogate().MatchString(piece) || strings.ContainsRune(piece, firstNoncharacter) {
 			return piece
 		}
-		members, opposite := piece, "^"
+		members, opposite, anything := piece, "^", anyForEscape
 		if piece[0] == '[' {
-			members = piece[1 : len(piece)-1]
+			members, anything = piece[1:len(piece)-1], anyForClass
 		}
 		if members[0] == '^' {
 			members, opposite = members[1:], ""
 		}
-		return "(?:(?![" + opposite + mark(members) + members + "])[^])"
+		return "(?:(?![" + opposite + mark(members) + members + "])" + anything + ")"
+	})
+}
+
+// unmendPattern is for `source`, which a script may use again with the flag `u`.
+func unmendPattern(source string) string {
+	return mendedPiece().ReplaceAllStringFunc(source, func(piece string) string {
+		parts := mendedPiece().FindStringSubmatch(piece)
+		opposite, members, anything := parts[1], parts[2], parts[3]
+		if anything == anyForEscape {
+			return members
+		} else if opposite == "" {
+			return "[^" + members + "]"
+		}
+		return "[" + members + "]"
 	})
 }
 

@@ -14,7 +14,7 @@ import (
 
 var (
 	directive = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`#\{([\w.]+)((?:[\s,]*'[^']*')*)\s*\}`) })
-	quoted    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`'([^']*)'`) })
+	quoted    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`'((?:[^']|'')*)'`) })
 )
 
 // expression fills in each `#{provider.method 'argument'}`.
@@ -24,7 +24,7 @@ func expression(text string) string {
 		parts := directive().FindStringSubmatch(found)
 		var arguments []any
 		for _, argument := range quoted().FindAllStringSubmatch(parts[2], -1) {
-			arguments = append(arguments, expression(argument[1]))
+			arguments = append(arguments, expression(strings.ReplaceAll(argument[1], "''", "'")))
 		}
 		provider, method, dotted := strings.Cut(parts[1], ".")
 		if dotted {

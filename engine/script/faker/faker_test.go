@@ -76,7 +76,7 @@ func TestCheckDigits(t *testing.T) {
 
 func TestBirthdayFitsTheAges(t *testing.T) {
 	for range 200 {
-		born, err := time.ParseInLocation("2 January 2006", birthday(18, 19, "d MMMM uuuu"), time.Local)
+		born, err := time.ParseInLocation("2 January 2006", localDate("d MMMM uuuu", born(18, 19)), time.Local)
 		if err != nil || born.AddDate(18, 0, 0).After(time.Now()) || born.AddDate(20, 0, 0).Before(time.Now()) {
 			t.Fatal(born, err)
 		}
