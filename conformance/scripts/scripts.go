@@ -1,4 +1,4 @@
-// Package scripts holds our JavaScript against Maestro's engine. It is part of
+// Package scripts compares our JavaScript with Maestro's engine. It is part of
 // layer 2: the same code must give the same answer, or we must refuse it.
 package scripts
 

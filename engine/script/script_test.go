@@ -52,7 +52,7 @@ func TestExpressionsShareOnlyOutput(t *testing.T) {
 	}...)
 }
 
-// The answers of Intl are held against Maestro's in conformance/scripts.
+// The answers of Intl are compared with Maestro's in conformance/scripts.
 func TestRefusalsAreThoseThatTheCheckerKnows(t *testing.T) {
 	c := New(Options{})
 	for _, name := range slices.Concat(library.Missing(), library.Nowhere()) {
