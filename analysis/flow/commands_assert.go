@@ -72,10 +72,10 @@ type AssertScreenshotArgs struct {
 }
 
 var AssertScreenshot = define(Spec{
-	Name: "assertScreenshot", Since: "2.2.0", Doc: "Compares the screen with a saved picture.",
+	Name: "assertScreenshot", Since: "2.2.0", Doc: "Compares the screen with a reference screenshot.",
 	Example: "- assertScreenshot: basket.png",
 }, command(verbatim,
-	req("path", text, func(a *AssertScreenshotArgs) *Value[string] { return &a.Path }, "The picture to compare with."),
+	req("path", text, func(a *AssertScreenshotArgs) *Value[string] { return &a.Path }, "The reference screenshot."),
 	opt("thresholdPercentage", decimal, func(a *AssertScreenshotArgs) *Value[float64] { return &a.Threshold }, "The share of pixels that must match.").or("95").notNull(),
 	opt("cropOn", selector.pointer(), func(a *AssertScreenshotArgs) **Selector { return &a.CropOn }, "Compares this element only."),
 ).short(stringsOnly).codec())
@@ -101,7 +101,7 @@ var AssertWithAI = define(Spec{
 }, aiCommand(req("assertion", text, textOf, "The statement.")).short(stringsOnly).codec())
 
 var AssertNoDefectsWithAI = define(Spec{
-	Name: "assertNoDefectsWithAI", Since: "1.38.0", Doc: "Asks a model in Maestro's cloud to look for visual faults.",
+	Name: "assertNoDefectsWithAI", Since: "1.38.0", Doc: "Asks a model in Maestro's cloud to look for visual defects.",
 	Example: "- assertNoDefectsWithAI", Bare: true, AI: true,
 }, aiCommand[NoArgs]().codec())
 

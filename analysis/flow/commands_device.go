@@ -117,7 +117,7 @@ var (
 type AddMediaArgs struct{ Files []*Ref }
 
 var AddMedia = define(Spec{
-	Name: "addMedia", Since: "1.33.0", Doc: "Puts pictures or videos in the device's gallery.",
+	Name: "addMedia", Since: "1.33.0", Doc: "Puts images or videos in the device's gallery.",
 	Example: "- addMedia:\n    - receipt.png",
 }, command(text,
 	req("files", listOf(path(MediaFile)), func(a *AddMediaArgs) *[]*Ref { return &a.Files }, "The files, from this flow's folder."),
@@ -129,7 +129,7 @@ type TakeScreenshotArgs struct {
 }
 
 var TakeScreenshot = define(Spec{
-	Name: "takeScreenshot", Since: "1.7.0", Doc: "Saves a picture of the screen among the run's artifacts.",
+	Name: "takeScreenshot", Since: "1.7.0", Doc: "Saves a screenshot among the run's artifacts.",
 	Example: "- takeScreenshot: basket", mistaken: []string{"screenshot"},
 }, command(verbatim,
 	req("path", text, func(a *TakeScreenshotArgs) *Value[string] { return &a.Path }, "The file's name; `.png` is added."),

@@ -80,7 +80,7 @@ var configCodec = func() codec[Config] {
 	)
 
 	config := newObject(
-		opt("flows", oneOrMore(word.as(FlowGlob)), func(c *C) *words { return &c.Flows }, "Globs, from this folder, of the files that run as tests.").or("*"),
+		opt("flows", oneOrMore(word.as(FlowGlob)), func(c *C) *words { return &c.Flows }, "Globs, from this folder, of the files that run as tests. One that starts with `!` excludes files.").or("*"),
 		opt("includeTags", oneOrMore(tag), func(c *C) *words { return &c.IncludeTags }, "Only flows with one of these tags run."),
 		opt("excludeTags", oneOrMore(tag), func(c *C) *words { return &c.ExcludeTags }, "No flow with one of these tags runs."),
 		opt("executionOrder", order.codec(), func(c *C) *Order { return &c.Order }, "Flows that must run in a set order."),

@@ -119,7 +119,7 @@ const pointAdvice = "a tap takes a place as `point: 120, 300`"
 
 const swipeAdvice = "only `swipe` takes it, and since 2.11 Maestro rejects it in a selector"
 
-const settleDoc = "The longest wait, in milliseconds, for the screen to come to rest afterwards."
+const settleDoc = "The longest wait, in milliseconds, for the screen to settle afterwards."
 
 var traitNames = []string{"text", "square", "long-text"}
 

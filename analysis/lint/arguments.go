@@ -24,7 +24,7 @@ var reservedVariable = &Rule{
 
 var overriddenVariable = &Rule{
 	Code: "overridden-variable", Severity: source.Warning,
-	Doc: "A subflow's own `env` beats its caller's, so the value that is passed is never seen. " +
+	Doc: "A subflow's own `env` overrides its caller's, so the value that is passed is never seen. " +
 		"Remove the subflow's entry or, in `javascript` mode, make it a default: `USER: ${USER || 'guest'}`.",
 	Example: steps("- runFlow:\n    file: sign-in.yaml\n    env:\n      USER: ann") +
 		"-- sign-in.yaml --\nappId: com.example.shop\nenv:\n  USER: guest\n---\n- inputText: ${USER}\n",

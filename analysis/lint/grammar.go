@@ -32,7 +32,7 @@ var grammarRules = []*Rule{{
 	Example: "appID: com.example.shop\n---\n- launchApp\n",
 }, {
 	Code: flow.MissingSeparator, Severity: source.Error,
-	Doc:     "A `---` line stands between the header and the commands.",
+	Doc:     "A `---` line separates the header from the commands.",
 	Example: "appId: com.example.shop\n- launchApp\n",
 }, {
 	Code: flow.MissingCommands, Severity: source.Error,

@@ -51,7 +51,7 @@ var includeDepth = &Rule{
 var brokenInclude = &Rule{
 	Code: "broken-include", Severity: source.Error,
 	Doc: "A subflow or script has an error, or includes one that has, so this flow cannot run either. The note leads to the first such error. " +
-		"An expression that `lookup` mode refuses is reported only where it stands.",
+		"An expression that `lookup` mode refuses is reported only where it is written.",
 	Example: steps("- runFlow: sign-in.yaml") + "-- sign-in.yaml --\n" + steps("- tapOn"),
 	run: func(p *pass) {
 		for slot, kind := range p.includes() {

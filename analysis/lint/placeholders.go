@@ -15,7 +15,7 @@ import (
 var constantCondition = &Rule{
 	Code: "constant-condition", Severity: source.Warning,
 	Doc: "`assertTrue` and `true:` test text, and any text but blank, `false`, `undefined`, `null` or zero is true. " +
-		"Only what stands inside `${...}` is evaluated, so a test outside it always passes.",
+		"Only what is inside `${...}` is evaluated, so a test outside it always passes.",
 	Example: steps("- runScript: pay.js\n- assertTrue: output.paid") + "-- pay.js --\noutput.paid = true\n",
 	run: func(p *pass) {
 		for slot, t := range p.templates() {
@@ -39,7 +39,7 @@ var deliberate = regexp.MustCompile(`^((?i:true|false)|undefined|null|[-+.\d]*)$
 
 var scriptNotEvaluated = &Rule{
 	Code: "script-not-evaluated", Severity: source.Warning,
-	Doc:     "`evalScript` runs only what stands inside `${...}`. It drops the rest, and passes.",
+	Doc:     "`evalScript` runs only what is inside `${...}`. It drops the rest, and passes.",
 	Example: inJavaScript + steps("- evalScript: output.count = 0"),
 	run: func(p *pass) {
 		for slot, t := range p.templates() {
@@ -97,7 +97,7 @@ var leadingPath = regexp.MustCompile(`^` + pathSyntax)
 
 var notEvaluated = &Rule{
 	Code: "not-evaluated", Severity: source.Warning,
-	Doc:     "Maestro leaves `${...}` as it stands in tags, in the names of variables, in config.yaml and in the labels of some commands.",
+	Doc:     "Maestro leaves `${...}` unevaluated in tags, in the names of variables, in config.yaml and in the labels of some commands.",
 	Example: "appId: com.example.shop\ntags:\n  - ${STAGE}\n---\n- launchApp\n",
 	run: func(p *pass) {
 		for _, slot := range p.slots() {

@@ -15,8 +15,8 @@ import (
 var staleSelector = &Rule{
 	Code: "stale-selector", Severity: source.Warning,
 	Doc: "The app's source had this id or text when the line was written, and has lost it. The message names the commit or the " +
-		"uncommitted edit that took it away. Where a new value stands in the same place, a quick fix writes that. A selector that " +
-		"never traced to the source is not reported, and neither is one under `assertNotVisible` or `notVisible`.",
+		"uncommitted edit that took it away. If a new value took its place, a quick fix writes that. A selector that " +
+		"the source never had is not reported, and neither is one under `assertNotVisible` or `notVisible`.",
 	run: func(p *pass) {
 		removals := p.stale[p.file.Path]
 		if p.flow == nil || len(removals) == 0 {

@@ -9,7 +9,7 @@ import (
 var undefinedVariable = &Rule{
 	Code: "undefined-variable", Severity: source.Warning,
 	Doc: "Nothing defines the name: no header, no caller's `env`, no setting, and for `output.x` no script. Maestro types the word `undefined` for it. " +
-		"Since `-e` may give any variable, one is reported only for a near miss of a known name, or when [`variables`](settings.md#variables) lists all that come from outside.",
+		"Since `-e` may give any variable, one is reported only if it looks like a typo of a known name, or when [`variables`](settings.md#variables) lists all that come from outside.",
 	Example: "appId: com.example.shop\nenv:\n  USERNAME: ann\n---\n- inputText: ${USERNAEM}\n",
 	run: func(p *pass) {
 		for _, u := range p.unknowns() {
