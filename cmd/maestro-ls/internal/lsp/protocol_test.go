@@ -216,8 +216,3 @@ func TestSpellingsOfAURI(t *testing.T) {
 		}
 	}
 }
-
-func TestAnOlderClientMayStillPassOnADebuggersEvents(t *testing.T) {
-	e := start(t, nil)
-	ask[any](e, "maestro/debugEvent", object{"runId": "debug-1", "event": object{"v": 1, "event": "runStart"}})
-}

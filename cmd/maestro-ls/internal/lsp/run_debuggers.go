@@ -1,7 +1,6 @@
 package lsp
 
 import (
-	"context"
 	"maps"
 	"slices"
 
@@ -62,7 +61,3 @@ func (s *server) openFlows() (flows []*flow.Flow) {
 	}
 	return flows
 }
-
-// debugEvent answers older clients, which pass on a debugger's events. The
-// server has those from the debugger itself, so there is nothing to do.
-func (*server) debugEvent(context.Context, *struct{}) (any, error) { return nil, nil }

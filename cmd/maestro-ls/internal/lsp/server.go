@@ -91,8 +91,6 @@ var methods = map[string]handler{
 	"maestro/match":    request((*server).match),
 	"maestro/input":    request((*server).input),
 	"maestro/pick":     request((*server).pick),
-
-	"maestro/debugEvent": request((*server).debugEvent),
 }
 
 // Serve speaks the protocol until the client says `exit` or goes away, or ctx
