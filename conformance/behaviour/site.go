@@ -26,7 +26,7 @@ const screenSize = "1024x768"
 var pageHead string
 
 // site serves a scenario's files to one run, and keeps what its pages report.
-// Whatever is under /slow/ comes a second late.
+// Whatever is under /slow/ comes a second late for each `slow/` in its path.
 type site struct {
 	*httptest.Server
 	scenario Scenario
@@ -52,7 +52,7 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	if strings.HasPrefix(name, "slow/") {
 		select {
-		case <-time.After(time.Second):
+		case <-time.After(time.Duration(strings.Count(name, "slow/")) * time.Second):
 		case <-r.Context().Done():
 		}
 	}
