@@ -33,14 +33,14 @@ func fromWall(wall float64, zone *time.Location) float64 {
 
 const (
 	monthName   = `jan(?:uary)?|feb(?:ruary)?|mar(?:ch?)?|apr(?:il?)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?`
-	weekdayName = `(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?`
+	weekdayName = `(?:mon|tues?|wed(?:nes?|n)?|thu(?:rs?)?|fri|sat(?:ur?)?|sun)(?:day?|d)?`
 	zoneName    = `z|utc?|gmt|[ecmp][sd]t`
 )
 
 var zoneHours = map[string]int{"edt": -4, "est": -5, "cdt": -5, "cst": -6, "mdt": -6, "mst": -7, "pdt": -7, "pst": -8}
 
 var standardDate = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^((?:\d{4}|[+-]\d{6})(?:-(?:0[1-9]|1[0-2])(?:-(?:0[1-9]|[12]\d|3[01]))?)?)(?:(T\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(?:(Z|[+-]\d\d:?\d\d)|([+-]\d\d))?)?$`)
+	return regexp.MustCompile(`^((?:\d{4}|[+-]\d{6})(?:-(?:0[1-9]|1[0-2])(?:-(?:0[1-9]|[12]\d|3[01]))?)?)(?:(T\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(?:(Z|[+-](?:[01]\d|2[0-3]):?[0-5]\d)|([+-](?:[01]\d|2[0-3])))?)?$`)
 })
 
 var usualDate = sync.OnceValue(func() *regexp.Regexp {
@@ -60,7 +60,7 @@ var usualDate = sync.OnceValue(func() *regexp.Regexp {
 
 var (
 	dateWord = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\([^()]*\)|\b(?:jan|feb|apr|aug|sep|oct|nov|dec)[a-z]*|` + monthName + `|` + weekdayName + `|` + zoneName + `|[ap]m|t`)
+		return regexp.MustCompile(`\(.*\)|\b(?:jan|feb|apr|aug|sep|oct|nov|dec)[a-z]*|` + monthName + `|` + weekdayName + `|` + zoneName + `|[ap]m|t`)
 	})
 	// neverInDate matches other words and signs, and numbers such as a count of seconds.
 	neverInDate = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^\d ,./:()+-]|^\d{7,}$`) })

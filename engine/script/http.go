@@ -1,7 +1,6 @@
 package script
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -18,7 +17,7 @@ func (m *machine) http() *goja.Object {
 		must(object.Set(name, func(call goja.FunctionCall) goja.Value {
 			method, options := strings.ToUpper(name), call.Argument(1)
 			if name == "request" {
-				method = cmp.Or(optionText(options, "method"), "GET")
+				method = optionText(options, "method", "GET")
 			}
 			if len(call.Arguments) > 2 {
 				m.throw("TypeError", fmt.Errorf("http.%s takes an address and one object, such as `{headers, body}`", name))
@@ -45,12 +44,12 @@ func option(options goja.Value, name string) goja.Value {
 	return nil
 }
 
-// optionText is empty unless the option is a string.
-func optionText(options goja.Value, name string) string {
+// optionText is the fallback unless the option is a string.
+func optionText(options goja.Value, name, fallback string) string {
 	if value := option(options, name); value != nil && goja.IsString(value) {
 		return value.String()
 	}
-	return ""
+	return fallback
 }
 
 func isAbsent(value goja.Value) bool {
@@ -79,6 +78,8 @@ func (m *machine) fields(options goja.Value, name string) (*goja.Object, error) 
 func (m *machine) request(method, address string, options goja.Value) (r request, err error) {
 	if _, isObject := options.(*goja.Object); !isObject && !isAbsent(options) {
 		return r, errors.New("the second argument is an object, such as `{body: text}`")
+	} else if method == "" {
+		return r, errors.New("`method` is empty")
 	}
 	r = request{method: method, header: http.Header{}, spelling: map[string]string{}}
 	r.address, err = resolve(nil, address)
@@ -88,7 +89,7 @@ func (m *machine) request(method, address string, options goja.Value) (r request
 	if err == nil {
 		err = m.addBody(&r, options)
 	}
-	if r.header.Get("User-Agent") == "" {
+	if r.header["User-Agent"] == nil {
 		r.header.Set("User-Agent", userAgent)
 	}
 	return r, err

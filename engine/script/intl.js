@@ -5,6 +5,9 @@
   /** @type {(locales: *) => string} */
   const firstTag = (locales) => {
     if (locales === null) throw new TypeError("the locale is null");
+    for (const listed of Array.isArray(locales) ? locales : []) {
+      if (!/^[a-z]{2,8}(-[a-z\d]{1,8})*$/i.test(listed)) throw new RangeError(`"${listed}" is not a locale`);
+    }
     const tag = typeof locales === "string" ? locales : locales?.[0];
     return tag === undefined || tag === "default" ? "en-US" : String(tag);
   };
@@ -27,7 +30,7 @@
   const decimal = (value) => {
     if (typeof value === "bigint" || (typeof value === "string" && /^-?\d+(\.\d+)?$/.test(value))) return String(value);
     const number = Number(value);
-    if (Number.isFinite(number) && Math.abs(number) > 2 ** 53) throw new RangeError(`${number} is not supported here, as it is not exact; pass a BigInt`);
+    if (Math.abs(number) > 2 ** 53 && /\d/.test(value)) throw new RangeError(`${value} is not supported here, as it is not exact; pass a BigInt`);
     return Object.is(number, -0) ? "-0" : String(number);
   };
 

@@ -43,7 +43,7 @@ func (m *machine) part(name string, value goja.Value) (textproto.MIMEHeader, []b
 	}
 	path := filePath.String()
 	header := textproto.MIMEHeader{"Content-Disposition": {disposition + `; filename="` + escape(filepath.Base(path)) + `"`}}
-	mediaType := optionText(value, "mediaType")
+	mediaType := optionText(value, "mediaType", "")
 	if kind, _, err := mime.ParseMediaType(mediaType); err == nil && strings.Contains(kind, "/") && !strings.ContainsAny(mediaType, "\r\n") {
 		header.Set("Content-Type", mediaType)
 	}
