@@ -29,6 +29,7 @@ type remote struct {
 	changes undo.List
 	closed  bool
 	watched string // the app that we started
+	crash   crash  // of that app, as far as the log has come
 	unread  string // log
 }
 
@@ -120,13 +121,17 @@ func (r *remote) Capture(ctx context.Context, want device.Want) (*device.Screen,
 		return nil, err
 	}
 	if app := r.watched; app != "" && !source.shows(app) {
-		log, err := r.fetchLog(ctx)
+		// The server may have only the start of a report.
+		_, err := poll(ctx, limits.window, func() (bool, error) {
+			err := r.fetchLog(ctx)
+			return !r.crash.lacksCause(), err
+		})
 		if err != nil {
 			return nil, err
 		}
-		if latest := findCrash(log, app); latest.line != "" {
+		if r.crash.line != "" {
 			r.watched = ""
-			return nil, latest.failure(app)
+			return nil, r.crash.failure(app)
 		}
 	}
 	if want.WebViews && len(source.webViews) > 0 {
@@ -137,13 +142,13 @@ func (r *remote) Capture(ctx context.Context, want device.Want) (*device.Screen,
 
 // watch reads the log up to now, so that only a later crash counts.
 func (r *remote) watch(ctx context.Context, app string) error {
-	r.watched = app
-	_, err := r.fetchLog(ctx)
+	err := r.fetchLog(ctx)
+	r.watched, r.crash = app, crash{}
 	return err
 }
 
-// fetchLog returns what is new in the log, which the server gives only once, and keeps it for Log.
-func (r *remote) fetchLog(ctx context.Context) (string, error) {
+// fetchLog takes what is new in the log, which the server gives only once, and keeps it for Log.
+func (r *remote) fetchLog(ctx context.Context) error {
 	lines, err := r.server.Log(ctx)
 	var log strings.Builder
 	for _, line := range lines {
@@ -153,11 +158,12 @@ func (r *remote) fetchLog(ctx context.Context) (string, error) {
 	}
 	r.unread += log.String()
 	r.unread = r.unread[max(len(r.unread)-maxUnread, 0):]
-	return log.String(), err
+	r.crash = r.crash.after(log.String(), r.watched)
+	return err
 }
 
 func (r *remote) Log(ctx context.Context) (string, error) {
-	_, err := r.fetchLog(ctx)
+	err := r.fetchLog(ctx)
 	log := r.unread
 	r.unread = ""
 	return log, err

@@ -1,6 +1,13 @@
 package android_test
 
 import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"strings"
 	"testing"
 
@@ -101,4 +108,45 @@ func TestAppiumLosesItsHelper(t *testing.T) {
 	wantError(t, err, "lost", "lost the Android session at")
 	wantError(t, r.Stop(t.Context(), app.ID), "lost", "lost the Android session at")
 	must(t, r.Close())
+}
+
+// lineByLine stands in front of Appium, and passes on one line of the crash log for each request.
+func lineByLine(t *testing.T) string {
+	target, err := url.Parse(appium.URL(t))
+	must(t, err)
+	type entry struct{ Message string }
+	var held []entry
+	proxy := httputil.NewSingleHostReverseProxy(target)
+	proxy.ModifyResponse = func(response *http.Response) error {
+		if !strings.HasSuffix(response.Request.URL.Path, "/se/log") {
+			return nil
+		}
+		defer response.Body.Close()
+		var reply struct{ Value []entry }
+		if err := json.NewDecoder(response.Body).Decode(&reply); err != nil {
+			return err
+		}
+		for _, e := range reply.Value {
+			if strings.Contains(e.Message, "AndroidRuntime") {
+				held = append(held, e)
+			}
+		}
+		n := min(len(held), 1)
+		body, err := json.Marshal(map[string]any{"value": held[:n]})
+		held = held[n:]
+		response.Body = io.NopCloser(bytes.NewReader(body))
+		response.Header.Del("Content-Length")
+		return err
+	}
+	server := httptest.NewServer(proxy)
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+func TestAppiumGivesACrashReportInPieces(t *testing.T) {
+	l := newAppiumLab(t)
+	aCrashIsReportedOnce(t, func(t *testing.T, options androidsim.Options) rig {
+		phone := l.Attach(t, options)
+		return rig{open(t, android.Options{WebDriverURL: lineByLine(t), Capabilities: l.Capabilities(t, phone)}, ""), t, phone}
+	})
 }

@@ -47,7 +47,7 @@ func TestFindCrash(t *testing.T) {
 01-02 03:04:07.000 10 10 E AndroidRuntime: Process: a.java:sync, PID: 10
 01-02 03:04:07.000 10 10 E AndroidRuntime: java.lang.Error: in a service`
 	for app, want := range map[string]string{"a.java": "java.lang.Error: boom", "a.native": "signal 11 (SIGSEGV), code 1", "a": ""} {
-		if got := findCrash(log, app).cause; got != want {
+		if got := (crash{}).after(log, app).cause; got != want {
 			t.Errorf("%s: got %q", app, got)
 		}
 	}

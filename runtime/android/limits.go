@@ -19,7 +19,7 @@ const (
 type waits struct {
 	// effect is how long the screen may take to show a paste, a turn or a browser's next page.
 	effect time.Duration
-	// window is how long a capture waits for an app's window.
+	// window is how long a capture waits for an app's window, or for the rest of its crash report.
 	window time.Duration
 	// start is how long `am start -W` may take to see the first frame. Android itself gives up after 10 s.
 	start time.Duration

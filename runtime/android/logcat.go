@@ -1,6 +1,7 @@
 package android
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -53,12 +54,15 @@ type watch struct {
 
 // crash is one report in the crash log.
 type crash struct {
-	line  string // the one that names the app; its time and process id tell reports apart
-	cause string
+	line   string // the one that names the app; its time and process id tell reports apart
+	native bool
+	cause  string
 }
 
+func (c crash) lacksCause() bool { return c.line != "" && c.cause == "" }
+
 func (c crash) failure(app string) error {
-	return device.Crashed("the app %s crashed: %s", app, c.cause)
+	return device.Crashed("the app %s crashed: %s", app, cmp.Or(c.cause, "see the device log"))
 }
 
 func (p *phone) watch(ctx context.Context, app string) error {
@@ -94,22 +98,21 @@ func (p *phone) lastCrash(ctx context.Context, app string) (crash, error) {
 	if answered(err) {
 		return crash{}, nil // some devices keep no log
 	}
-	return findCrash(log, app), err
+	return crash{}.after(log, app), err
 }
 
-// findCrash returns the last Java or native crash of an app's main process.
-func findCrash(log, app string) (last crash) {
-	var native, wantCause bool
+// after reads on in the log, and returns the last Java or native crash of an app's main process.
+func (c crash) after(log, app string) crash {
 	for line := range strings.SplitSeq(log, "\n") {
 		_, message, _ := strings.Cut(line, ": ")
 		switch {
 		case strings.HasPrefix(message, "Process: "+app+", PID:"):
-			last, native, wantCause = crash{line, "see the device log"}, false, true
+			c = crash{line: line}
 		case strings.HasSuffix(message, ">>> "+app+" <<<"):
-			last, native, wantCause = crash{line, "see the device log"}, true, true
-		case wantCause && (!native || strings.HasPrefix(message, "signal ")):
-			last.cause, wantCause = strings.TrimSpace(message), false
+			c = crash{line: line, native: true}
+		case c.lacksCause() && (!c.native || strings.HasPrefix(message, "signal ")):
+			c.cause = strings.TrimSpace(message)
 		}
 	}
-	return last
+	return c
 }
