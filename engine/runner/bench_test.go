@@ -12,6 +12,7 @@ import (
 )
 
 // BenchmarkSuite goes from discovery to the HTML report, on a device that takes no time.
+// Its screen never changes, so the tap must not wait for a response.
 func BenchmarkSuite(b *testing.B) {
 	for _, flows := range []int{100, 1000} {
 		b.Run(fmt.Sprint(flows, " flows"), func(b *testing.B) {
@@ -19,7 +20,7 @@ func BenchmarkSuite(b *testing.B) {
 			_ = os.Mkdir("sub", 0o755)
 			_ = os.WriteFile("sub/a.yaml", []byte("appId: a\n---\n- assertVisible: ${ROW}\n- copyTextFrom: B\n"), 0o644)
 			for i := range flows {
-				_ = os.WriteFile(fmt.Sprintf("%d.yaml", i), []byte("appId: a\nenv: {ROW: A}\n---\n- clearState\n- runFlow: sub/a.yaml\n- tapOn: A\n- assertVisible: B\n"), 0o644)
+				_ = os.WriteFile(fmt.Sprintf("%d.yaml", i), []byte("appId: a\nenv: {ROW: A}\n---\n- clearState\n- runFlow: sub/a.yaml\n- tapOn: {text: A, waitToSettleTimeoutMs: 0}\n- assertVisible: B\n"), 0o644)
 			}
 			request := requestFor(".")
 			request.Report.Format, request.Events = "html", "events.jsonl"
