@@ -9,6 +9,8 @@ RELEASE = GOFLAGS=-trimpath
 GOBUILD = $(BUILDENV) go build -ldflags "-s -w -X main.version=$(VERSION)"
 vsix: BUILDENV = $(if $(filter host,$(VSIX_TARGETS)),,$(RELEASE))
 
+NEED_CHROMEDRIVER = @.ci/need browser $(if $(shell command -v chromedriver),,chromium-driver)
+
 .PHONY: build demo test test-race lint lint-go lint-js generate bench-suite bench install dist help
 
 build: ## Build both programs into bin/

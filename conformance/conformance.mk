@@ -1,7 +1,6 @@
 MAESTRO_CACHE := .cache/maestro
 HARNESS := $(MAESTRO_CACHE)/classes/Main.class
 ORACLE := go run ./conformance/oracle
-NEED_CHROMEDRIVER = @.ci/need browser $(if $(shell command -v chromedriver),,chromium-driver)
 
 $(MAESTRO_CACHE)/verified: conformance/harness/pom.xml conformance/harness/jars.sha256
 	rm -rf $(MAESTRO_CACHE)/jars

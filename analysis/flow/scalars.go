@@ -62,11 +62,11 @@ func reprint(n *syntax.Node) (string, bool) {
 		return n.Int().String(), true
 	}
 	value, ok := n.Float()
-	return javaDouble(value), ok
+	return JavaDouble(value), ok
 }
 
-// javaDouble is Java's Double.toString.
-func javaDouble(value float64) string {
+// JavaDouble is Java's Double.toString.
+func JavaDouble(value float64) string {
 	digits, exponent := strconv.FormatFloat(value, 'f', -1, 64), ""
 	if size := math.Abs(value); value != 0 && (size < 1e-3 || size >= 1e7) {
 		digits, exponent, _ = strings.Cut(strconv.FormatFloat(value, 'e', -1, 64), "e")

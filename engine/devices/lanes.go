@@ -31,7 +31,7 @@ func (p *Providers) Lanes(ctx context.Context, web bool) (lanes []*suite.Lane, e
 	if web {
 		open := func(ctx context.Context) (device.Device, error) { return p.of[device.Web].Open(ctx, browserID) }
 		for range max(p.Count, 1) {
-			lanes = append(lanes, &suite.Lane{Web: true, Platform: device.Web, Open: open})
+			lanes = append(lanes, &suite.Lane{Platform: device.Web, Open: open})
 		}
 		return lanes, nil
 	}

@@ -90,7 +90,7 @@ func (t *test) markFlows(lanes []*suite.Lane) (settle func(*report.Run)) {
 func (t *test) placesAmong(lanes []*suite.Lane, entry suite.Entry) (places []place) {
 	platforms := map[device.Platform]bool{}
 	for _, lane := range lanes {
-		if lane.Web == entry.Web && !platforms[lane.Platform] {
+		if lane.IsWeb() == entry.Web && !platforms[lane.Platform] {
 			platforms[lane.Platform], places = true, append(places, t.placesOn(lane.Platform)...)
 		}
 	}

@@ -15,8 +15,8 @@ import (
 func Abandon(request session.Request) {
 	t := &test{Request: request}
 	t.markTargets()
-	t.withdrawOutputs()
 	report.Output(t.Report).Withdraw()
+	t.withdrawLog()
 }
 
 // withdrawOutputs comes before planning, so that a run that is killed at any point
@@ -26,6 +26,10 @@ func (t *test) withdrawOutputs() {
 	if output := report.Output(t.Report); output.Path() != "" {
 		output.Withdraw()
 	}
+	t.withdrawLog()
+}
+
+func (t *test) withdrawLog() {
 	if t.Events != "-" && report.IsLog(t.Events) {
 		_ = os.Truncate(t.Events, 0) // creating the log says if this mattered
 	}

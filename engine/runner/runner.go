@@ -116,7 +116,7 @@ func (r *Runner) choose(choice session.Devices, count int) (err error) {
 // lanesFor returns the lanes of each kind that a plan needs.
 func (r *Runner) lanesFor(ctx context.Context, plan *suite.Plan, fresh bool) (lanes []*suite.Lane, err error) {
 	for _, web := range []bool{false, true} {
-		ofKind := func(lane *suite.Lane) bool { return lane.Web == web }
+		ofKind := func(lane *suite.Lane) bool { return lane.IsWeb() == web }
 		if !slices.ContainsFunc(plan.Entries, func(e suite.Entry) bool { return e.Web == web }) {
 			continue
 		}

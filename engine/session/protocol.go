@@ -112,7 +112,7 @@ type Outlined struct {
 	Element
 	// Selector is one line of YAML that matches this element alone.
 	Selector string
-	// States are among "checked", "selected", "focused" and "disabled".
+	// States are as hierarchy.States names them.
 	States []string
 }
 

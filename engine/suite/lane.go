@@ -12,7 +12,6 @@ import (
 // Lane is a place where one flow runs at a time: a phone, or an isolated
 // browser. It opens its device when first needed, and keeps it between runs.
 type Lane struct {
-	Web      bool
 	Platform device.Platform
 	// Notice, if set, tells the user that Open is about to take long.
 	Notice string
@@ -26,6 +25,9 @@ type Lane struct {
 	startup time.Duration      // until a flow has reported it
 	blank   bool               // no flow has run on the device
 }
+
+// IsWeb is true of a browser.
+func (l *Lane) IsWeb() bool { return l.Platform == device.Web }
 
 // Device is nil unless the lane is open.
 func (l *Lane) Device() device.Device { return l.device }
@@ -84,9 +86,9 @@ func (l *Lane) takeSpare() device.Device {
 func (l *Lane) Revive(ctx context.Context, fresh bool) {
 	switch {
 	case l.device == nil:
-	case l.Web && fresh && !l.blank && l.spare != nil:
+	case l.IsWeb() && fresh && !l.blank && l.spare != nil:
 		l.used, l.device = l.device, nil
-	case l.Web && fresh && !l.blank:
+	case l.IsWeb() && fresh && !l.blank:
 		_ = l.device.Close() // the run that used it is over
 		l.device = nil
 	case isLost(ctx, l.device):

@@ -47,7 +47,9 @@ func newQueue(ctx context.Context, jobs []*job) *queue {
 	return q
 }
 
-func (j *job) suits(lane *Lane) bool { return j.Web == lane.Web && (j.lane == nil || j.lane == lane) }
+func (j *job) suits(lane *Lane) bool {
+	return j.Web == lane.IsWeb() && (j.lane == nil || j.lane == lane)
+}
 
 // wants is true if any job that waits could go to a lane.
 func (q *queue) wants(lane *Lane) bool {
@@ -86,7 +88,7 @@ func (q *queue) mayStart(i int, lane *Lane) bool {
 	if q.inSequence || !q.waiting[0].InSequence {
 		return !q.inSequence
 	}
-	return i == 0 && (q.owner == nil || q.owner == lane || q.owner.Web != lane.Web)
+	return i == 0 && (q.owner == nil || q.owner == lane || q.owner.IsWeb() != lane.IsWeb())
 }
 
 // finish ends a job that was taken, and puts any retry first in line.

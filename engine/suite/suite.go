@@ -108,7 +108,7 @@ func jobsOfEntry(entry Entry, options Options) (jobs []*job) {
 		return []*job{{Entry: entry, history: &trace.History{}}}
 	}
 	for _, lane := range options.Lanes {
-		if lane.Web == entry.Web {
+		if lane.IsWeb() == entry.Web {
 			jobs = append(jobs, &job{Entry: entry, lane: lane, history: &trace.History{}})
 		}
 	}
@@ -183,7 +183,7 @@ func (s *suite) attempt(j *job, lane *Lane, index int) *job {
 		s.Observer(e)
 	}
 	options.Repeat, options.History = j.repeat, j.history
-	options.OpenFirst = lane.Web && lane.blank && j.Line > 0 && (options.Only != nil || options.Start != j.Flow.Steps[0])
+	options.OpenFirst = lane.IsWeb() && lane.blank && j.Line > 0 && (options.Only != nil || options.Start != j.Flow.Steps[0])
 	options.Env = withBuiltIns(options.Env, j.Flow, lane.device.Info(), index)
 	lane.startup, lane.blank = 0, false
 

@@ -61,7 +61,11 @@ func newBench(flows ...string) *bench {
 
 // lane adds a device that can be opened a number of times.
 func (b *bench) lane(id string, opens int) *bench {
-	b.Lanes = append(b.Lanes, &Lane{Web: id == "browser", Open: func(context.Context) (device.Device, error) {
+	platform := device.Android
+	if id == "browser" {
+		platform = device.Web
+	}
+	b.Lanes = append(b.Lanes, &Lane{Platform: platform, Open: func(context.Context) (device.Device, error) {
 		// Lanes open a moment apart, so that the order of flows is certain.
 		time.Sleep(time.Duration(id[0]) * time.Microsecond)
 		if opens--; opens < 0 {

@@ -4,7 +4,7 @@ GRID_JARS = .cache/selenium
 .PHONY: test-grid bench-web
 
 test-grid: $(GRID_JARS) ## Run the example shop and the scenarios on a real Selenium Grid: a hub and two nodes
-	@.ci/need browser $(if $(shell command -v chromedriver),,chromium-driver) $(if $(shell command -v java),,default-jre-headless)
+	$(NEED_CHROMEDRIVER) $(if $(shell command -v java),,default-jre-headless)
 	SELENIUM_JARS="$(CURDIR)/$(GRID_JARS)" go test ./cmd/maestro-run -run '^TestGrid$$' -count=1 -timeout 30m -v
 
 $(GRID_JARS): $(GRID_POM)

@@ -4,13 +4,14 @@ import (
 	"fmt"
 	"iter"
 	"maps"
-	"math"
 	"reflect"
 	"regexp"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
+
+	"maestro-tools/analysis/flow"
 )
 
 var (
@@ -77,7 +78,7 @@ func javaText(value any) string {
 	case time.Time:
 		return value.UTC().Format("2006-01-02T15:04:05.000Z")
 	case float64:
-		return javaDouble(value)
+		return flow.JavaDouble(value)
 	case []any:
 		var items []string
 		for _, item := range value {
@@ -86,18 +87,4 @@ func javaText(value any) string {
 		return "[" + strings.Join(items, ", ") + "]"
 	}
 	return fmt.Sprint(value)
-}
-
-// javaDouble always has a fraction, and has an exponent outside 0.001 to 10 million.
-func javaDouble(value float64) string {
-	digits, exponent := strconv.FormatFloat(value, 'f', -1, 64), ""
-	if size := math.Abs(value); size != 0 && (size < 1e-3 || size >= 1e7) {
-		digits, exponent, _ = strings.Cut(strconv.FormatFloat(value, 'e', -1, 64), "e")
-		power, _ := strconv.Atoi(exponent)
-		exponent = fmt.Sprint("E", power)
-	}
-	if !strings.Contains(digits, ".") {
-		digits += ".0"
-	}
-	return digits + exponent
 }
