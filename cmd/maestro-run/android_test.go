@@ -11,6 +11,7 @@ import (
 	"io"
 	"maps"
 	"math/rand/v2"
+	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
@@ -19,6 +20,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -49,14 +51,19 @@ var androidSteps = []string{
 	"launchApp", "tapOn: Username", "inputText: Zoë", "hideKeyboard", "openLink: demo://details/tea", "takeScreenshot: tea", "back", "assertVisible: Demo",
 }
 
-// failAtStep causes a fault at the first request of a step, and returns the step that failed.
+// failAtStep causes a fault at the first request of a step, which is on line 4+step, and returns the step that failed.
 func failAtStep(t *testing.T, phone *androidsim.Phone, step int, fault func(), message string) event.Event {
-	r := androidRun(t, 1, androidSteps, "--device", phone.Serial)
+	// The event log lags behind the run, so the flow itself says when it has come this far.
+	var reached atomic.Bool
+	marker := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { reached.Store(true) }))
+	defer marker.Close()
+	r := androidRun(t, 1, slices.Insert(slices.Clone(androidSteps), step, "runScript: marker.js"), "--device", phone.Serial)
+	os.WriteFile(filepath.Join(r.Dir, "marker.js"), fmt.Appendf(nil, "http.get(%q)", marker.URL), 0o644)
 	temporary := t.TempDir()
 	r.Env, r.SysProcAttr = append(r.Environ(), "TMPDIR="+temporary), &syscall.SysProcAttr{Setpgid: true}
 	fault = sync.OnceFunc(fault)
 	phone.Before(func(string) {
-		if len(r.events(event.StepStart)) > step {
+		if reached.Load() {
 			fault()
 		}
 	})
@@ -165,7 +172,7 @@ func TestAndroid(t *testing.T) {
 	})
 	for step := range androidSteps {
 		run("pulled at "+androidSteps[step], func(t *testing.T, phone *androidsim.Phone) {
-			if failed := failAtStep(t, phone, step, phone.Unplug, "it was disconnected"); failed.Line != 3+step {
+			if failed := failAtStep(t, phone, step, phone.Unplug, "it was disconnected"); failed.Line != 4+step {
 				t.Errorf("failed on line %d", failed.Line)
 			}
 		})
