@@ -29,7 +29,7 @@ type Bundle struct {
 
 	library   Library
 	secrets   *secret.Set
-	version   int // of the secrets, before any file was written
+	version   int // of the secrets that every file is known to hide
 	events    []event.Event
 	artifacts []event.Artifact
 }
@@ -60,9 +60,10 @@ func (b *Bundle) Observe(e event.Event) error {
 	return err
 }
 
-// MaskAgain is for the end of the run, since a later step or flow may have shown a value to be a secret.
+// MaskAgain is for after the flow's end, since a later step or flow may show a value to be a secret.
 func (b *Bundle) MaskAgain() error {
-	if b.secrets.Version() == b.version {
+	version := b.secrets.Version()
+	if version == b.version {
 		return nil
 	}
 	inJSON := func(text string) string { return mask.JSON(b.secrets, text) }
@@ -76,6 +77,9 @@ func (b *Bundle) MaskAgain() error {
 		case event.Trace:
 			err = errors.Join(err, mask.File(artifact.Path, func(page string) string { return trace.WithData(page, inJSON) }))
 		}
+	}
+	if err == nil {
+		b.version = version
 	}
 	return err
 }

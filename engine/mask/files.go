@@ -1,11 +1,16 @@
 package mask
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
 	"os"
 	"regexp"
 	"strings"
 	"sync"
+	"time"
+
+	"github.com/natefinch/atomic"
 
 	"maestro-tools/analysis/secret"
 	"maestro-tools/engine/event"
@@ -21,7 +26,58 @@ func File(path string, hide func(string) string) error {
 	if masked == string(content) {
 		return nil
 	}
-	return os.WriteFile(path, []byte(masked), 0o644)
+	return atomic.WriteFile(path, strings.NewReader(masked))
+}
+
+// EventLog masks an event log again. Spaces keep each line at its length, so that the writer and
+// readers may go on meanwhile. A line that masking makes longer must wait until the log is closed.
+func EventLog(path string, s *secret.Set, closed bool) error {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return nil // none was asked for, or it is gone
+	}
+	var masked bytes.Buffer
+	for line := range strings.Lines(string(content)) {
+		if text, whole := strings.CutSuffix(line, "\n"); whole {
+			if hidden := JSON(s, text); closed || len(hidden) <= len(text) {
+				line = hidden + strings.Repeat(" ", max(0, len(text)-len(hidden))) + "\n"
+			}
+		}
+		masked.WriteString(line)
+	}
+	if bytes.Equal(masked.Bytes(), content) {
+		return nil
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	_, err = masked.WriteTo(file)
+	return errors.Join(err, file.Close())
+}
+
+// Repeat calls pass in the background until stop returns, since a run that is killed has no end to
+// mask its files at. It rests twenty times as long as a pass took, so that large files slow no run.
+func Repeat(pass func()) (stop func()) {
+	const leastRest = 100 * time.Millisecond
+	done := make(chan struct{})
+	var working sync.WaitGroup
+	working.Go(func() {
+		for rest := leastRest; ; {
+			select {
+			case <-done:
+				return
+			case <-time.After(rest):
+			}
+			began := time.Now()
+			pass()
+			rest = max(leastRest, 20*time.Since(began))
+		}
+	})
+	return func() {
+		close(done)
+		working.Wait()
+	}
 }
 
 // jsonString matches a string, and the colon that makes it a key.
@@ -43,9 +99,12 @@ func JSON(s *secret.Set, text string) string {
 		if masked == plain {
 			return written
 		}
-		// This escapes `<`, as JSON within a page must.
-		encoded, _ := json.Marshal(masked)
-		return string(encoded)
+		// JSON within a page has every `<` escaped, and must keep it so.
+		var encoded strings.Builder
+		encoder := json.NewEncoder(&encoded)
+		encoder.SetEscapeHTML(!strings.ContainsAny(written, "<>&"))
+		_ = encoder.Encode(masked)
+		return strings.TrimSuffix(encoded.String(), "\n")
 	})
 }
 

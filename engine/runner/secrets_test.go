@@ -3,12 +3,15 @@ package runner
 import (
 	"context"
 	"encoding/json"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"maestro-tools/engine/event"
 	"maestro-tools/engine/session"
@@ -181,6 +184,46 @@ console.log("given " + PIN)
 	})
 	holds(t, string(beforeTheEnd), 0, "canary")
 	holds(t, string(beforeTheEnd), 1, "given ***")
+}
+
+func TestARunThatHangsHasMaskedItsFilesBeforeItIsKilled(t *testing.T) {
+	inFolder(t, `
+-- a.yaml --
+FLOW
+- runScript: show.js
+- assertVisible: Your code passed
+-- b.yaml --
+FLOW
+- tapOn: Pin
+- inputText: canary
+- extendedWaitUntil: {visible: Never, timeout: 60000}
+-- show.js --
+console.log("<b> & canary")
+`)
+	request := requestFor(".")
+	request.Timeout, request.Events, request.OutputDir, request.Flatten = new(0), "events.jsonl", "out", true
+	synctest.Test(t, func(t *testing.T) {
+		var run sync.WaitGroup
+		run.Go(func() {
+			onFakeDevice(t, signIn("Your code canary")).Test(t.Context(), request, Caller{Out: io.Discard, Err: io.Discard})
+		})
+		defer run.Wait()
+		time.Sleep(30 * time.Second)
+		synctest.Wait()
+		holds(t, read(t, "events.jsonl"), 0, "runEnd")
+		for _, file := range []string{"events.jsonl", "out/a/logs/maestro.log", "out/a/trace.html"} {
+			if text := read(t, file); strings.Contains(text, "canary") || !strings.Contains(text, "***") {
+				t.Errorf("%s is not masked", file)
+			}
+		}
+	})
+	log := read(t, "events.jsonl")
+	holds(t, log, 1, `"<b> & ***"`, "runEnd")
+	for line := range strings.Lines(log) {
+		if !json.Valid([]byte(line)) {
+			t.Errorf("a broken line: %q", line)
+		}
+	}
 }
 
 func TestAMaskedTextIsOfferedAsNoFix(t *testing.T) {

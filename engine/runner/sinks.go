@@ -10,6 +10,7 @@ import (
 	"syscall"
 	"time"
 
+	"maestro-tools/analysis/secret"
 	"maestro-tools/engine/bundle"
 	"maestro-tools/engine/event"
 	"maestro-tools/engine/mask"
@@ -27,8 +28,9 @@ type sinks struct {
 	log       io.Closer
 	logFault  error
 	others    []io.Closer
-	// maskAgain rewrites the files that were written as the run went, if it has learnt of more secrets since.
-	maskAgain func() error
+	// maskAgain rewrites the logs, once they are closed, if the run has learnt of more secrets.
+	maskAgain   func() error
+	stopMasking func()
 }
 
 func (t *test) openSinks(showSteps bool) (*sinks, error) {
@@ -72,7 +74,21 @@ func (t *test) openSinks(showSteps bool) (*sinks, error) {
 		observers = append(observers, stream(report.NewConsole(s.console, report.OptionsFor(s.console, t.Report.NoColour)).Observe))
 	}
 	s.emitter, s.maskAgain = t.runner.Emitter(observers...), t.masksAgain(logFile)
+	s.stopMasking = s.keepMasked(logFile, t.runner.Secrets)
 	return s, nil
+}
+
+// keepMasked masks the event log again whenever the run learns of a secret.
+func (s *sinks) keepMasked(eventLog string, secrets *secret.Set) (stop func()) {
+	masked := secrets.Version()
+	return mask.Repeat(func() {
+		if version := secrets.Version(); version != masked {
+			s.emitter.Flush() // events that wait were masked without it
+			if mask.EventLog(eventLog, secrets, false) == nil {
+				masked = version
+			}
+		}
+	})
 }
 
 func (t *test) masksAgain(eventLog string) func() error {
@@ -82,7 +98,7 @@ func (t *test) masksAgain(eventLog string) func() error {
 		if secrets.Version() == version {
 			return nil
 		}
-		err := mask.File(eventLog, func(log string) string { return mask.JSON(secrets, log) })
+		err := mask.EventLog(eventLog, secrets, true)
 		for _, folder := range t.folders {
 			err = errors.Join(err, bundle.MaskLog(folder, secrets))
 		}
@@ -111,6 +127,7 @@ func (s *sinks) emit(e event.Event) {
 // end sends runEnd. An event log that was asked for and is not whole fails the run,
 // unless its reader chose to leave, as `head` does.
 func (s *sinks) end(passed, interrupted bool) *report.Run {
+	s.stopMasking()
 	s.emitter.Flush()
 	if s.logFault != nil && !errors.Is(s.logFault, syscall.EPIPE) {
 		passed = false

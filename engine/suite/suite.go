@@ -2,6 +2,7 @@ package suite
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 	"maestro-tools/engine"
 	"maestro-tools/engine/bundle"
 	"maestro-tools/engine/event"
+	"maestro-tools/engine/mask"
 	"maestro-tools/engine/trace"
 	"maestro-tools/runtime/device"
 )
@@ -77,17 +79,27 @@ func Run(ctx context.Context, plan *Plan, options Options) Result {
 			s.queues[lane] = newQueue(ctx, slices.DeleteFunc(slices.Clone(jobs), func(j *job) bool { return j.lane != lane }))
 		}
 	}
+	stopMasking := mask.Repeat(func() { _ = s.maskAgain() }) // the last pass reports a fault that lasts
 	var lanes sync.WaitGroup
 	for index, lane := range s.Lanes {
 		lanes.Go(func() { s.work(lane, index) })
 	}
 	lanes.Wait()
-	for _, artifacts := range s.bundles {
-		if err := artifacts.MaskAgain(); err != nil {
-			s.Observer(event.Event{Kind: event.Log, Level: event.Warning, Message: fmt.Sprintf("an artifact may still show a secret: %v", err)})
-		}
+	stopMasking()
+	if err := s.maskAgain(); err != nil {
+		s.Observer(event.Event{Kind: event.Log, Level: event.Warning, Message: fmt.Sprintf("an artifact may still show a secret: %v", err)})
 	}
 	return Result{!s.failed && ctx.Err() == nil, s.variables}
+}
+
+func (s *suite) maskAgain() (err error) {
+	s.mu.Lock()
+	ended := s.bundles
+	s.mu.Unlock()
+	for _, artifacts := range ended {
+		err = errors.Join(err, artifacts.MaskAgain())
+	}
+	return err
 }
 
 // jobsOf repeats the sequence as a whole, and each other flow by itself.
