@@ -2,11 +2,11 @@ package engine
 
 import (
 	"image"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
+	"maestro-tools/analysis/lazy"
 	"maestro-tools/engine/script"
 )
 
@@ -96,7 +96,7 @@ func scrollDuration(speed int) time.Duration {
 	return time.Duration(10*(100-max(speed, -1000))+1) * time.Millisecond
 }
 
-var decimalNumber = regexp.MustCompile(`^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$`)
+var decimalNumber = lazy.Regexp(`^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$`)
 
 // truthy is the truthiness table: false is blank, `false` in any case, exactly
 // `undefined` or `null`, or a number equal to zero.
@@ -106,5 +106,5 @@ func truthy(text string) bool {
 		return false
 	}
 	number, _ := strconv.ParseFloat(trimmed, 64)
-	return number != 0 || !decimalNumber.MatchString(trimmed)
+	return number != 0 || !decimalNumber().MatchString(trimmed)
 }

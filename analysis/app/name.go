@@ -3,11 +3,11 @@
 package app
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"maestro-tools/analysis/lazy"
 	"maestro-tools/analysis/pattern"
 )
 
@@ -75,9 +75,9 @@ type reader struct {
 
 var (
 	// The placeholders of printf, and of the libraries for translation.
-	placeholder = regexp.MustCompile(`%(\d+\$)?[-+0,]?\d*(\.\d+)?(ll?)?[sdfiu@]|%#@\w+@|\{\{[^{}]*\}\}|[%$]?\{[\w. ,]*\}`)
-	inlineTag   = regexp.MustCompile(`</?[\w:]+(\s[^<>]*)?/?>`)
-	holes       = regexp.MustCompile(Hole + `+`)
+	placeholder = lazy.Regexp(`%(\d+\$)?[-+0,]?\d*(\.\d+)?(ll?)?[sdfiu@]|%#@\w+@|\{\{[^{}]*\}\}|[%$]?\{[\w. ,]*\}`)
+	inlineTag   = lazy.Regexp(`</?[\w:]+(\s[^<>]*)?/?>`)
+	holes       = lazy.Regexp(Hole + `+`)
 )
 
 // add records a string, unless no selector could mean it.
@@ -94,13 +94,13 @@ func (r *reader) add(kind Kind, key, value string, start, end int) {
 		}
 	}
 	if strings.ContainsAny(value, "%{") {
-		value = strings.ReplaceAll(placeholder.ReplaceAllString(value, Hole), "%%", "%")
+		value = strings.ReplaceAll(placeholder().ReplaceAllString(value, Hole), "%%", "%")
 	}
 	if kind != ID && strings.Contains(value, "</") {
-		value = inlineTag.ReplaceAllString(value, "")
+		value = inlineTag().ReplaceAllString(value, "")
 	}
 	if strings.Contains(value, Hole+Hole) {
-		value = holes.ReplaceAllString(value, Hole)
+		value = holes().ReplaceAllString(value, Hole)
 	}
 	value = squeeze(value)
 	if strings.ContainsFunc(value, unicode.IsLetter) || kind == ID && strings.Trim(value, Hole) != "" {
@@ -109,23 +109,23 @@ func (r *reader) add(kind Kind, key, value string, start, end int) {
 }
 
 var (
-	pluralHead = regexp.MustCompile(`\{\s*\w+\s*,\s*(plural|select|selectordinal)\s*,`)
-	pluralForm = regexp.MustCompile(`^\s*(offset:\d+\s*)?=?\w+\s*\{((?:[^{}]|\{[^{}]*\})*)\}`)
+	pluralHead = lazy.Regexp(`\{\s*\w+\s*,\s*(plural|select|selectordinal)\s*,`)
+	pluralForm = lazy.Regexp(`^\s*(offset:\d+\s*)?=?\w+\s*\{((?:[^{}]|\{[^{}]*\})*)\}`)
 )
 
 // pluralForms spells out the first choice of an ICU message, as in
 // `{n, plural, one {# tea} other {# teas}}`. Later choices become holes.
 func pluralForms(message string) (forms []string) {
-	head := pluralHead.FindStringIndex(message)
+	head := pluralHead().FindStringIndex(message)
 	if head == nil {
 		return nil
 	}
 	rest := message[head[1]:]
-	for m := pluralForm.FindStringSubmatch(rest); m != nil; m = pluralForm.FindStringSubmatch(rest) {
+	for m := pluralForm().FindStringSubmatch(rest); m != nil; m = pluralForm().FindStringSubmatch(rest) {
 		forms, rest = append(forms, m[2]), rest[len(m[0]):]
 	}
 	_, after, _ := strings.Cut(rest, "}")
-	if next := pluralHead.FindStringIndex(after); next != nil {
+	if next := pluralHead().FindStringIndex(after); next != nil {
 		after = after[:next[0]] + Hole
 	}
 	for i, form := range forms {

@@ -1,10 +1,11 @@
 package app
 
 import (
-	"regexp"
 	"regexp/syntax"
 	"slices"
 	"strings"
+
+	"maestro-tools/analysis/lazy"
 )
 
 // Query is the id or the text that a selector asks for.
@@ -17,10 +18,10 @@ type Query struct {
 // Shown is the pattern with an ellipsis for each hole.
 func (q Query) Shown() string { return strings.ReplaceAll(q.Pattern, Hole, "…") }
 
-var systemID = regexp.MustCompile(`^(android:|com\\?\.android\\?\.|com\\?\.google\\?\.)`)
+var systemID = lazy.Regexp(`^(android:|com\\?\.android\\?\.|com\\?\.google\\?\.)`)
 
 // IsSystem is true for an id of Android's own, which no app's source holds.
-func (q Query) IsSystem() bool { return q.IsID && systemID.MatchString(q.Pattern) }
+func (q Query) IsSystem() bool { return q.IsID && systemID().MatchString(q.Pattern) }
 
 // own leaves out the package before an Android id, which the source does not spell.
 func (q Query) own() string {
@@ -41,7 +42,7 @@ func (q Query) samples() []string {
 		all = append(all, spell(tree)...)
 	}
 	for i, sample := range all {
-		all[i] = squeeze(holes.ReplaceAllString(sample, Hole))
+		all[i] = squeeze(holes().ReplaceAllString(sample, Hole))
 	}
 	slices.Sort(all)
 	return slices.Compact(all)

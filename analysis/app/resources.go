@@ -2,8 +2,9 @@ package app
 
 import (
 	"html"
-	"regexp"
 	"strings"
+
+	"maestro-tools/analysis/lazy"
 )
 
 // elementText records what an XML element holds, less the tags that style it.
@@ -15,7 +16,7 @@ func (r *reader) elementText(t tag, key string, i int) int {
 	end := max(i, next-len("</"+t.name))
 	text := r.text[i:end]
 	if strings.ContainsAny(text, "<&") {
-		text = html.UnescapeString(inlineTag.ReplaceAllString(strings.ReplaceAll(strings.ReplaceAll(text, "<![CDATA[", ""), "]]>", ""), ""))
+		text = html.UnescapeString(inlineTag().ReplaceAllString(strings.ReplaceAll(strings.ReplaceAll(text, "<![CDATA[", ""), "]]>", ""), ""))
 	}
 	text = strings.TrimSpace(text)
 	if len(text) > 1 && text[0] == '"' && text[len(text)-1] == '"' {
@@ -181,11 +182,11 @@ func readGettext(r *reader) {
 	}
 }
 
-var yamlEntry = regexp.MustCompile(`(?m)^[ \t]*([^\s#:-][^:\n]*):[ \t]+(?:"(.*)"|'(.*)'|([^\s"'|>&*#].*?))(?:[ \t]+#.*)?[ \t\r]*$`)
+var yamlEntry = lazy.Regexp(`(?m)^[ \t]*([^\s#:-][^:\n]*):[ \t]+(?:"(.*)"|'(.*)'|([^\s"'|>&*#].*?))(?:[ \t]+#.*)?[ \t\r]*$`)
 
 // readYAML reads the translations that take one line each.
 func readYAML(r *reader) {
-	for _, m := range yamlEntry.FindAllStringSubmatchIndex(r.text, -1) {
+	for _, m := range yamlEntry().FindAllStringSubmatchIndex(r.text, -1) {
 		start, end := max(m[4], m[6], m[8]), max(m[5], m[7], m[9])
 		r.add(r.resource, r.text[m[2]:m[3]], unescapeAll(strings.ReplaceAll(r.text[start:end], "''", "'")), start, end)
 	}

@@ -2,9 +2,10 @@ package app
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"maestro-tools/analysis/lazy"
 )
 
 // Tests are left out because they go on naming an id that the app has lost. A
@@ -49,7 +50,7 @@ func skipsFile(file string) bool {
 		return false
 	}
 	rest, isAmong := amongTranslations(file)
-	return !isAmong || !localeFile.MatchString(rest)
+	return !isAmong || !localeFile().MatchString(rest)
 }
 
 // IsSource judges by its path, which has slashes and starts at the app's folder, whether a file is worth reading.
@@ -71,8 +72,8 @@ func fits(file string, size int) bool {
 }
 
 var (
-	generatedSign = regexp.MustCompile(`(?i)@generated|\b(auto-?|code )generated\b|\bgenerated (code|file|by|using)\b`)
-	outputSign    = regexp.MustCompile(`(?m)^output(\.\w+|\[.*\])+ *=`)
+	generatedSign = lazy.Regexp(`(?i)@generated|\b(auto-?|code )generated\b|\bgenerated (code|file|by|using)\b`)
+	outputSign    = lazy.Regexp(`(?m)^output(\.\w+|\[.*\])+ *=`)
 )
 
 // isForeign judges by its content whether a file is generated, minified, a test, or a script of the flows.
@@ -81,8 +82,8 @@ func isForeign(file, text string, s *language) bool {
 		return false
 	}
 	top := text[:min(len(text), 4<<10)]
-	return strings.Contains(top[:min(len(top), 400)], "enerated") && generatedSign.MatchString(top[:min(len(top), 400)]) ||
+	return strings.Contains(top[:min(len(top), 400)], "enerated") && generatedSign().MatchString(top[:min(len(top), 400)]) ||
 		len(text) > 20<<10 && strings.Count(text, "\n") < len(text)/1000 ||
 		slices.ContainsFunc(s.stack.testSigns, func(sign string) bool { return strings.Contains(top, sign) }) ||
-		path.Ext(file) == ".js" && strings.Contains(text, "output") && outputSign.MatchString(text)
+		path.Ext(file) == ".js" && strings.Contains(text, "output") && outputSign().MatchString(text)
 }

@@ -3,9 +3,10 @@ package app
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"maestro-tools/analysis/lazy"
 )
 
 // stack is one way to write an app. To support another, add an entry to stacks.
@@ -150,8 +151,8 @@ func languageOf(file string) *language { return languages[strings.ToLower(path.E
 
 var (
 	// Each of these captures the language of a locale.
-	localeFolder = regexp.MustCompile(`^(?:values-(?:b\+)?([a-z]{2,3})(?:[-+].*)?|([a-z]{2,3})(?:[-_]\w+)*\.lproj)$`)
-	localeFile   = regexp.MustCompile(`(?:^|[/_.-])([a-z]{2}|ast|ceb|ckb|fil|fur|gsw|haw|hsb|kaa|kab|kmr|kok|nds|sat|sco|szl|yue|zgh)(?:[-_]?[A-Z]\w{1,3}|-[a-z]{2})?(?:\.i18n)?(?:\.\w+$|/)`)
+	localeFolder = lazy.Regexp(`^(?:values-(?:b\+)?([a-z]{2,3})(?:[-+].*)?|([a-z]{2,3})(?:[-_]\w+)*\.lproj)$`)
+	localeFile   = lazy.Regexp(`(?:^|[/_.-])([a-z]{2}|ast|ceb|ckb|fil|fur|gsw|haw|hsb|kaa|kab|kmr|kok|nds|sat|sco|szl|yue|zgh)(?:[-_]?[A-Z]\w{1,3}|-[a-z]{2})?(?:\.i18n)?(?:\.\w+$|/)`)
 )
 
 var translationFolders = []string{"locale", "locales", "i18n", "l10n", "intl", "translation", "translations", "lang", "langs", "languages", "localization", "localizations", "strings", "messages"}
@@ -173,11 +174,11 @@ func ResourceKind(file string) Kind {
 	rest, isAmong := amongTranslations(file)
 	var locale []string
 	if isResource {
-		locale = localeFolder.FindStringSubmatch(path.Base(path.Dir(file)))
+		locale = localeFolder().FindStringSubmatch(path.Base(path.Dir(file)))
 	}
 	isGeneral := !isResource || extension == ".json" || extension == ".yaml" || extension == ".yml"
 	if locale == nil && (isAmong && isGeneral || extension == ".arb" || extension == ".po") {
-		locale = localeFile.FindStringSubmatch(rest)
+		locale = localeFile().FindStringSubmatch(rest)
 	}
 	switch {
 	case locale != nil && !slices.Contains(locale[1:], "en"):

@@ -1,16 +1,16 @@
 package flow
 
 import (
-	"regexp"
 	"strings"
 
+	"maestro-tools/analysis/lazy"
 	"maestro-tools/analysis/source"
 	"maestro-tools/analysis/syntax"
 )
 
 var (
-	continuedItem = regexp.MustCompile(`[\r\n][ \t]*(- +(\w+))`)
-	curlyQuoted   = regexp.MustCompile(`^[“‘„](.*)[”’“]$`)
+	continuedItem = lazy.Regexp(`[\r\n][ \t]*(- +(\w+))`)
+	curlyQuoted   = lazy.Regexp(`^[“‘„](.*)[”’“]$`)
 )
 
 // checkPlain warns of unquoted text that is valid YAML, but not what it looks like.
@@ -25,9 +25,9 @@ func (d *decoder) checkPlain(n *syntax.Node) {
 	}
 	if item, ok := swallowedItem(n); ok {
 		d.warnf(MisreadScalar, item, "this command is indented so far that it is part of the text above, and never runs; line it up with the others")
-	} else if curlyQuoted.MatchString(n.Value) {
+	} else if curlyQuoted().MatchString(n.Value) {
 		d.warnf(MisreadScalar, n.Span, "curly quotes are not YAML's, so they are part of the text; use straight ones").
-			Offer("Use straight quotes", n.Span.Replace(syntax.Quote(curlyQuoted.FindStringSubmatch(n.Value)[1]))).
+			Offer("Use straight quotes", n.Span.Replace(syntax.Quote(curlyQuoted().FindStringSubmatch(n.Value)[1]))).
 			Offer("Keep them in the text", n.Span.Replace(syntax.Quote(n.Value)))
 	}
 }
@@ -36,7 +36,7 @@ func (d *decoder) checkPlain(n *syntax.Node) {
 func swallowedItem(n *syntax.Node) (source.Span, bool) {
 	text := n.Span.Text()
 	if text != n.Value {
-		if m := continuedItem.FindStringSubmatchIndex(text); m != nil && Lookup(text[m[4]:m[5]]) != nil {
+		if m := continuedItem().FindStringSubmatchIndex(text); m != nil && Lookup(text[m[4]:m[5]]) != nil {
 			return n.Span.File.Span(n.Span.Start+m[2], n.Span.Start+m[3]), true
 		}
 	}

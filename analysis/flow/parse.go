@@ -99,7 +99,7 @@ func (d *decoder) sections() (header, body *syntax.Node) {
 		}
 		header = nil
 	default:
-		if m := runOn.FindStringSubmatch(header.Span.Text()); m != nil && headerCodec.shape.Field(m[1]) != nil {
+		if m := runOn().FindStringSubmatch(header.Span.Text()); m != nil && headerCodec.shape.Field(m[1]) != nil {
 			after := header.Span.Start + len(m[1])
 			d.errorf(MissingHeader, header.Span, "`%s` needs a colon and a space before its value", m[1]).
 				Offer("Write `"+m[1]+": `", d.File.Span(after, after+len(m[2])).Replace(": "))

@@ -1,10 +1,10 @@
 package flow
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"maestro-tools/analysis/lazy"
 	"maestro-tools/analysis/source"
 	"maestro-tools/analysis/syntax"
 )
@@ -69,7 +69,7 @@ func (d *decoder) readBare(n *syntax.Node) {
 
 func (d *decoder) needsValue(command *Command, name *syntax.Node) {
 	report := d.errorf(MissingArgument, name.Span, "`%s` needs a value, as in `%s`", command.Name, oneLine(command.Example))
-	if m := emptyValue.FindStringSubmatch(name.Span.Tail().To(d.File.Line(d.File.LineAt(name.Span.End))).Text()); m != nil {
+	if m := emptyValue().FindStringSubmatch(name.Span.Tail().To(d.File.Line(d.File.LineAt(name.Span.End))).Text()); m != nil {
 		start := name.Span.End + len(m[1])
 		value := syntax.WithoutComment(d.File.Span(start, start+len(m[2])))
 		report.Message = "YAML does not read `" + source.Short(value.Text()) + "` as text, so `" + command.Name + "` has no value; quote it"
@@ -78,7 +78,7 @@ func (d *decoder) needsValue(command *Command, name *syntax.Node) {
 }
 
 // emptyValue matches a comment, an anchor or a null that stands where a value should.
-var emptyValue = regexp.MustCompile(`^(: +)([#&][^\s#].*?|null|Null|NULL|~)\s*$`)
+var emptyValue = lazy.Regexp(`^(: +)([#&][^\s#].*?|null|Null|NULL|~)\s*$`)
 
 // oneLine shortens an example to the command and its first key.
 func oneLine(example string) string {

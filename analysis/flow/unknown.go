@@ -2,17 +2,17 @@ package flow
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
+	"maestro-tools/analysis/lazy"
 	"maestro-tools/analysis/source"
 	"maestro-tools/analysis/spelling"
 	"maestro-tools/analysis/syntax"
 )
 
 // runOn matches a name and what stands between it and a value in place of `: `.
-var runOn = regexp.MustCompile(`^(\w+)([:：=\pZ]+)[^:：=\pZ]`)
+var runOn = lazy.Regexp(`^(\w+)([:：=\pZ]+)[^:：=\pZ]`)
 
 func (d *decoder) unknownCommand(name *syntax.Node) {
 	d.step.Name = name.Span
@@ -27,7 +27,7 @@ func (d *decoder) unknownCommand(name *syntax.Node) {
 		report.Offer("Line it up", syntax.Indent(item, column(name.Span)-len("- ")-column(item))...)
 		return
 	}
-	if m := runOn.FindStringSubmatch(name.Span.FirstLine().Text()); m != nil && Lookup(m[1]) != nil {
+	if m := runOn().FindStringSubmatch(name.Span.FirstLine().Text()); m != nil && Lookup(m[1]) != nil {
 		after := name.Span.Start + len(m[1])
 		report.Message = "`" + m[1] + "` needs a plain colon and a plain space before its value"
 		edit := d.File.Span(after, after+len(m[2])).Replace(": ")

@@ -2,13 +2,13 @@ package js
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/dop251/goja/ast"
 
 	"maestro-tools/analysis/js/library"
+	"maestro-tools/analysis/lazy"
 	"maestro-tools/analysis/spelling"
 )
 
@@ -69,7 +69,7 @@ func (f *finder) globals(accesses []Access) {
 	}
 }
 
-var legacyOctal = regexp.MustCompile(`^0\d`)
+var legacyOctal = lazy.Regexp(`^0\d`)
 
 func (f *finder) visit(node ast.Node) bool {
 	switch n := node.(type) {
@@ -82,7 +82,7 @@ func (f *finder) visit(node ast.Node) bool {
 			f.report(n, "`maestro-run` has no flag `%c` for regular expressions", n.Flags[i])
 		}
 	case *ast.NumberLiteral:
-		if legacyOctal.MatchString(n.Literal) {
+		if legacyOctal().MatchString(n.Literal) {
 			f.report(n, "scripts run in strict mode, where a number cannot start with 0")
 		}
 	case *ast.WithStatement:

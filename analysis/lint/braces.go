@@ -1,18 +1,18 @@
 package lint
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/lazy"
 	"maestro-tools/analysis/source"
 	"maestro-tools/analysis/variables"
 )
 
 // otherSyntax matches a name as shells and template languages write it.
-var otherSyntax = regexp.MustCompile(`\$(` + pathSyntax + `)|\$\((` + pathSyntax + `)\)|\{\{ *(` + pathSyntax + `) *\}\}|\{\$?(` + pathSyntax + `)\}|%(` + pathSyntax + `)%`)
+var otherSyntax = lazy.Regexp(`\$(` + pathSyntax + `)|\$\((` + pathSyntax + `)\)|\{\{ *(` + pathSyntax + `) *\}\}|\{\$?(` + pathSyntax + `)\}|%(` + pathSyntax + `)%`)
 
 var missingBraces = &Rule{
 	Code: "missing-braces", Severity: source.Warning,
@@ -38,7 +38,7 @@ var missingBraces = &Rule{
 func (p *pass) checkBraces(slot *flow.Slot, used map[string]bool) {
 	text, locate := slot.Node.Value, slot.Node.Locator()
 	const most = 20 // each costs as much as the value is long
-	for _, m := range otherSyntax.FindAllStringIndex(text, most) {
+	for _, m := range otherSyntax().FindAllStringIndex(text, most) {
 		written := text[m[0]:m[1]]
 		name := strings.Trim(written, "$(){}% ")
 		if root, _, _ := strings.Cut(name, "."); written[0] == '$' && written[1] != '(' && root != "output" && root != "maestro" {

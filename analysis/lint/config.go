@@ -5,10 +5,10 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"maestro-tools/analysis/lazy"
 	"maestro-tools/analysis/source"
 	"maestro-tools/analysis/spelling"
 	"maestro-tools/analysis/syntax"
@@ -41,7 +41,7 @@ var unmatchedGlob = &Rule{
 				continue
 			}
 			before := p.file.Span(p.file.Line(p.file.LineAt(glob.Span.Start)).Start, glob.Span.Start)
-			if tag := yamlTag.FindString(before.Text()); tag != "" && glob.Value == "" {
+			if tag := yamlTag().FindString(before.Text()); tag != "" && glob.Value == "" {
 				span := p.file.Span(before.End-len(tag), before.End)
 				p.report(span, "YAML takes a leading `!` for a tag, so this glob leaves nothing out; quote it").
 					Offer("Quote the glob", span.Replace(syntax.Scalar(tag)))
@@ -62,7 +62,7 @@ var unmatchedGlob = &Rule{
 	},
 }
 
-var yamlTag = regexp.MustCompile(`![^\s,]+$`)
+var yamlTag = lazy.Regexp(`![^\s,]+$`)
 
 func globGuesses(glob string, files []string) []string {
 	glob = strings.TrimPrefix(strings.TrimPrefix(strings.ReplaceAll(glob, `\`, "/"), "./"), "/")

@@ -1,12 +1,12 @@
 package lint
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"maestro-tools/analysis/flow"
 	"maestro-tools/analysis/js"
+	"maestro-tools/analysis/lazy"
 	"maestro-tools/analysis/source"
 	"maestro-tools/analysis/spelling"
 	"maestro-tools/analysis/syntax"
@@ -23,7 +23,7 @@ var constantCondition = &Rule{
 			if slot.Shape.Role == flow.Truth && len(t.Placeholders) == 1 && t.Placeholders[0].Program != nil && t.Placeholders[0].Program.IsAssignment() {
 				p.report(t.Span, "`=` assigns, so this tests nothing; compare with `==`")
 			}
-			if slot.Shape.Role != flow.Truth || slot.Node.Kind != syntax.String || t.Unclosed != nil || deliberate.MatchString(outside) {
+			if slot.Shape.Role != flow.Truth || slot.Node.Kind != syntax.String || t.Unclosed != nil || deliberate().MatchString(outside) {
 				continue
 			}
 			if t.Placeholders == nil {
@@ -35,7 +35,7 @@ var constantCondition = &Rule{
 	},
 }
 
-var deliberate = regexp.MustCompile(`^((?i:true|false)|undefined|null|[-+.\d]*)$`)
+var deliberate = lazy.Regexp(`^((?i:true|false)|undefined|null|[-+.\d]*)$`)
 
 var scriptNotEvaluated = &Rule{
 	Code: "script-not-evaluated", Severity: source.Warning,
@@ -83,7 +83,7 @@ var unclosedPlaceholder = &Rule{
 				if rest := p.file.Text[slot.Node.Span.End:]; slot.Node.Style == syntax.Plain && strings.HasPrefix(rest, " #") &&
 					strings.Contains(slot.Node.Span.Tail().To(p.file.Span(0, len(p.file.Text))).FirstLine().Text(), "}") {
 					d.Message = "` #` starts a comment before this `${` is closed; quote the whole value"
-				} else if name := leadingPath.FindString(open.Tail().To(slot.Node.Content()).Text()); name != "" {
+				} else if name := leadingPath().FindString(open.Tail().To(slot.Node.Content()).Text()); name != "" {
 					d.Offer("Close it after `"+source.Short(name)+"`", p.file.Span(open.End+len(name), open.End+len(name)).Replace("}"))
 				}
 			}
@@ -93,7 +93,7 @@ var unclosedPlaceholder = &Rule{
 
 const pathSyntax = `[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*`
 
-var leadingPath = regexp.MustCompile(`^` + pathSyntax)
+var leadingPath = lazy.Regexp(`^` + pathSyntax)
 
 var notEvaluated = &Rule{
 	Code: "not-evaluated", Severity: source.Warning,

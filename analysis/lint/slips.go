@@ -2,18 +2,18 @@ package lint
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
+	"maestro-tools/analysis/lazy"
 	"maestro-tools/analysis/source"
 	"maestro-tools/analysis/spelling"
 	"maestro-tools/analysis/variables"
 )
 
 var (
-	envPrefix  = regexp.MustCompile(`^(?:process\.)?env\.(\w+)`)
-	hyphenated = regexp.MustCompile(`^\w+([-.]\w+)+`)
+	envPrefix  = lazy.Regexp(`^(?:process\.)?env\.(\w+)`)
+	hyphenated = lazy.Regexp(`^\w+([-.]\w+)+`)
 )
 
 // adviceFor knows the habits that people bring from other tools.
@@ -25,9 +25,9 @@ func (p *pass) adviceFor(use *variables.Mention) string {
 	if strings.Contains(use.Name, ".") || !strings.HasPrefix(after, ".") && !strings.HasPrefix(after, "-") {
 		return ""
 	}
-	if m := envPrefix.FindStringSubmatch(text); m != nil {
+	if m := envPrefix().FindStringSubmatch(text); m != nil {
 		return "a variable is read by its name alone: `" + source.Short(m[1]) + "`"
-	} else if name := hyphenated.FindString(text); name != "" && p.variables.IsDefined(&variables.Mention{Name: name, Span: use.Span, Slot: use.Slot}) {
+	} else if name := hyphenated().FindString(text); name != "" && p.variables.IsDefined(&variables.Mention{Name: name, Span: use.Span, Slot: use.Slot}) {
 		return "JavaScript does not read `" + source.Short(name) + "` as one name, so rename that variable with `_`"
 	}
 	return ""

@@ -1,11 +1,11 @@
 package lint
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/lazy"
 	"maestro-tools/analysis/source"
 	"maestro-tools/analysis/syntax"
 	"maestro-tools/analysis/workspace"
@@ -19,8 +19,8 @@ type directive struct {
 }
 
 var (
-	directiveText = regexp.MustCompile(`(?m)(?:^\x{FEFF}?|[ \t])((?:#|//)[ \t]*maestro-ls:[ \t]*ignore(-file)?)\b((?:[ \t,]+\w[\w-]*)*)`)
-	directiveCode = regexp.MustCompile(`[\w-]+`)
+	directiveText = lazy.Regexp(`(?m)(?:^\x{FEFF}?|[ \t])((?:#|//)[ \t]*maestro-ls:[ \t]*ignore(-file)?)\b((?:[ \t,]+\w[\w-]*)*)`)
+	directiveCode = lazy.Regexp(`[\w-]+`)
 )
 
 // Silencers returns a flow's comments that silence rules: those for one line, and those for the whole file.
@@ -43,7 +43,7 @@ func (p *pass) directives() []directive {
 	}
 	var all []directive
 	scalars := p.scalars()
-	for _, m := range directiveText.FindAllStringSubmatchIndex(text, -1) {
+	for _, m := range directiveText().FindAllStringSubmatchIndex(text, -1) {
 		for len(scalars) > 0 && scalars[0].End <= m[2] {
 			scalars = scalars[1:]
 		}
@@ -51,7 +51,7 @@ func (p *pass) directives() []directive {
 			continue
 		}
 		d := directive{span: p.file.Span(m[2], m[3]), wholeFile: m[4] >= 0}
-		for _, code := range directiveCode.FindAllStringIndex(text[m[6]:m[7]], -1) {
+		for _, code := range directiveCode().FindAllStringIndex(text[m[6]:m[7]], -1) {
 			d.codes = append(d.codes, p.file.Span(m[6]+code[0], m[6]+code[1]))
 		}
 		all = append(all, d)

@@ -1,10 +1,10 @@
 package lint
 
 import (
-	"regexp"
 	"strings"
 
 	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/lazy"
 	"maestro-tools/analysis/pattern"
 	"maestro-tools/analysis/source"
 	"maestro-tools/analysis/syntax"
@@ -40,8 +40,8 @@ var commentCutsText = &Rule{
 
 // Without a value before it, any joined `#` is likely a CSS id or a tag.
 var (
-	cutAfterText    = regexp.MustCompile(`^ (#(?:[\d$][^\r\n]*?|[^\s#]+))[ \t]*(?:[\r\n]|$)`)
-	cutAfterNothing = regexp.MustCompile(`^ (#[^\s#][^\r\n]*?)[ \t]*(?:[\r\n]|$)`)
+	cutAfterText    = lazy.Regexp(`^ (#(?:[\d$][^\r\n]*?|[^\s#]+))[ \t]*(?:[\r\n]|$)`)
+	cutAfterNothing = lazy.Regexp(`^ (#[^\s#][^\r\n]*?)[ \t]*(?:[\r\n]|$)`)
 )
 
 // cutOff returns a comment after an unquoted value that looks meant as part of it, or the zero Span.
@@ -51,7 +51,7 @@ func cutOff(n *syntax.Node) source.Span {
 		cut = cutAfterNothing
 	}
 	if n.Style == syntax.Plain && strings.HasPrefix(rest, " #") {
-		if m := cut.FindStringSubmatchIndex(rest); m != nil {
+		if m := cut().FindStringSubmatchIndex(rest); m != nil {
 			return syntax.WithoutComment(n.Span.File.Span(n.Span.End+m[2], n.Span.End+m[3]))
 		}
 	}
@@ -59,7 +59,7 @@ func cutOff(n *syntax.Node) source.Span {
 }
 
 // meantAsPattern finds syntax that prose does not have.
-var meantAsPattern = regexp.MustCompile(`\.[*+]|\\[dwsbDWSQp]|\(\?|\[\^|\[\w-\w|\([^()]*\S\|\S|^\^`)
+var meantAsPattern = lazy.Regexp(`\.[*+]|\\[dwsbDWSQp]|\(\?|\[\^|\[\w-\w|\([^()]*\S\|\S|^\^`)
 
 var invalidPattern = &Rule{
 	Code: "invalid-pattern", Severity: source.Warning,
@@ -73,14 +73,14 @@ var invalidPattern = &Rule{
 			}
 			// A variable may hold any syntax, but most hold plain text.
 			text := t.With("x")
-			if wildcard := wildcards.FindStringSubmatch(text); wildcard != nil && t.Placeholders == nil {
+			if wildcard := wildcards().FindStringSubmatch(text); wildcard != nil && t.Placeholders == nil {
 				meant := ".*" + wildcard[1] + ".*"
 				suggest(p.report(t.Span, "`*` is not a wildcard, so Maestro looks for exactly this text"), meant, t.Span.Replace(slot.Node.Replace(meant)))
-			} else if !strings.ContainsAny(text, `.\([^`) || !meantAsPattern.MatchString(text) {
+			} else if !strings.ContainsAny(text, `.\([^`) || !meantAsPattern().MatchString(text) {
 				continue
-			} else if m := slashed.FindStringSubmatch(text); m != nil && t.Placeholders == nil {
+			} else if m := slashed().FindStringSubmatch(text); m != nil && t.Placeholders == nil {
 				suggest(p.report(t.Span, "a pattern has no slashes around it, so Maestro looks for these too"), m[1], t.Span.Replace(slot.Node.Replace(m[1])))
-			} else if price.MatchString(text) && !strings.Contains(text, `\Q`) && pattern.Check(text) == nil {
+			} else if price().MatchString(text) && !strings.Contains(text, `\Q`) && pattern.Check(text) == nil {
 				p.report(t.Span, "in a pattern `$` is the end of the text, so this never matches a price; write `\\$`, in single quotes")
 			} else if fault := pattern.Check(text); fault != nil && fault.Unsupported {
 				p.report(t.Span, "`maestro-run` cannot match this pattern: %s", fault.Message)
@@ -92,7 +92,7 @@ var invalidPattern = &Rule{
 }
 
 var (
-	wildcards = regexp.MustCompile(`^\*([\pL\d][\pL\d _-]*)\*$`)
-	slashed   = regexp.MustCompile(`^/([^/]+)/i?$`)
-	price     = regexp.MustCompile(`^(?:[^\\\[]|\\.)*\$(?:\d|\\d|\[\d)`)
+	wildcards = lazy.Regexp(`^\*([\pL\d][\pL\d _-]*)\*$`)
+	slashed   = lazy.Regexp(`^/([^/]+)/i?$`)
+	price     = lazy.Regexp(`^(?:[^\\\[]|\\.)*\$(?:\d|\\d|\[\d)`)
 )

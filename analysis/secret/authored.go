@@ -2,11 +2,11 @@ package secret
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/lazy"
 	"maestro-tools/analysis/source"
 )
 
@@ -65,15 +65,15 @@ func (s *Set) addID(path string) {
 
 var (
 	// assignment is a name and what gives it a value, or compares it with one, in JavaScript, TOML or YAML.
-	assignment = regexp.MustCompile(`([\w.-]+(?:\[["'][\w -]+)?)["'\]]*\s*(?::|[!=]?==?|\|\|=?|\?\?=?)\s*`)
+	assignment = lazy.Regexp(`([\w.-]+(?:\[["'][\w -]+)?)["'\]]*\s*(?::|[!=]?==?|\|\|=?|\?\?=?)\s*`)
 	// codeToken is a literal in quotes, which may be left open, a word, a comparison or one character.
-	codeToken = regexp.MustCompile(`(?s)^(?:"((?:[^"\\]|\\.)*)"?|'((?:[^'\\]|\\.|'')*)'?|` + "`([^`]*)`?" + `|(\d[\w.]*)|\w+|[!=]==?\s*\S+|.)`)
+	codeToken = lazy.Regexp(`(?s)^(?:"((?:[^"\\]|\\.)*)"?|'((?:[^'\\]|\\.|'')*)'?|` + "`([^`]*)`?" + `|(\d[\w.]*)|\w+|[!=]==?\s*\S+|.)`)
 )
 
 // addAssigned adds the literals that code gives to the names that rules calls secret.
 func (s *Set) addAssigned(code string, rules *Set) {
 	const reach = 10_000 // keeps a long line linear
-	for _, m := range assignment.FindAllStringSubmatchIndex(code, -1) {
+	for _, m := range assignment().FindAllStringSubmatchIndex(code, -1) {
 		if name := code[m[2]:m[3]]; rules.IsSecretName(name) {
 			s.addLiterals(name, code[m[1]:min(m[1]+reach, len(code))], false)
 		}
@@ -84,7 +84,7 @@ func (s *Set) addAssigned(code string, rules *Set) {
 // to. One in brackets, such as the address in a call, is no part of the value.
 func (s *Set) addLiterals(name, code string, given bool) {
 	for depth := 0; code != "" && depth >= 0; {
-		m := codeToken.FindStringSubmatch(code)
+		m := codeToken().FindStringSubmatch(code)
 		code = code[len(m[0]):]
 		switch literal := m[1] + m[2] + m[3] + m[4]; {
 		case strings.Contains("([{", m[0]):
@@ -102,7 +102,7 @@ func (s *Set) addLiterals(name, code string, given bool) {
 }
 
 // bareEntry is an entry of YAML or TOML whose value has no quotes. It ends with the line, or with its item in `{ }`.
-var bareEntry = regexp.MustCompile(`(?:^[\s-]*|[{,]\s*)["']?([\w.-]+)["']?\s*[:=]\s*([^\s"'].*?)(?:,\s|\s*}[\s,}]|\s*}?\s*$)`)
+var bareEntry = lazy.Regexp(`(?:^[\s-]*|[{,]\s*)["']?([\w.-]+)["']?\s*[:=]\s*([^\s"'].*?)(?:,\s|\s*}[\s,}]|\s*}?\s*$)`)
 
 // onLine returns the secrets that are spelt out around a place. The line may not parse, so it is searched as plain text.
 func (s *Set) onLine(line source.Span) *Set {
@@ -112,7 +112,7 @@ func (s *Set) onLine(line source.Span) *Set {
 		return found
 	}
 	for {
-		m := bareEntry.FindStringSubmatchIndex(text)
+		m := bareEntry().FindStringSubmatchIndex(text)
 		if m == nil {
 			return found
 		}
@@ -133,7 +133,7 @@ func near(span source.Span) source.Span {
 }
 
 // quotation is how a message quotes a file.
-var quotation = regexp.MustCompile("`[^`]+`")
+var quotation = lazy.Regexp("`[^`]+`")
 
 // Diagnostic returns a copy of d that shows no secret, in its messages or in its line. Its position stays.
 func (s *Set) Diagnostic(d *source.Diagnostic) *source.Diagnostic {
@@ -161,7 +161,7 @@ func (s *Set) Diagnostic(d *source.Diagnostic) *source.Diagnostic {
 }
 
 func withoutPartsOf(secret, message string) string {
-	return quotation.ReplaceAllStringFunc(message, func(quoted string) string {
+	return quotation().ReplaceAllStringFunc(message, func(quoted string) string {
 		part := strings.TrimSuffix(strings.Trim(quoted, "`"), "…")
 		if strings.ContainsFunc(part, isWordPart) && strings.Contains(secret, part) {
 			return "`" + Hidden + "`"
@@ -171,11 +171,11 @@ func withoutPartsOf(secret, message string) string {
 }
 
 // lookupOnly matches a value that only hands a variable on.
-var lookupOnly = regexp.MustCompile(`^\$\{[\w.\s]+\}$`)
+var lookupOnly = lazy.Regexp(`^\$\{[\w.\s]+\}$`)
 
 // MaskNamed masks the value of a variable as a file spells it.
 func (s *Set) MaskNamed(name, authored string) string {
-	if authored != "" && s.IsSecretName(name) && !lookupOnly.MatchString(authored) {
+	if authored != "" && s.IsSecretName(name) && !lookupOnly().MatchString(authored) {
 		return Hidden
 	}
 	return s.Mask(authored)

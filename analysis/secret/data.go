@@ -3,9 +3,10 @@ package secret
 import (
 	"encoding/json"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
+
+	"maestro-tools/analysis/lazy"
 )
 
 // This file finds the secrets that name themselves in data: the members of a
@@ -18,15 +19,15 @@ type member struct {
 }
 
 var (
-	jsonKey = regexp.MustCompile(`"([^"\\]{1,100})"\s*:\s*`)
+	jsonKey = lazy.Regexp(`"([^"\\]{1,100})"\s*:\s*`)
 	// jsonScalar allows for a string that is cut short.
-	jsonScalar = regexp.MustCompile(`^(?:"((?:[^"\\\n]|\\.)*)|(-?\d[\d.]*))`)
+	jsonScalar = lazy.Regexp(`^(?:"((?:[^"\\\n]|\\.)*)|(-?\d[\d.]*))`)
 	// A parameter's name is matched apart from its value, which may be another address.
-	parameterName = regexp.MustCompile("(?:^|[?&#`])([\\w.-]{1,100})=")
+	parameterName = lazy.Regexp("(?:^|[?&#`])([\\w.-]{1,100})=")
 	// In a log, a name may follow anything. In code, that would take `token=reply.body` for a value.
-	loggedName     = regexp.MustCompile(`([\w.-]{1,100})=`)
-	parameterValue = regexp.MustCompile(`^([^\s&#"'<>\\` + "`" + `]*[^\s&#"'<>\\` + "`" + `,.;:)}\]])`)
-	userInfo       = regexp.MustCompile(`://[^\s/:@]*:([^\s/"]+)@`)
+	loggedName     = lazy.Regexp(`([\w.-]{1,100})=`)
+	parameterValue = lazy.Regexp(`^([^\s&#"'<>\\` + "`" + `]*[^\s&#"'<>\\` + "`" + `,.;:)}\]])`)
+	userInfo       = lazy.Regexp(`://[^\s/:@]*:([^\s/"]+)@`)
 )
 
 // noValues are what a log says of a secret without giving it.
@@ -41,13 +42,13 @@ func (s *Set) members(r reading, isLog bool) (found []member) {
 		}
 	}
 	addScalar := func(name string, start int) {
-		if m := jsonScalar.FindStringSubmatchIndex(text[start:]); m != nil {
+		if m := jsonScalar().FindStringSubmatchIndex(text[start:]); m != nil {
 			add(name, start+max(m[2], m[4]), start+m[1], fromJSON)
 		}
 	}
 	if strings.Contains(text, `"`) {
 		covered := 0
-		for _, m := range jsonKey.FindAllStringSubmatchIndex(text, -1) {
+		for _, m := range jsonKey().FindAllStringSubmatchIndex(text, -1) {
 			switch name := text[m[2]:m[3]]; {
 			case m[0] < covered:
 			case s.isDeclared(name), s.IsSecretName(name) && strings.HasPrefix(text[m[1]:], `["`):
@@ -62,9 +63,9 @@ func (s *Set) members(r reading, isLog bool) (found []member) {
 		if isLog {
 			names = loggedName
 		}
-		for _, m := range names.FindAllStringSubmatchIndex(text, -1) {
+		for _, m := range names().FindAllStringSubmatchIndex(text, -1) {
 			if name := text[m[2]:m[3]]; m[0] >= covered && s.IsSecretName(name) {
-				covered = m[1] + len(parameterValue.FindString(text[m[1]:]))
+				covered = m[1] + len(parameterValue().FindString(text[m[1]:]))
 				add(name, m[1], covered, fromQuery)
 				if isLog && covered == m[1] {
 					addScalar(name, m[1])
@@ -73,7 +74,7 @@ func (s *Set) members(r reading, isLog bool) (found []member) {
 		}
 	}
 	if strings.Contains(text, "@") {
-		for _, m := range userInfo.FindAllStringSubmatchIndex(text, -1) {
+		for _, m := range userInfo().FindAllStringSubmatchIndex(text, -1) {
 			add("password", m[2], m[3], fromQuery)
 		}
 	}
@@ -147,13 +148,13 @@ func overlapsAny(all []stretch, at stretch) bool {
 }
 
 // pathToken is a word in an address's path that is long enough to be a key.
-var pathToken = regexp.MustCompile(`[\w-]{24,}`)
+var pathToken = lazy.Regexp(`[\w-]{24,}`)
 
 // AddCredentials adds what a device cloud takes as credentials in the path of
 // its address and in the capabilities. The WebDriver client hides the rest of the address.
 func (s *Set) AddCredentials(address string, capabilities map[string]any) {
 	if parsed, err := url.Parse(address); err == nil {
-		for _, token := range pathToken.FindAllString(parsed.Path, -1) {
+		for _, token := range pathToken().FindAllString(parsed.Path, -1) {
 			s.Add(token)
 		}
 	}

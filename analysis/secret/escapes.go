@@ -5,8 +5,9 @@ import (
 	"html"
 	"iter"
 	"net/url"
-	"regexp"
 	"strings"
+
+	"maestro-tools/analysis/lazy"
 )
 
 // reading is a text with some levels of escapes undone. Each encoder escapes
@@ -45,7 +46,7 @@ func readings(text string) iter.Seq[reading] {
 }
 
 // escapes are those of addresses, JSON, YAML and HTML. A pair of surrogates is one.
-var escapes = regexp.MustCompile(`(?i)%[0-9a-f]{2}|\\u(d[89ab][0-9a-f]{2}\\u)?[0-9a-f]{4}|\\x[0-9a-f]{2}|\\.|&#?\w{1,8};`)
+var escapes = lazy.Regexp(`(?i)%[0-9a-f]{2}|\\u(d[89ab][0-9a-f]{2}\\u)?[0-9a-f]{4}|\\x[0-9a-f]{2}|\\.|&#?\w{1,8};`)
 
 // unescape undoes one level, and reads every plus as a space.
 func (r reading) unescape() reading {
@@ -56,7 +57,7 @@ func (r reading) unescape() reading {
 			plain, origins = append(plain, r.text[done]), append(origins, int32(r.origin(done)))
 		}
 	}
-	for _, at := range escapes.FindAllStringIndex(r.text, -1) {
+	for _, at := range escapes().FindAllStringIndex(r.text, -1) {
 		copyTo(at[0])
 		for _, c := range []byte(meaning(r.text[at[0]:at[1]])) {
 			plain, origins = append(plain, c), append(origins, int32(r.origin(done)))

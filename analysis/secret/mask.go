@@ -2,10 +2,11 @@ package secret
 
 import (
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"maestro-tools/analysis/lazy"
 )
 
 // stretch is the bytes of a text from start up to end.
@@ -87,7 +88,7 @@ func (s *Set) known(text string, withStarts bool) (found []stretch) {
 }
 
 // nameBefore matches the end of a text that a named value follows. In `inputText: {text: ` the name is the step's.
-var nameBefore = regexp.MustCompile(`(?:(inputText):[^}]*\btext|([\w-]+))["'\]]*\s*[:=]\s*["']?$`)
+var nameBefore = lazy.Regexp(`(?:(inputText):[^}]*\btext|([\w-]+))["'\]]*\s*[:=]\s*["']?$`)
 
 // inPlace finds a value where it stands whole after one of its names.
 func inPlace(text, plain string, names []string) (found []stretch) {
@@ -97,7 +98,7 @@ func inPlace(text, plain string, names []string) (found []stretch) {
 	}
 	for start := range occurrences(text, plain) {
 		if at := (stretch{start, start + len(plain)}); standsAlone(text, at) {
-			m := nameBefore.FindStringSubmatch(text[max(start-reach, 0):start])
+			m := nameBefore().FindStringSubmatch(text[max(start-reach, 0):start])
 			if m != nil && slices.Contains(names, m[1]+m[2]) {
 				found = append(found, at)
 			}
@@ -146,7 +147,7 @@ func starts(text, spelling string) (found []stretch) {
 	return found
 }
 
-var lineAndColumn = regexp.MustCompile(`^(:\d+){0,2}`)
+var lineAndColumn = lazy.Regexp(`^(:\d+){0,2}`)
 
 // outsidePaths drops what lies within the path of a known file, or the position after it.
 func (s *Set) outsidePaths(text string, found []stretch) []stretch {
@@ -158,7 +159,7 @@ func (s *Set) outsidePaths(text string, found []stretch) []stretch {
 	for path := range s.paths {
 		for start := range occurrences(text, path) {
 			end := start + len(path)
-			end += len(lineAndColumn.FindString(text[end:]))
+			end += len(lineAndColumn().FindString(text[end:]))
 			found = slices.DeleteFunc(found, func(at stretch) bool { return start <= at.start && at.end <= end })
 		}
 	}

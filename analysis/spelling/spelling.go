@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+
+	"maestro-tools/analysis/lazy"
 )
 
 // longest bounds the cost of one comparison.
@@ -64,10 +66,10 @@ func IsSlip(word, name string) bool {
 	case lettered(word) && lettered(name) && word[:len(word)-1] == name[:len(name)-1]:
 		return false
 	}
-	return numbering.ReplaceAllString(word, "") != numbering.ReplaceAllString(name, "")
+	return numbering().ReplaceAllString(word, "") != numbering().ReplaceAllString(name, "")
 }
 
-var numbering = regexp.MustCompile(`_?\d+|_[A-Za-z]$|\b[A-Za-z]_`)
+var numbering = lazy.Regexp(`_?\d+|_[A-Za-z]$|\b[A-Za-z]_`)
 
 // lettered is true for a name such as `pointX`.
 var lettered = regexp.MustCompile(`[a-z][A-Z]$`).MatchString

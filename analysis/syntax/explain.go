@@ -1,21 +1,21 @@
 package syntax
 
 import (
-	"regexp"
 	"strings"
 
+	"maestro-tools/analysis/lazy"
 	"maestro-tools/analysis/source"
 )
 
 var (
-	unknownAnchor = regexp.MustCompile(`unknown anchor '(.*)' referenced`)
-	tabIndent     = regexp.MustCompile(`(?m)^ *\t[ \t]*`)
-	controlChar   = regexp.MustCompile(`[\x00-\x08\x0B\x0C\x0E-\x1F\x7F-\x84\x86-\x9F\x{FFFE}\x{FFFF}]`)
+	unknownAnchor = lazy.Regexp(`unknown anchor '(.*)' referenced`)
+	tabIndent     = lazy.Regexp(`(?m)^ *\t[ \t]*`)
+	controlChar   = lazy.Regexp(`[\x00-\x08\x0B\x0C\x0E-\x1F\x7F-\x84\x86-\x9F\x{FFFE}\x{FFFF}]`)
 	// keyAndValue splits a line into what leads up to the value, and the value.
-	keyAndValue    = regexp.MustCompile(`^\s*(?:- +)?[\w.]+: +(\S.*?)\s*$`)
-	textAfterQuote = regexp.MustCompile(`^("[^"\\]*"|'[^']*') *[^\s#]`)
-	inlineKey      = regexp.MustCompile(`^(?:[^$\[{]*[\s,])?(id|text|index|optional|label|timeout|direction|file|visible): `)
-	missingColon   = regexp.MustCompile(`^\s*- +(\w+)[ \t]*(?:#.*)?\r?\n(?:\s*#.*\n)*\s+(\w+):`)
+	keyAndValue    = lazy.Regexp(`^\s*(?:- +)?[\w.]+: +(\S.*?)\s*$`)
+	textAfterQuote = lazy.Regexp(`^("[^"\\]*"|'[^']*') *[^\s#]`)
+	inlineKey      = lazy.Regexp(`^(?:[^$\[{]*[\s,])?(id|text|index|optional|label|timeout|direction|file|visible): `)
+	missingColon   = lazy.Regexp(`^\s*- +(\w+)[ \t]*(?:#.*)?\r?\n(?:\s*#.*\n)*\s+(\w+):`)
 )
 
 // explain reports why yaml.v3 refused some lines, in a flow author's terms if
@@ -26,19 +26,19 @@ func explain(list *source.Diagnostics, lines source.Span, err error) {
 
 	if strings.Contains(reason, "exceeded max depth") {
 		tooDeep(list, lines.FirstLine())
-	} else if m := unknownAnchor.FindStringSubmatch(reason); m != nil {
+	} else if m := unknownAnchor().FindStringSubmatch(reason); m != nil {
 		start := max(strings.Index(text, "*"+m[1]), 0)
 		aliasUsed(list, at(start, start+len("*")+len(m[1])))
-	} else if m := controlChar.FindStringIndex(text); m != nil {
+	} else if m := controlChar().FindStringIndex(text); m != nil {
 		list.Add(source.Error, SyntaxError, at(m[0], m[1]), "a flow cannot hold the control character %+q", text[m[0]:m[1]]).
 			Offer("Remove it", at(m[0], m[1]).Replace(""))
-	} else if m := tabIndent.FindStringIndex(text); m != nil {
+	} else if m := tabIndent().FindStringIndex(text); m != nil {
 		spaces := strings.ReplaceAll(text[m[0]:m[1]], "\t", "    ")
 		list.Add(source.Error, SyntaxError, at(m[0], m[1]), "indent with spaces, not tabs").
 			Fix("Indent with spaces", at(m[0], m[1]).Replace(spaces))
-	} else if m := missingColon.FindStringSubmatchIndex(text); m != nil {
+	} else if m := missingColon().FindStringSubmatchIndex(text); m != nil {
 		explainBareName(list, at(m[2], m[3]), at(m[4], m[5]))
-	} else if m := keyAndValue.FindStringSubmatchIndex(lines.FirstLine().Text()); m == nil || text[m[2]] == '#' || !explainValue(list, at(m[2], m[3]), reason) {
+	} else if m := keyAndValue().FindStringSubmatchIndex(lines.FirstLine().Text()); m == nil || text[m[2]] == '#' || !explainValue(list, at(m[2], m[3]), reason) {
 		span, message := locate(lines, reason, len(*list) < maxOpinions)
 		list.Add(source.Error, SyntaxError, span, "this is not valid YAML: %s", message)
 	}
@@ -74,10 +74,10 @@ func explainValue(list *source.Diagnostics, value source.Span, reason string) bo
 	case quoted && strings.Count(text, text[:1]) > 2 && strings.HasSuffix(text, text[:1]):
 		report("the `%c` inside this value ends it early; use the other kind of quotes around it", text[0]).
 			Offer("Quote it again", value.Replace(Quote(text[1:len(text)-1])))
-	case inlineKey.MatchString(text):
-		report("a key such as `%s` goes on a line of its own, under the command; if this is all text, quote it", inlineKey.FindStringSubmatch(text)[1]).
+	case inlineKey().MatchString(text):
+		report("a key such as `%s` goes on a line of its own, under the command; if this is all text, quote it", inlineKey().FindStringSubmatch(text)[1]).
 			Offer("Quote the value", value.Replace(Quote(text)))
-	case quoted && textAfterQuote.MatchString(text):
+	case quoted && textAfterQuote().MatchString(text):
 		report("text follows the closing quote; put quotes around the whole value").Offer("Quote the value", value.Replace(Quote(text)))
 	case quoted || strings.HasPrefix(text, "{") && !strings.Contains(text, "${"):
 		return false
@@ -94,12 +94,12 @@ func explainValue(list *source.Diagnostics, value source.Span, reason string) bo
 }
 
 // trailingComment needs a space after the `#`: one that is joined to a word, as in `Order #12`, is meant as text.
-var trailingComment = regexp.MustCompile(`[ \t]+#+(?:[ \t]|$)`)
+var trailingComment = lazy.Regexp(`[ \t]+#+(?:[ \t]|$)`)
 
 // WithoutComment cuts a comment off the rest of a line. A `#` between quotes or in a `${...}` starts none.
 func WithoutComment(value source.Span) source.Span {
 	text := value.Text()
-	for _, at := range trailingComment.FindAllStringIndex(text, -1) {
+	for _, at := range trailingComment().FindAllStringIndex(text, -1) {
 		before := text[:at[0]]
 		inQuotes := strings.ContainsAny(text[:1], `"'`) && strings.Count(before, text[:1])%2 == 1 && strings.Contains(text[at[0]:], text[:1])
 		if !inQuotes && strings.LastIndex(before, "${") <= strings.LastIndex(before, "}") {

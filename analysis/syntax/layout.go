@@ -1,10 +1,10 @@
 package syntax
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 
+	"maestro-tools/analysis/lazy"
 	"maestro-tools/analysis/source"
 )
 
@@ -22,16 +22,16 @@ func overIndented(list *source.Diagnostics, lines []line, owner, key *Node, colu
 }
 
 var (
-	conflictMarker = regexp.MustCompile(`^(<{7}|={7}|>{7})( |$)`)
-	oddSpaces      = regexp.MustCompile(`^-? *[\x{A0}\x{2000}-\x{200A}\x{202F}\x{3000}]\pZ*`)
+	conflictMarker = lazy.Regexp(`^(<{7}|={7}|>{7})( |$)`)
+	oddSpaces      = lazy.Regexp(`^-? *[\x{A0}\x{2000}-\x{200A}\x{202F}\x{3000}]\pZ*`)
 )
 
 // foreign reports a line that starts in a way of another language or a word processor.
 func foreign(list *source.Diagnostics, l line, block Kind) bool {
 	text := l.body.Text()
 	first := func(bytes int) source.Span { return l.File.Span(l.body.Start, l.body.Start+bytes) }
-	switch spaces := oddSpaces.FindString(text); {
-	case conflictMarker.MatchString(l.Text()):
+	switch spaces := oddSpaces().FindString(text); {
+	case conflictMarker().MatchString(l.Text()):
 		list.Add(source.Error, SyntaxError, l.body, "this is a merge conflict's marker; resolve the conflict")
 	case strings.HasPrefix(text, "```"):
 		list.Add(source.Error, SyntaxError, l.body, "this line is Markdown's, not part of a flow; remove it").Fix("Remove it", l.Replace(""))

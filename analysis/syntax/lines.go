@@ -1,9 +1,9 @@
 package syntax
 
 import (
-	"regexp"
 	"strings"
 
+	"maestro-tools/analysis/lazy"
 	"maestro-tools/analysis/source"
 )
 
@@ -17,9 +17,9 @@ type line struct {
 func (l line) isItem() bool { return startsWith(l.body.Text(), "-") }
 
 // bullet matches the start of a list item, even a mistyped one.
-var bullet = regexp.MustCompile(`^[-–—*•]\pZ*\pL`)
+var bullet = lazy.Regexp(`^[-–—*•]\pZ*\pL`)
 
-func (l line) hasBullet() bool { return l.isItem() || bullet.MatchString(l.body.Text()) }
+func (l line) hasBullet() bool { return l.isItem() || bullet().MatchString(l.body.Text()) }
 
 // isRule is true for a line of dashes that was meant as `---`.
 func (l line) isRule() bool {

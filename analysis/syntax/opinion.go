@@ -2,17 +2,17 @@ package syntax
 
 import (
 	"errors"
-	"regexp"
 	"strconv"
 	"strings"
 
 	goccy "github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/parser"
 
+	"maestro-tools/analysis/lazy"
 	"maestro-tools/analysis/source"
 )
 
-var errorLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+var errorLine = lazy.Regexp(`^yaml: (?:line (\d+): )?`)
 
 // locate asks goccy, which knows the column. yaml.v3 gives at best a line.
 func locate(lines source.Span, reason string, ask bool) (source.Span, string) {
@@ -30,7 +30,7 @@ func locate(lines source.Span, reason string, ask bool) (source.Span, string) {
 	}
 	reason, _, _ = strings.Cut(reason, "\n")
 	line := 1
-	if m := errorLine.FindStringSubmatch(reason); m != nil {
+	if m := errorLine().FindStringSubmatch(reason); m != nil {
 		line, _ = strconv.Atoi(m[1])
 		reason = reason[len(m[0]):]
 	}

@@ -94,7 +94,7 @@ func parse(lines source.Span) (root *Node, found source.Diagnostics, err error) 
 
 func isMistypedList(doc *Document, root *Node) bool {
 	if root.Kind == Map {
-		return bullet.MatchString(root.Span.Text())
+		return bullet().MatchString(root.Span.Text())
 	}
 	return slices.ContainsFunc(contentLines(doc), line.hasBullet)
 }

@@ -2,10 +2,11 @@ package syntax
 
 import (
 	"math/big"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"maestro-tools/analysis/lazy"
 )
 
 var (
@@ -17,8 +18,8 @@ var (
 		"yes": Bool, "Yes": Bool, "YES": Bool, "no": Bool, "No": Bool, "NO": Bool,
 		"on": Bool, "On": Bool, "ON": Bool, "off": Bool, "Off": Bool, "OFF": Bool,
 	}
-	integer = regexp.MustCompile(`^[-+]?(0b_*[01][01_]*|0_*[0-7][0-7_]*|0|[1-9][\d_]*|0x_*[[:xdigit:]][[:xdigit:]_]*)$`)
-	float   = regexp.MustCompile(`^([-+]?((\d[\d_]*\.[\d_]*|\.[\d_]+)([eE][-+]?\d+)?|\d[\d_]*[eE][-+]?\d+|\.(inf|Inf|INF))|\.(nan|NaN|NAN))$`)
+	integer = lazy.Regexp(`^[-+]?(0b_*[01][01_]*|0_*[0-7][0-7_]*|0|[1-9][\d_]*|0x_*[[:xdigit:]][[:xdigit:]_]*)$`)
+	float   = lazy.Regexp(`^([-+]?((\d[\d_]*\.[\d_]*|\.[\d_]+)([eE][-+]?\d+)?|\d[\d_]*[eE][-+]?\d+|\.(inf|Inf|INF))|\.(nan|NaN|NAN))$`)
 )
 
 // longestNumber is Maestro's limit too. It keeps conversions cheap.
@@ -32,9 +33,9 @@ func plainKind(text string) Kind {
 	switch {
 	case !strings.Contains("+-.0123456789", text[:1]) || len(text) > longestNumber:
 		return String
-	case integer.MatchString(text):
+	case integer().MatchString(text):
 		return Int
-	case float.MatchString(text):
+	case float().MatchString(text):
 		return Float
 	}
 	return String

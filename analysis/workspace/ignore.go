@@ -1,11 +1,12 @@
 package workspace
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"maestro-tools/analysis/lazy"
 )
 
 // ignoreRule is one line of a .gitignore.
@@ -21,12 +22,12 @@ type ignoreRule struct {
 var toDoublestar = strings.NewReplacer(`\\`, `\\`, `\{`, `\{`, `\}`, `\}`, "{", `\{`, "}", `\}`,
 	"[:digit:]", "0-9", "[:lower:]", "a-z", "[:upper:]", "A-Z", "[:alpha:]", "a-zA-Z", "[:alnum:]", "a-zA-Z0-9", "[:xdigit:]", "0-9a-fA-F", "[:space:]", " \t")
 
-var trailingSpaces = regexp.MustCompile(`(\\.)? +$`)
+var trailingSpaces = lazy.Regexp(`(\\.)? +$`)
 
 func parseIgnoreRule(line string, depth int) ignoreRule {
 	rule := ignoreRule{depth: depth}
 	if !strings.HasSuffix(line, `\ `) {
-		line = trailingSpaces.ReplaceAllString(line, "$1")
+		line = trailingSpaces().ReplaceAllString(line, "$1")
 	}
 	line, rule.negated = strings.CutPrefix(line, "!")
 	line, rule.onlyFolders = strings.CutSuffix(line, "/")

@@ -2,11 +2,11 @@ package workspace
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/lazy"
 	"maestro-tools/analysis/source"
 	"maestro-tools/analysis/syntax"
 )
@@ -82,8 +82,8 @@ const (
 )
 
 var (
-	listItem  = regexp.MustCompile(`(?m)(^|\r)\s*(-|\[)`)
-	headerKey = regexp.MustCompile(`(?i)(^|[\r\n{\x{FEFF}])["']?(appId|url)\b`)
+	listItem  = lazy.Regexp(`(?m)(^|\r)\s*(-|\[)`)
+	headerKey = lazy.Regexp(`(?i)(^|[\r\n{\x{FEFF}])["']?(appId|url)\b`)
 )
 
 func (w *Workspace) holdsFlow(path string) bool {
@@ -100,7 +100,7 @@ func (w *Workspace) holdsFlow(path string) bool {
 		return strings.ToValidUTF8(strings.ReplaceAll(e.file.Text[:min(len(e.file.Text), size)], "\x00", ""), "")
 	}
 	text := start(headerSniffBytes)
-	if len(text) > sniffBytes && !headerKey.MatchString(text) {
+	if len(text) > sniffBytes && !headerKey().MatchString(text) {
 		text = start(sniffBytes)
 	} else if w.buffers[path] != nil && strings.Contains(text, "\n---") && e.file.Unreadable() == nil {
 		text = e.file.Text // so that an edit to a flow is parsed only once
@@ -109,7 +109,7 @@ func (w *Workspace) holdsFlow(path string) bool {
 		e.isFlow = new(isFlow(flow.Parse(source.NewFile(path, text))))
 	} else if f := e.flow; f != nil && !f.IsDigest {
 		e.isFlow = new(isFlow(f))
-	} else if !listItem.MatchString(text[e.file.Start():]) {
+	} else if !listItem().MatchString(text[e.file.Start():]) {
 		e.isFlow = new(false)
 	} else if f := flow.Parse(e.file); isFlow(f) {
 		e.isFlow = new(true)

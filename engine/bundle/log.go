@@ -6,10 +6,9 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"sync"
 
+	"maestro-tools/analysis/lazy"
 	"maestro-tools/analysis/secret"
 	"maestro-tools/engine/event"
 	"maestro-tools/engine/mask"
@@ -64,9 +63,7 @@ func Logger(w io.Writer) event.Observer {
 }
 
 // logEntry matches an entry's stamp, and then its text, which may go on in indented lines.
-var logEntry = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^([\d:.]+ \[[ A-Z]+\] (?:\[flow \d+\] )?)(.*(?:\n\t.*)*)`)
-})
+var logEntry = lazy.Regexp(`(?m)^([\d:.]+ \[[ A-Z]+\] (?:\[flow \d+\] )?)(.*(?:\n\t.*)*)`)
 
 // MaskLog masks a folder's maestro.log again.
 func MaskLog(folder string, secrets *secret.Set) error {

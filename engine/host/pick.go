@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"image"
-	"regexp"
 	"slices"
 	"strings"
 
 	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/lazy"
 	"maestro-tools/analysis/pattern"
 	"maestro-tools/analysis/secret"
 	"maestro-tools/engine/hierarchy"
@@ -38,7 +38,7 @@ func (in Inspector) Pick(ctx context.Context, request session.PickRequest) (sess
 }
 
 // countedID matches the ids that React and its libraries count out as they render, and which shift with any change to a page.
-var countedID = regexp.MustCompile(`:r[0-9a-z]+:|«r[0-9a-z]+»|_r_[0-9a-z]+_|^mui-[0-9]+`)
+var countedID = lazy.Regexp(`:r[0-9a-z]+:|«r[0-9a-z]+»|_r_[0-9a-z]+_|^mui-[0-9]+`)
 
 // nameable copies a screen, without what no selector should be made of.
 func (in Inspector) nameable(screen *device.Screen) *device.Screen {
@@ -49,7 +49,7 @@ func (in Inspector) nameable(screen *device.Screen) *device.Screen {
 				*text = ""
 			}
 		}
-		n.IDs = slices.DeleteFunc(n.IDs, countedID.MatchString)
+		n.IDs = slices.DeleteFunc(n.IDs, countedID().MatchString)
 	}
 	return screen
 }

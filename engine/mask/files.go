@@ -5,13 +5,13 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
-	"regexp"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/natefinch/atomic"
 
+	"maestro-tools/analysis/lazy"
 	"maestro-tools/analysis/secret"
 	"maestro-tools/engine/event"
 )
@@ -81,7 +81,7 @@ func Repeat(pass func()) (stop func()) {
 }
 
 // jsonString matches a string, and the colon that makes it a key.
-var jsonString = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:[^"\\]|\\.)*":?`) })
+var jsonString = lazy.Regexp(`"(?:[^"\\]|\\.)*":?`)
 
 // JSON masks the strings in JSON that we wrote, and changes no other byte.
 func JSON(s *secret.Set, text string) string {

@@ -8,11 +8,11 @@ import (
 	"encoding/base64"
 	"html/template"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"maestro-tools/analysis/lazy"
 	"maestro-tools/engine/event"
 	"maestro-tools/engine/trace"
 )
@@ -80,11 +80,11 @@ func HTML(w io.Writer, run *Run) error {
 	return cmp.Or(pageTemplate().Execute(buffered, p), buffered.Flush())
 }
 
-var backquoted = regexp.MustCompile("`([^`\n]+)`")
+var backquoted = lazy.Regexp("`([^`\n]+)`")
 
 // prose shows what a message puts in backquotes as code.
 func prose(text string) template.HTML {
-	return template.HTML(backquoted.ReplaceAllString(template.HTMLEscapeString(harmless(text)), "<code>$1</code>"))
+	return template.HTML(backquoted().ReplaceAllString(template.HTMLEscapeString(harmless(text)), "<code>$1</code>"))
 }
 
 func devices(run *Run) []string {

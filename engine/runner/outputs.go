@@ -72,7 +72,7 @@ func (t *test) inputs() []string {
 
 // isServed is true of a file that the app may ask for. A report's default name is no such file.
 func (t *test) isServed(path string) bool {
-	if t.plan == nil || !fileExtension.MatchString(path) || path == (report.Output{Format: t.Report.Format}).Path() {
+	if t.plan == nil || !fileExtension().MatchString(path) || path == (report.Output{Format: t.Report.Format}).Path() {
 		return false
 	}
 	absolute, _ := filepath.Abs(path)

@@ -7,10 +7,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
+	"maestro-tools/analysis/lazy"
 	"maestro-tools/analysis/workspace"
 )
 
@@ -89,11 +89,11 @@ func (s *server) hasFile(name string) bool {
 func isDeepLink(request *http.Request) bool {
 	mode := request.Header.Get("Sec-Fetch-Mode")
 	return (request.Method == http.MethodGet || request.Method == http.MethodHead) &&
-		(mode == "navigate" || mode == "") && !fileExtension.MatchString(request.URL.Path)
+		(mode == "navigate" || mode == "") && !fileExtension().MatchString(request.URL.Path)
 }
 
 // fileExtension tells `/terms.pdf` from the route `/users/ann.lee`. The system's list
 // of types would differ between machines, and has `.com` and `.org` on some.
-var fileExtension = regexp.MustCompile(`(?i)\.(html?|[cm]?js|css|map|json|xml|txt|csv|pdf|zip|wasm|png|jpe?g|gif|svg|webp|avif|ico|woff2?|[ot]tf|mp[34]|webm)$`)
+var fileExtension = lazy.Regexp(`(?i)\.(html?|[cm]?js|css|map|json|xml|txt|csv|pdf|zip|wasm|png|jpe?g|gif|svg|webp|avif|ico|woff2?|[ot]tf|mp[34]|webm)$`)
 
 func (s *server) Close() error { return s.http.Close() }

@@ -4,23 +4,21 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/idna"
+
+	"maestro-tools/analysis/lazy"
 )
 
 // An address is read as Maestro's client, OkHttp, reads it, which is more forgiving than
 // net/url. Until it is sent, its Path is kept as it goes over the wire.
 
 var (
-	addressParts = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?is)^(?:(?:(https?):[/\\]*|[/\\]{2})(?:[^/\\?#]*@)?([^/\\?#]*))?([^?#]*)(\?[^#]*)?`)
-	})
-	hostAndPort = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\[[^\]]+\]|[^\s:\[\]]+)(?::(\d+))?$`) })
-	anyScheme   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^([a-z][a-z\d+.-]*):([/\\]*)`) })
+	addressParts = lazy.Regexp(`(?is)^(?:(?:(https?):[/\\]*|[/\\]{2})(?:[^/\\?#]*@)?([^/\\?#]*))?([^?#]*)(\?[^#]*)?`)
+	hostAndPort  = lazy.Regexp(`^(\[[^\]]+\]|[^\s:\[\]]+)(?::(\d+))?$`)
+	anyScheme    = lazy.Regexp(`(?i)^([a-z][a-z\d+.-]*):([/\\]*)`)
 )
 
 var defaultPorts = map[string]string{"http": "80", "https": "443"}

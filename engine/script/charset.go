@@ -3,16 +3,16 @@ package script
 import (
 	"fmt"
 	"mime"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/ianaindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"maestro-tools/analysis/lazy"
 )
 
 // decode goes by a byte order mark, else by the charset, and else takes UTF-8.
@@ -36,7 +36,7 @@ func decode(body []byte, contentType string) (string, error) {
 	return string(text), err
 }
 
-var isoCharset = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:iso[-_]?)?8859[-_]`) })
+var isoCharset = lazy.Regexp(`^(?:iso[-_]?)?8859[-_]`)
 
 // registeredName knows the other spellings that Java takes, and that browsers read as another charset or not at all.
 func registeredName(charset string) string {

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"maestro-tools/analysis/lazy"
 )
 
 // toWall gives the moment at which a clock in UTC shows what the zone's clock shows at ms.
@@ -39,9 +41,7 @@ const (
 
 var zoneHours = map[string]int{"edt": -4, "est": -5, "cdt": -5, "cst": -6, "mdt": -6, "mst": -7, "pdt": -7, "pst": -8}
 
-var standardDate = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^((?:\d{4}|[+-]\d{6})(?:-(?:0[1-9]|1[0-2])(?:-(?:0[1-9]|[12]\d|3[01]))?)?)(?:(T\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(?:(Z|[+-](?:[01]\d|2[0-3]):?[0-5]\d)|([+-](?:[01]\d|2[0-3])))?)?$`)
-})
+var standardDate = lazy.Regexp(`^((?:\d{4}|[+-]\d{6})(?:-(?:0[1-9]|1[0-2])(?:-(?:0[1-9]|[12]\d|3[01]))?)?)(?:(T\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(?:(Z|[+-](?:[01]\d|2[0-3]):?[0-5]\d)|([+-](?:[01]\d|2[0-3])))?)?$`)
 
 var usualDate = sync.OnceValue(func() *regexp.Regexp {
 	forms := strings.NewReplacer(
@@ -59,11 +59,9 @@ var usualDate = sync.OnceValue(func() *regexp.Regexp {
 })
 
 var (
-	dateWord = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\(.*\)|\b(?:jan|feb|apr|aug|sep|oct|nov|dec)[a-z]*|` + monthName + `|` + weekdayName + `|` + zoneName + `|[ap]m|t`)
-	})
+	dateWord = lazy.Regexp(`\(.*\)|\b(?:jan|feb|apr|aug|sep|oct|nov|dec)[a-z]*|` + monthName + `|` + weekdayName + `|` + zoneName + `|[ap]m|t`)
 	// neverInDate matches other words and signs, and numbers such as a count of seconds.
-	neverInDate = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^\d ,./:()+-]|^\d{7,}$`) })
+	neverInDate = lazy.Regexp(`[^\d ,./:()+-]|^\d{7,}$`)
 )
 
 // isoDate rewrites a date for the interpreter. It is empty for what Maestro takes for no date.

@@ -3,7 +3,6 @@ package script
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"sort"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/dop251/goja/parser"
 
 	"maestro-tools/analysis/js"
+	"maestro-tools/analysis/lazy"
 	"maestro-tools/analysis/source"
 )
 
@@ -115,8 +115,8 @@ func (m *machine) attempt(work func() error) (fault *Error) {
 }
 
 var (
-	callee      = regexp.MustCompile(`[\pL\d_$]+$`)
-	constructed = regexp.MustCompile(`^new\s+([\pL\d_$.]+)`)
+	callee      = lazy.Regexp(`[\pL\d_$]+$`)
+	constructed = lazy.Regexp(`^new\s+([\pL\d_$.]+)`)
 )
 
 // nameCallee rewords the call of an undefined name, of which the interpreter gives only the position.
@@ -125,9 +125,9 @@ func nameCallee(message string, at source.Span) string {
 		return message
 	}
 	before, after := at.File.Text[:at.Start], at.File.Text[at.Start:]
-	if found := constructed.FindStringSubmatch(after); found != nil {
+	if found := constructed().FindStringSubmatch(after); found != nil {
 		return "TypeError: " + found[1] + " is not a constructor"
-	} else if name := callee.FindString(before); name != "" && strings.HasPrefix(after, "(") {
+	} else if name := callee().FindString(before); name != "" && strings.HasPrefix(after, "(") {
 		return "TypeError: " + name + " is not a function"
 	}
 	return message

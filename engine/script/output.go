@@ -3,11 +3,12 @@ package script
 import (
 	"context"
 	"iter"
-	"regexp"
 	"slices"
 	"strconv"
 
 	"github.com/dop251/goja"
+
+	"maestro-tools/analysis/lazy"
 )
 
 const (
@@ -65,7 +66,7 @@ type visit struct {
 	parent *visit
 }
 
-var identifier = regexp.MustCompile(`^[\pL_$][\pL\d_$]*$`)
+var identifier = lazy.Regexp(`^[\pL_$][\pL\d_$]*$`)
 
 // copy fills in one value and returns its members, at most room of them.
 func (m *machine) copy(v *visit, room int) (members []*visit) {
@@ -98,7 +99,7 @@ func (m *machine) copy(v *visit, room int) (members []*visit) {
 	v.into.Members = make([]Value, len(keys))
 	for i, key := range keys {
 		step := "[" + strconv.Quote(key) + "]"
-		if identifier.MatchString(key) {
+		if identifier().MatchString(key) {
 			step = "." + key
 		} else if isArray {
 			step = "[" + key + "]"

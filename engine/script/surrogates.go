@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"hash/crc32"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf16"
 
 	"github.com/dop251/goja"
@@ -15,6 +13,7 @@ import (
 	"github.com/dop251/goja/parser"
 
 	"maestro-tools/analysis/js"
+	"maestro-tools/analysis/lazy"
 )
 
 // Without the flag `u`, a pattern sees an emoji as two surrogates, and libraries find those with
@@ -32,13 +31,9 @@ const firstNoncharacter = '\uFDD0'
 const anyForClass, anyForEscape = `[^]`, `[\s\S]`
 
 var (
-	namesSurrogate = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\\ud[89a-f]|[^\x00-\x{FFFF}]`) })
-	patternPiece   = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?s)\[(?:[^\]\\]|\\.)*\]|\\u[[:xdigit:]]{4}|\\.`)
-	})
-	mendedPiece = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?s)\(\?:\(\?!\[(\^?)[\x{FDD1}-\x{FDEF}]*\x{FDD0}-\x{FDD0}((?:[^\]\\]|\\.)*)\]\)(\[\^\]|\[\\s\\S\])\)`)
-	})
+	namesSurrogate = lazy.Regexp(`(?i)\\ud[89a-f]|[^\x00-\x{FFFF}]`)
+	patternPiece   = lazy.Regexp(`(?s)\[(?:[^\]\\]|\\.)*\]|\\u[[:xdigit:]]{4}|\\.`)
+	mendedPiece    = lazy.Regexp(`(?s)\(\?:\(\?!\[(\^?)[\x{FDD1}-\x{FDEF}]*\x{FDD0}-\x{FDD0}((?:[^\]\\]|\\.)*)\]\)(\[\^\]|\[\\s\\S\])\)`)
 )
 
 // mendPattern takes the source of a regular expression, in UTF-16.

@@ -1,14 +1,15 @@
 package selector
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"maestro-tools/analysis/lazy"
 )
 
 // patternSyntax is an escape that stands for no one character, a class, a count or a group's flags.
-var patternSyntax = regexp.MustCompile(`\\[pP]\{[^}]*\}|\\[a-zA-Z]|\\.|\[[^\]]*\]|\{\d*,?\d*\}|\(\?[a-zA-Z-]*[:)]?`)
+var patternSyntax = lazy.Regexp(`\\[pP]\{[^}]*\}|\\[a-zA-Z]|\\.|\[[^\]]*\]|\{\d*,?\d*\}|\(\?[a-zA-Z-]*[:)]?`)
 
 // longestResemblance bounds the words of one comparison.
 const longestResemblance = 60
@@ -20,7 +21,7 @@ func resembles(pattern, text string) bool {
 	if len(found) > longestResemblance {
 		return false
 	}
-	return slices.ContainsFunc(strings.Split(patternSyntax.ReplaceAllString(pattern, " "), "|"), func(alternative string) bool {
+	return slices.ContainsFunc(strings.Split(patternSyntax().ReplaceAllString(pattern, " "), "|"), func(alternative string) bool {
 		sought, rest, shared, all := words(alternative), found, 0, 0
 		for _, word := range sought {
 			all += len(word)

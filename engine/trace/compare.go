@@ -3,10 +3,10 @@ package trace
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"maestro-tools/analysis/lazy"
 	"maestro-tools/engine/event"
 	"maestro-tools/runtime/device"
 )
@@ -72,9 +72,9 @@ func (a *attempt) isBlock(i int) bool {
 }
 
 // incidental is what differs between any two runs: times of day, and long ids.
-var incidental = regexp.MustCompile(`\b\d{1,2}:\d\d(:\d\d)?(\.\d+)?\b|\b[0-9a-f]{8}-[0-9a-f-]{27}\b|\b\d{10,}\b`)
+var incidental = lazy.Regexp(`\b\d{1,2}:\d\d(:\d\d)?(\.\d+)?\b|\b[0-9a-f]{8}-[0-9a-f-]{27}\b|\b\d{10,}\b`)
 
-func steady(text string) string { return incidental.ReplaceAllString(text, "…") }
+func steady(text string) string { return incidental().ReplaceAllString(text, "…") }
 
 func nameOf(t *event.Target) string {
 	switch {

@@ -1,10 +1,10 @@
 package trace
 
 import (
-	"regexp"
 	"strings"
 	"time"
 
+	"maestro-tools/analysis/lazy"
 	"maestro-tools/runtime/device"
 )
 
@@ -16,9 +16,9 @@ const (
 
 var (
 	// timeOfDay follows the date in logcat, `log show` and syslog alike.
-	timeOfDay = regexp.MustCompile(`^.{0,12}?\b(\d\d:\d\d:\d\d(?:\.\d+)?)`)
+	timeOfDay = lazy.Regexp(`^.{0,12}?\b(\d\d:\d\d:\d\d(?:\.\d+)?)`)
 	// errorLevel is logcat's E and F, the same of `log show`, and syslog's words.
-	errorLevel = regexp.MustCompile(`^.{0,40}?\d [EF] |<(Error|Fault)>`)
+	errorLevel = lazy.Regexp(`^.{0,40}?\d [EF] |<(Error|Fault)>`)
 )
 
 const (
@@ -58,7 +58,7 @@ func (r *Recorder) DeviceLog(log string) {
 		}
 		if text := strings.TrimRight(lines[i], "\r"); text != "" {
 			kept--
-			entries[kept] = device.Entry{Time: at, Kind: deviceEntry, Text: text, Failed: errorLevel.MatchString(text)}
+			entries[kept] = device.Entry{Time: at, Kind: deviceEntry, Text: text, Failed: errorLevel().MatchString(text)}
 		}
 	}
 	r.Enter(entries[kept:]...)
@@ -70,7 +70,7 @@ func ageOf(difference time.Duration) time.Duration {
 }
 
 func clockOf(line string) (time.Time, bool) {
-	match := timeOfDay.FindStringSubmatch(line)
+	match := timeOfDay().FindStringSubmatch(line)
 	if match == nil {
 		return time.Time{}, false
 	}

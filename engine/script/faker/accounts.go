@@ -3,11 +3,11 @@ package faker
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
+
+	"maestro-tools/analysis/lazy"
 )
 
 // accountForms holds each country's account number as in the IBAN registry:
@@ -22,7 +22,7 @@ var accountForms = map[string]string{
 }
 
 var (
-	accountRun = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\d+)([nac])`) })
+	accountRun = lazy.Regexp(`(\d+)([nac])`)
 	alphabets  = map[string]string{"n": decimal, "a": uppercase, "c": decimal + uppercase}
 )
 

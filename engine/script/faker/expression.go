@@ -5,18 +5,17 @@ import (
 	"iter"
 	"maps"
 	"reflect"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"maestro-tools/analysis/flow"
+	"maestro-tools/analysis/lazy"
 )
 
 var (
-	directive = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`#\{([\w.]+)((?:[\s,]*'[^']*')*)\s*\}`) })
-	quoted    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`'((?:[^']|'')*)'`) })
+	directive = lazy.Regexp(`#\{([\w.]+)((?:[\s,]*'[^']*')*)\s*\}`)
+	quoted    = lazy.Regexp(`'((?:[^']|'')*)'`)
 )
 
 // expression fills in each `#{provider.method 'argument'}`.

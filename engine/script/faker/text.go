@@ -2,12 +2,12 @@ package faker
 
 import (
 	"math/rand/v2"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/text/unicode/norm"
+
+	"maestro-tools/analysis/lazy"
 )
 
 const (
@@ -119,10 +119,8 @@ func lorem() methods {
 func username() string { return localPart(FullName()) }
 
 var (
-	titles = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(Mr\.|Mrs\.|Ms\.|Miss|Dr\.) | (Jr\.|Sr\.|I|II|III|IV|V|MD|DDS|PhD|DVM)$`)
-	})
-	notInMail = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^a-z0-9.]`) })
+	titles    = lazy.Regexp(`^(Mr\.|Mrs\.|Ms\.|Miss|Dr\.) | (Jr\.|Sr\.|I|II|III|IV|V|MD|DDS|PhD|DVM)$`)
+	notInMail = lazy.Regexp(`[^a-z0-9.]`)
 )
 
 // localPart turns "Dr. Zoë van Dyk" into "zoe.dyk".

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"maestro-tools/analysis/lazy"
 )
 
 // DateFormat is an Intl.DateTimeFormat.
@@ -139,9 +139,7 @@ func (r *reader) skeletons(hourLetter string) (date, time string) {
 }
 
 // piece matches one field of a pattern, or some of its text.
-var piece = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:'[^']*')+|G+|y+|M+|L+|d+|E+|e+|c+|a+|B+|h+|H+|k+|K+|m+|s+|S+|z+|O+|(?s:.)`)
-})
+var piece = lazy.Regexp(`(?:'[^']*')+|G+|y+|M+|L+|d+|E+|e+|c+|a+|B+|h+|H+|k+|K+|m+|s+|S+|z+|O+|(?s:.)`)
 
 func (f *DateFormat) resolve(locale, cycle string, r *reader) {
 	f.Resolved = []Setting{{"locale", locale}, {"calendar", f.table.Calendar}, {"numberingSystem", f.table.NumberingSystem}, {"timeZone", f.zone.Canonical}}

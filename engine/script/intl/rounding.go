@@ -3,10 +3,10 @@ package intl
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
+
+	"maestro-tools/analysis/lazy"
 )
 
 // decimal is 0.digits times ten to the power of point. Rounding goes by the
@@ -16,7 +16,7 @@ type decimal struct {
 	point  int
 }
 
-var decimalText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\d*)\.?(\d*)(?:[eE]([+-]?\d{1,3}))?$`) })
+var decimalText = lazy.Regexp(`^(\d*)\.?(\d*)(?:[eE]([+-]?\d{1,3}))?$`)
 
 func parseDecimal(text string) (decimal, error) {
 	parts := decimalText().FindStringSubmatch(text)

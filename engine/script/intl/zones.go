@@ -2,7 +2,6 @@ package intl
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -10,6 +9,8 @@ import (
 	_ "time/tzdata" // Windows and small containers have none
 
 	"github.com/thlib/go-timezone-local/tzlocal"
+
+	"maestro-tools/analysis/lazy"
 )
 
 // zone is a time zone. Its rules are the system's, and its names ICU's.
@@ -26,7 +27,7 @@ var zones = sync.OnceValue(func() (all []zone) {
 	return all
 })
 
-var offsetZone = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([+-](?:[01]\d|2[0-3]))(?::?([0-5]\d))?$`) })
+var offsetZone = lazy.Regexp(`^([+-](?:[01]\d|2[0-3]))(?::?([0-5]\d))?$`)
 
 func findZone(options Options) (*zone, error) {
 	id, ok := options["timeZone"]

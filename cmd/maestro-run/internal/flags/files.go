@@ -6,11 +6,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"maestro-tools/analysis/lazy"
 	"maestro-tools/analysis/source"
 )
 
@@ -40,8 +39,8 @@ func at(path, text string, offset int) string {
 const quoted = `"(?:[^"\\\n]|\\.)*"|'[^'\n]*'`
 
 var (
-	argument   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`#.*|(?:` + quoted + `|[^\s"'])+|["']`) })
-	quotedPart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(quoted) })
+	argument   = lazy.Regexp(`#.*|(?:` + quoted + `|[^\s"'])+|["']`)
+	quotedPart = lazy.Regexp(quoted)
 	escapes    = strings.NewReplacer(`\n`, "\n", `\r`, "\r", `\t`, "\t", `\"`, `"`, `\\`, `\`)
 )
 
@@ -105,10 +104,8 @@ func readArguments(path string) (words []string, err error) {
 }
 
 // setting is one entry of a dotenv file, or a line that holds none. A quoted value may span lines.
-var setting = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[ \t]*(?:(?:export[ \t]+)?([\pL_][\pL\d_.-]*)[ \t]*=` +
-		`(?:[ \t]*("(?:[^"\\]|\\(?s:.))*"|'[^']*')|[ \t]*([^\s"'#](?:[ \t]*[^\s#]|#)*)|(#\S*))?[ \t]*)?(?:#.*)?(?:\n|$)`)
-})
+var setting = lazy.Regexp(`^[ \t]*(?:(?:export[ \t]+)?([\pL_][\pL\d_.-]*)[ \t]*=` +
+	`(?:[ \t]*("(?:[^"\\]|\\(?s:.))*"|'[^']*')|[ \t]*([^\s"'#](?:[ \t]*[^\s#]|#)*)|(#\S*))?[ \t]*)?(?:#.*)?(?:\n|$)`)
 
 // readEnv reads a dotenv file. Libraries for that fill in `$NAME`, which would spoil a password.
 func readEnv(path string, into map[string]string) error {

@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
 
+	"maestro-tools/analysis/lazy"
 	"maestro-tools/analysis/secret"
 	"maestro-tools/engine"
 	"maestro-tools/engine/runner"
@@ -177,11 +177,11 @@ func tags(lists []string) (all []string) {
 	return all
 }
 
-var lineSuffix = regexp.MustCompile(`^(.+?):(\d{1,9})(:\d+)?$`)
+var lineSuffix = lazy.Regexp(`^(.+?):(\d{1,9})(:\d+)?$`)
 
 // target takes `FILE:LINE`, and the `FILE:LINE:COLUMN` of our own messages, unless a file has that whole name.
 func target(argument string) session.Target {
-	parts := lineSuffix.FindStringSubmatch(argument)
+	parts := lineSuffix().FindStringSubmatch(argument)
 	if _, err := os.Stat(argument); err == nil || parts == nil {
 		return session.Target{Path: argument}
 	}
