@@ -2,7 +2,6 @@
 package spelling
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -63,7 +62,7 @@ func IsSlip(word, name string) bool {
 		return true
 	case min(len(a), len(b)) < 4 || distance(a, b, 2) > 1:
 		return false
-	case lettered(word) && lettered(name) && word[:len(word)-1] == name[:len(name)-1]:
+	case lettered().MatchString(word) && lettered().MatchString(name) && word[:len(word)-1] == name[:len(name)-1]:
 		return false
 	}
 	return numbering().ReplaceAllString(word, "") != numbering().ReplaceAllString(name, "")
@@ -72,7 +71,7 @@ func IsSlip(word, name string) bool {
 var numbering = lazy.Regexp(`_?\d+|_[A-Za-z]$|\b[A-Za-z]_`)
 
 // lettered is true for a name such as `pointX`.
-var lettered = regexp.MustCompile(`[a-z][A-Z]$`).MatchString
+var lettered = lazy.Regexp(`[a-z][A-Z]$`)
 
 var separators = strings.NewReplacer("_", "", "-", "", " ", "")
 

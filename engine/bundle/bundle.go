@@ -67,7 +67,8 @@ func (b *Bundle) MaskAgain() error {
 		return nil
 	}
 	inJSON := func(text string) string { return mask.JSON(b.secrets, text) }
-	err := errors.Join(MaskLog(filepath.Join(b.Folder, "logs"), b.secrets), mask.File(filepath.Join(b.Folder, commandsName), inJSON))
+	inLog := func(text string) string { return MaskLog(b.secrets, text) }
+	err := errors.Join(mask.File(filepath.Join(b.Folder, "logs", LogName), inLog), mask.File(filepath.Join(b.Folder, commandsName), inJSON))
 	for _, artifact := range b.artifacts {
 		switch artifact.Kind {
 		case event.Hierarchy, event.Screens:

@@ -11,7 +11,6 @@ import (
 	"maestro-tools/analysis/lazy"
 	"maestro-tools/analysis/secret"
 	"maestro-tools/engine/event"
-	"maestro-tools/engine/mask"
 )
 
 // statuses holds Maestro's words.
@@ -65,15 +64,13 @@ func Logger(w io.Writer) event.Observer {
 // logEntry matches an entry's stamp, and then its text, which may go on in indented lines.
 var logEntry = lazy.Regexp(`(?m)^([\d:.]+ \[[ A-Z]+\] (?:\[flow \d+\] )?)(.*(?:\n\t.*)*)`)
 
-// MaskLog masks a folder's maestro.log again.
-func MaskLog(folder string, secrets *secret.Set) error {
-	return mask.File(filepath.Join(folder, LogName), func(log string) string {
-		return logEntry().ReplaceAllStringFunc(log, func(entry string) string {
-			parts := logEntry().FindStringSubmatch(entry)
-			if strings.HasPrefix(parts[2], flowStart) {
-				return entry
-			}
-			return parts[1] + secrets.Mask(parts[2])
-		})
+// MaskLog masks the text of a maestro.log.
+func MaskLog(secrets *secret.Set, log string) string {
+	return logEntry().ReplaceAllStringFunc(log, func(entry string) string {
+		parts := logEntry().FindStringSubmatch(entry)
+		if strings.HasPrefix(parts[2], flowStart) {
+			return entry
+		}
+		return parts[1] + secrets.Mask(parts[2])
 	})
 }

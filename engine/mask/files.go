@@ -1,10 +1,9 @@
 package mask
 
 import (
-	"bytes"
 	"encoding/json"
-	"errors"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"time"
@@ -26,38 +25,14 @@ func File(path string, hide func(string) string) error {
 	if masked == string(content) {
 		return nil
 	}
+	if path, err = filepath.EvalSymlinks(path); err != nil {
+		return err
+	}
 	return atomic.WriteFile(path, strings.NewReader(masked))
 }
 
-// EventLog masks an event log again. Spaces keep each line at its length, so that the writer and
-// readers may go on meanwhile. A line that masking makes longer must wait until the log is closed.
-func EventLog(path string, s *secret.Set, closed bool) error {
-	content, err := os.ReadFile(path)
-	if err != nil {
-		return nil // none was asked for, or it is gone
-	}
-	var masked bytes.Buffer
-	for line := range strings.Lines(string(content)) {
-		if text, whole := strings.CutSuffix(line, "\n"); whole {
-			if hidden := JSON(s, text); closed || len(hidden) <= len(text) {
-				line = hidden + strings.Repeat(" ", max(0, len(text)-len(hidden))) + "\n"
-			}
-		}
-		masked.WriteString(line)
-	}
-	if bytes.Equal(masked.Bytes(), content) {
-		return nil
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY, 0)
-	if err != nil {
-		return err
-	}
-	_, err = masked.WriteTo(file)
-	return errors.Join(err, file.Close())
-}
-
 // Repeat calls pass in the background until stop returns, since a run that is killed has no end to
-// mask its files at. It rests twenty times as long as a pass took, so that large files slow no run.
+// mask its files at. It rests four times as long as a pass took, to leave the run its processor.
 func Repeat(pass func()) (stop func()) {
 	const leastRest = 100 * time.Millisecond
 	done := make(chan struct{})
@@ -71,7 +46,7 @@ func Repeat(pass func()) (stop func()) {
 			}
 			began := time.Now()
 			pass()
-			rest = max(leastRest, 20*time.Since(began))
+			rest = max(leastRest, 4*time.Since(began))
 		}
 	})
 	return func() {

@@ -211,7 +211,7 @@ console.log("<b> & canary")
 		time.Sleep(30 * time.Second)
 		synctest.Wait()
 		holds(t, read(t, "events.jsonl"), 0, "runEnd")
-		for _, file := range []string{"events.jsonl", "out/a/logs/maestro.log", "out/a/trace.html"} {
+		for _, file := range []string{"events.jsonl", "out/maestro.log", "out/a/logs/maestro.log", "out/a/trace.html"} {
 			if text := read(t, file); strings.Contains(text, "canary") || !strings.Contains(text, "***") {
 				t.Errorf("%s is not masked", file)
 			}

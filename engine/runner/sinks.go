@@ -10,7 +10,6 @@ import (
 	"syscall"
 	"time"
 
-	"maestro-tools/analysis/secret"
 	"maestro-tools/engine/bundle"
 	"maestro-tools/engine/event"
 	"maestro-tools/engine/mask"
@@ -28,8 +27,8 @@ type sinks struct {
 	log       io.Closer
 	logFault  error
 	others    []io.Closer
-	// maskAgain rewrites the logs, once they are closed, if the run has learnt of more secrets.
-	maskAgain   func() error
+	// logFiles are masked again whenever the run learns of a secret, until stopMasking.
+	logFiles    []*mask.Log
 	stopMasking func()
 }
 
@@ -42,7 +41,6 @@ func (t *test) openSinks(showSteps bool) (*sinks, error) {
 		}
 		return mask.Stream(t.runner.Secrets, next)
 	}
-	logFile := ""
 	switch t.Events {
 	case "":
 	case "-":
@@ -55,16 +53,17 @@ func (t *test) openSinks(showSteps bool) (*sinks, error) {
 		}
 		s.log = file
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			logFile, observers = t.Events, append(observers, s.logTo(file))
+			observers = append(observers, s.logTo(file))
+			s.logFiles = append(s.logFiles, mask.NewLog(t.Events, t.runner.Secrets, mask.JSON))
 		} else {
 			observers = append(observers, stream(s.logTo(file)))
 		}
 	}
 	for _, folder := range t.folders {
 		// A log that cannot be written changes no verdict, and the first flow's folder says why.
-		// It is guarded like a stream, since a run that is killed cannot mask it again.
 		if file, err := bundle.OpenLog(folder); err == nil {
 			s.others, observers = append(s.others, file), append(observers, stream(bundle.Logger(file)))
+			s.logFiles = append(s.logFiles, mask.NewLog(file.Name(), t.runner.Secrets, bundle.MaskLog))
 		}
 	}
 	if t.Observer != nil {
@@ -73,37 +72,13 @@ func (t *test) openSinks(showSteps bool) (*sinks, error) {
 	if showSteps {
 		observers = append(observers, stream(report.NewConsole(s.console, report.OptionsFor(s.console, t.Report.NoColour)).Observe))
 	}
-	s.emitter, s.maskAgain = t.runner.Emitter(observers...), t.masksAgain(logFile)
-	s.stopMasking = s.keepMasked(logFile, t.runner.Secrets)
-	return s, nil
-}
-
-// keepMasked masks the event log again whenever the run learns of a secret.
-func (s *sinks) keepMasked(eventLog string, secrets *secret.Set) (stop func()) {
-	masked := secrets.Version()
-	return mask.Repeat(func() {
-		if version := secrets.Version(); version != masked {
-			s.emitter.Flush() // events that wait were masked without it
-			if mask.EventLog(eventLog, secrets, false) == nil {
-				masked = version
-			}
+	s.emitter = t.runner.Emitter(observers...)
+	s.stopMasking = mask.Repeat(func() {
+		for _, log := range s.logFiles {
+			_ = log.Overwrite() // Finish reports a fault that lasts
 		}
 	})
-}
-
-func (t *test) masksAgain(eventLog string) func() error {
-	secrets := t.runner.Secrets
-	version := secrets.Version()
-	return func() error {
-		if secrets.Version() == version {
-			return nil
-		}
-		err := mask.EventLog(eventLog, secrets, true)
-		for _, folder := range t.folders {
-			err = errors.Join(err, bundle.MaskLog(folder, secrets))
-		}
-		return err
-	}
+	return s, nil
 }
 
 // logTo writes each line at once, so that a run that is killed leaves a log.
@@ -127,7 +102,6 @@ func (s *sinks) emit(e event.Event) {
 // end sends runEnd. An event log that was asked for and is not whole fails the run,
 // unless its reader chose to leave, as `head` does.
 func (s *sinks) end(passed, interrupted bool) *report.Run {
-	s.stopMasking()
 	s.emitter.Flush()
 	if s.logFault != nil && !errors.Is(s.logFault, syscall.EPIPE) {
 		passed = false
@@ -145,8 +119,11 @@ func (s *sinks) end(passed, interrupted bool) *report.Run {
 	if s.log != nil {
 		_ = s.log.Close() // a log that lacks its runEnd reads as that of a run that was killed
 	}
-	if err := s.maskAgain(); err != nil {
-		fmt.Fprintf(s.console, "warning: a log may still show a secret: %v\n", err)
+	s.stopMasking()
+	for _, log := range s.logFiles {
+		if err := log.Finish(); err != nil {
+			fmt.Fprintf(s.console, "warning: a log may still show a secret: %v\n", err)
+		}
 	}
 	return s.collector.Run()
 }
