@@ -38,7 +38,7 @@ type Process struct {
 	stop    func() error
 }
 
-// Start starts cmd, which must have no context.
+// Start starts cmd, which must have no context. The janitor guards it from when Start returns.
 func Start(cmd *exec.Cmd, options Options) (*Process, error) {
 	cmd.WaitDelay = pipeDelay
 	group, err := startGroup(cmd, options)

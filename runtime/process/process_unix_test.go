@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -32,6 +33,7 @@ func TestMain(m *testing.M) {
 	if err != nil {
 		panic(err)
 	}
+	fmt.Println("guarded")
 	io.Copy(io.Discard, os.Stdin)
 	p.Stop()
 }
@@ -50,8 +52,9 @@ func TestNothingOutlivesTheRunner(t *testing.T) {
 				t.Fatal(err)
 			}
 			defer runner.Wait()
-			if _, err := bufio.NewReader(output).ReadString('\n'); err != nil {
-				t.Fatal(err)
+			// The program may speak before Start has returned, so wait for a line from each.
+			if lines := bufio.NewScanner(output); !lines.Scan() || !lines.Scan() {
+				t.Fatal("the runner or its program ended early", lines.Err())
 			}
 			if end == "killed" {
 				syscall.Kill(-runner.Process.Pid, syscall.SIGKILL)
