@@ -53,8 +53,11 @@ func TestNothingOutlivesTheRunner(t *testing.T) {
 			}
 			defer runner.Wait()
 			// The program may speak before Start has returned, so wait for a line from each.
-			if lines := bufio.NewScanner(output); !lines.Scan() || !lines.Scan() {
-				t.Fatal("the runner or its program ended early", lines.Err())
+			lines := bufio.NewReader(output)
+			for range 2 {
+				if _, err := lines.ReadString('\n'); err != nil {
+					t.Fatal(err)
+				}
 			}
 			if end == "killed" {
 				syscall.Kill(-runner.Process.Pid, syscall.SIGKILL)
