@@ -29,6 +29,7 @@ type Bundle struct {
 
 	library   Library
 	secrets   *secret.Set
+	first     int // version of the secrets before any file was written
 	version   int // of the secrets that every file is known to hide
 	events    []event.Event
 	artifacts []event.Artifact
@@ -40,7 +41,8 @@ func Open(parent string, f *flow.Flow, shard int, library Library, secrets *secr
 	if shard > 0 {
 		suffix = fmt.Sprint("-shard-", shard)
 	}
-	return &Bundle{Folder: Claim(parent, f.Name(), suffix), library: library, secrets: secrets, version: secrets.Version()}
+	version := secrets.Version()
+	return &Bundle{Folder: Claim(parent, f.Name(), suffix), library: library, secrets: secrets, first: version, version: version}
 }
 
 // Observe takes the flow's events before they are masked. It writes the files at
@@ -49,7 +51,11 @@ func (b *Bundle) Observe(e event.Event) error {
 	e.Time = time.Now()
 	e.Untyped = nil
 	b.events, b.artifacts = append(b.events, e), append(b.artifacts, e.Artifacts...)
+	if len(e.Artifacts) > 0 {
+		b.version = b.first // a secret may have become known while they were written
+	}
 	if e.Kind != event.FlowEnd {
+		_ = b.MaskAgain() // the run's last pass reports a fault that lasts
 		return nil
 	}
 	for i, e := range b.events {
@@ -60,7 +66,8 @@ func (b *Bundle) Observe(e event.Event) error {
 	return err
 }
 
-// MaskAgain is for after the flow's end, since a later step or flow may show a value to be a secret.
+// MaskAgain masks the files for what a later step or flow has shown to be a secret.
+// Until the flow ends, only Observe may call it.
 func (b *Bundle) MaskAgain() error {
 	version := b.secrets.Version()
 	if version == b.version {

@@ -200,6 +200,31 @@ FLOW
 -- show.js --
 console.log("<b> & canary")
 `)
+	maskedWhileItHangs(t, "events.jsonl", "out/maestro.log", "out/a/logs/maestro.log", "out/a/trace.html")
+	log := read(t, "events.jsonl")
+	holds(t, log, 1, `"<b> & ***"`, "runEnd")
+	for line := range strings.Lines(log) {
+		if !json.Valid([]byte(line)) {
+			t.Errorf("a broken line: %q", line)
+		}
+	}
+}
+
+func TestAFlowThatHangsHasMaskedTheEvidenceOfItsEarlierSteps(t *testing.T) {
+	inFolder(t, `
+-- a.yaml --
+onFlowComplete:
+  - tapOn: Pin
+  - inputText: canary
+  - extendedWaitUntil: {visible: Never, timeout: 60000}
+FLOW
+- assertVisible: Your code passed
+`)
+	maskedWhileItHangs(t, "out/a/screen-hierarchy/step-002-assertCondition.json")
+}
+
+// maskedWhileItHangs runs the folder's flows, and reads the files in the middle of a minute's wait.
+func maskedWhileItHangs(t *testing.T, files ...string) {
 	request := requestFor(".")
 	request.Timeout, request.Events, request.OutputDir, request.Flatten = new(0), "events.jsonl", "out", true
 	synctest.Test(t, func(t *testing.T) {
@@ -211,19 +236,12 @@ console.log("<b> & canary")
 		time.Sleep(30 * time.Second)
 		synctest.Wait()
 		holds(t, read(t, "events.jsonl"), 0, "runEnd")
-		for _, file := range []string{"events.jsonl", "out/maestro.log", "out/a/logs/maestro.log", "out/a/trace.html"} {
+		for _, file := range files {
 			if text := read(t, file); strings.Contains(text, "canary") || !strings.Contains(text, "***") {
 				t.Errorf("%s is not masked", file)
 			}
 		}
 	})
-	log := read(t, "events.jsonl")
-	holds(t, log, 1, `"<b> & ***"`, "runEnd")
-	for line := range strings.Lines(log) {
-		if !json.Valid([]byte(line)) {
-			t.Errorf("a broken line: %q", line)
-		}
-	}
 }
 
 func TestAMaskedTextIsOfferedAsNoFix(t *testing.T) {
